@@ -1,0 +1,12 @@
+// Command neuroflake predicts, confirms and tracks flaky tests.
+package main
+
+import (
+	"os"
+
+	"neuroflake/internal/cli"
+)
+
+func main() {
+	os.Exit(cli.Main())
+}

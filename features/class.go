@@ -1,0 +1,25 @@
+package features
+
+// Class is a cause of flakiness, or its absence.
+type Class string
+
+// The six classes that a prediction chooses from.
+const (
+	AsyncWait            Class = "async-wait"
+	Concurrency          Class = "concurrency"
+	Time                 Class = "time"
+	UnorderedCollections Class = "unordered-collections"
+	OrderDependency      Class = "order-dependency"
+	NonFlaky             Class = "non-flaky"
+)
+
+// Flaky labels a flaky test whose cause is unknown or none of the five. It is never predicted.
+const Flaky Class = "flaky"
+
+// Causes returns the five causes in their fixed order.
+func Causes() []Class {
+	return []Class{AsyncWait, Concurrency, Time, UnorderedCollections, OrderDependency}
+}
+
+// Classes returns the five causes and then NonFlaky.
+func Classes() []Class { return append(Causes(), NonFlaky) }
