@@ -1,0 +1,98 @@
+package testreport
+
+import (
+	"fmt"
+	"hash/maphash"
+	"slices"
+	"strings"
+)
+
+// collector gathers attempts under distinct tests.
+type collector struct {
+	report *Report
+	seed   maphash.Seed
+	// Keys are hashes, to keep a report of a million tests small in memory.
+	byHash map[uint64]*Test
+}
+
+func newCollector(report *Report) collector {
+	return collector{report, maphash.MakeSeed(), map[uint64]*Test{}}
+}
+
+// test returns the test with the identity of like, adding it if it is new.
+func (c *collector) test(like Test) *Test {
+	hash := maphash.Comparable(c.seed, [4]string{like.ID, like.Case, like.Variant, like.File})
+	for ; c.byHash[hash] != nil; hash++ {
+		if t := c.byHash[hash]; t.ID == like.ID && t.Case == like.Case && t.Variant == like.Variant && t.File == like.File {
+			return t
+		}
+	}
+	test := new(like)
+	c.byHash[hash] = test
+	c.report.Tests = append(c.report.Tests, test)
+	return test
+}
+
+// separateNamesakes splits each test marked Namesake, so that one test's
+// failure and another's pass do not add up to a flake. Failures in a row stay
+// together: they look like retries, and cannot make a flake.
+func (c *collector) separateNamesakes() {
+	for _, test := range slices.Clip(c.report.Tests) {
+		if !test.Namesake {
+			continue
+		}
+		attempts := test.Attempts
+		test.Attempts = nil
+		current, number := test, 1
+		for i, attempt := range attempts {
+			if i > 0 && (!attempt.Outcome.Unsuccessful() || !attempts[i-1].Outcome.Unsuccessful()) {
+				number++
+				current = new(*test)
+				current.Case, current.Attempts = fmt.Sprintf("%s (%d)", test.Case, number), nil
+				c.report.Tests = append(c.report.Tests, current)
+			}
+			current.Attempts = append(current.Attempts, attempt)
+		}
+		test.Namesake = number > 1
+	}
+}
+
+func (r *Report) addProblem(kind ProblemKind, scope, message string) {
+	r.Problems = append(r.Problems, Problem{kind, scope, Failure{Message: message, Text: message}})
+}
+
+const excerptHalf = 32 << 10
+
+// excerpt keeps the start and the end of a text of any length.
+type excerpt struct {
+	head, tail []byte
+	cut        bool
+}
+
+func (e *excerpt) add(text string) {
+	room := min(excerptHalf-len(e.head), len(text))
+	e.head = append(e.head, text[:room]...)
+	e.tail = append(e.tail, text[room:]...)
+	if len(e.tail) > 2*excerptHalf {
+		e.tail, e.cut = slices.Clone(e.tail[len(e.tail)-excerptHalf:]), true
+	}
+}
+
+var colourCode = lazyPattern(`(?:\x1b|` + escapeStandIn + `|#x1B)\[[0-9;]*[A-Za-z]`)
+
+// String returns the text without colour codes and surrounding space.
+func (e *excerpt) String() string {
+	gap := ""
+	if e.cut {
+		gap = "\n[…]\n"
+	}
+	return StripColours(strings.ToValidUTF8(string(e.head)+gap+string(e.tail), ""))
+}
+
+// StripColours removes a terminal's colour codes, and surrounding space.
+func StripColours(text string) string {
+	if strings.Contains(text, "\x1b") || strings.Contains(text, escapeStandIn) || strings.Contains(text, "#x1B") {
+		text = colourCode().ReplaceAllString(text, "")
+	}
+	return strings.TrimSpace(text)
+}

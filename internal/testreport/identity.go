@@ -1,0 +1,90 @@
+package testreport
+
+import (
+	"cmp"
+	"strings"
+)
+
+var (
+	scriptFile = lazyPattern(`\.[cm]?[jt]sx?$`)
+	// caseOnlyName is a display name of JUnit 5 that does not say which method it belongs to.
+	caseOnlyName = lazyPattern(`^\[\d+\]|^\d+ ?[-:=] |^repetition \d+ of \d+`)
+)
+
+func (c *junitCase) identity(dialect Dialect, suite junitSuite) Test {
+	file := strings.ReplaceAll(cmp.Or(c.file, suite.file), `\`, "/")
+	if dialect == Jest || dialect == Vitest || dialect == JUnit && strings.Contains(suite.name, ".") && scriptFile().MatchString(suite.name) {
+		return c.scriptIdentity(file, suite.name)
+	}
+	test := Test{File: file}
+	name := c.name
+	switch dialect {
+	case GoTest:
+		name, test.Case = cutBefore(name, "/")
+		test.Setup = name == "TestMain"
+	case Pytest:
+		name, test.Case = cutBefore(name, "[")
+		if c.class == "" {
+			// pytest names a module that it could not collect.
+			return Test{ID: name + "#", File: file, Setup: len(c.own) > 0}
+		}
+	default:
+		name, test.Case = splitJavaName(name)
+		test.Setup = name == "" || name == c.class || name == "initializationError" || name == "classMethod" || name == "executionError"
+	}
+	test.ID = cmp.Or(c.class, suite.name) + "#" + name
+	return test
+}
+
+func (c *junitCase) scriptIdentity(file, suite string) Test {
+	suite = strings.ReplaceAll(suite, `\`, "/")
+	if file == "" && scriptFile().MatchString(suite) {
+		file = suite
+	}
+	class, title := strings.TrimSpace(c.class), strings.TrimSpace(c.name)
+	setup := len(c.own) > 0 && (class == "Test suite failed to run" || title == file || strings.Contains(title, "Test execution failure"))
+	switch {
+	case class == "Test suite failed to run" || title == file:
+		title = ""
+	case class != "" && strings.ReplaceAll(class, `\`, "/") != file && title != class && !strings.HasPrefix(title, class+" "):
+		title = strings.ReplaceAll(class, " › ", " ") + " " + title
+	}
+	return Test{ID: cmp.Or(file, suite) + "#" + title, File: file, Setup: setup}
+}
+
+// splitJavaName separates a method from its parameter case, and spells the
+// case alike for Gradle and for every version of Surefire.
+func splitJavaName(written string) (method, parameters string) {
+	method, parameters = cutBefore(written, "([{")
+	if method == "" || strings.Contains(method, " ") {
+		return strings.TrimSuffix(written, "()"), ""
+	}
+	if types, rest, found := strings.Cut(parameters, "}"); found && types != "" && types[0] == '{' {
+		parameters = "(" + types[1:] + ")" + rest
+	}
+	return method, strings.TrimPrefix(parameters, "()")
+}
+
+func cutBefore(text, anyOf string) (before, rest string) {
+	if i := strings.IndexAny(text, anyOf); i >= 0 {
+		return text[:i], text[i:]
+	}
+	return text, ""
+}
+
+// mayBeNamesake reports whether the attempts under this name may belong to
+// different tests. repeated says that an earlier element had the same name.
+func (c *junitCase) mayBeNamesake(dialect Dialect, repeated bool) bool {
+	if !repeated && len(c.before) == 0 {
+		return false
+	}
+	switch dialect {
+	case Jest, Vitest, Surefire:
+		// These never write a retry as a second element.
+		return repeated
+	case Gradle, JUnit:
+		// Gradle takes equal display names for retries, even when it merges them.
+		return caseOnlyName().MatchString(c.name)
+	}
+	return false
+}

@@ -1,0 +1,63 @@
+package testreport
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+)
+
+// ErrNotReport is the error for content in no format that this package reads.
+var ErrNotReport = errors.New("not a test report (JUnit XML, TestNG XML or the output of go test -json)")
+
+// sniffBytes leaves room for a compiler's complaints before the first Go event.
+const sniffBytes = 256 << 10
+
+// ReadFile reads the report at path. Its errors name the file.
+func ReadFile(path string) (*Report, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(path, file)
+}
+
+// Read reads a report of any dialect, and gives it the name path. A report
+// that ends early is no error: it has the tests so far and a Truncated problem.
+func Read(path string, r io.Reader) (*Report, error) {
+	report := &Report{Path: path}
+	if err := report.parse(r); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return report, nil
+}
+
+func (r *Report) parse(raw io.Reader) error {
+	clean, err := newCleanReader(raw)
+	if err != nil {
+		return err
+	}
+	digest := sha256.New()
+	text := bufio.NewReaderSize(io.TeeReader(clean, digest), sniffBytes)
+	head, err := text.Peek(sniffBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	switch head = bytes.TrimSpace(head); {
+	case len(head) == 0:
+		err = errors.New("the file is empty; the runner may have stopped before it wrote its report")
+	case head[0] == '<':
+		err = r.parseXML(text)
+	case bytes.Contains(head, []byte(`"Action"`)):
+		err = r.parseGoEvents(text)
+	default:
+		err = ErrNotReport
+	}
+	r.Digest = hex.EncodeToString(digest.Sum(nil))
+	return err
+}

@@ -1,0 +1,84 @@
+package testreport
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+type mask struct {
+	pattern     *regexp.Regexp
+	replacement string
+}
+
+// masks hide what differs between two occurrences of one failure. Other numbers
+// stay: an expected value is often all that tells two assertions apart.
+var masks = sync.OnceValue(func() []mask {
+	var list []mask
+	for _, pair := range [][2]string{
+		{`\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b`, "<id>"},
+		{`\b\d{4}[-/]\d\d[-/]\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?|\b\d\d:\d\d:\d\d(?:\.\d+)?`, "<time>"},
+		{`(?:/private)?(?:/tmp|/var/folders|\b[A-Z]:\\\S*\\Temp)[/\\][^\s'":,)\]>]+`, "<temp>"},
+		{`(?:[\w.@~-]*[/\\])*([\w$.-]+\.(?:go|rs|py|java|kt|[cm]?[jt]sx?))(?::\d+){1,2}`, "$1"},
+		{`\b0x[0-9a-fA-F]{5,}\b`, "<address>"},
+		{`([\w;\]])@[0-9a-f]{5,8}\b`, "$1@<hash>"},
+		{`(localhost|\d+\.\d+\.\d+\.\d+|::1\]?|::\]?|tcp ):\d+`, "$1:<port>"},
+		{`(?i)\b(port|pid|goroutine|thread|worker|pool|seed)([ :=#-]+)\d+`, "$1$2<n>"},
+		{`(thread '[^']*') \(\d+\)`, "$1"},
+		{`(?i)\b(?:\d+h)?(?:\d+m)?\d+(?:[.,]\d+)? ?(?:ns|[uµ]s|ms|s|secs?|millis|(?:nano|micro|milli)?seconds?)\b`, "<duration>"},
+		{`(?i)\b(but was|but found|got|received|actual|left)([:= ]*[<\[]?)-?\d+(?:\.\d+)?`, "$1$2<n>"},
+		{`\b(assert|expected) -?\d+(?:\.\d+)? (==|<=?|>=?|to) `, "$1 <n> $2 "},
+		{`\b\d{9,}\b`, "<n>"},
+	} {
+		list = append(list, mask{regexp.MustCompile(pair[0]), pair[1]})
+	}
+	return list
+})
+
+var (
+	causedBy = lazyPattern(`(?m)^\s*Caused by: (.*)$`)
+	// bareMessage says nothing about which assertion failed.
+	bareMessage = lazyPattern(`(?i)^(?:[\W_]|expect(?:ed|ing)?|received|but|was|found|not|null|true|false|value|to|be|assert|tobe\w*|object|is|equality)*$`)
+)
+
+// Signature names the kind of a failure, and is equal for its repetitions. It
+// holds the exception's type, the message without its passing details, the
+// root cause and the function that failed. The line is part of it only when
+// the message would fit any assertion.
+func (f *Failure) Signature() string {
+	if f.Inherited {
+		return "a subtest failed"
+	}
+	message := steady(f.Message)
+	signature := strings.TrimSuffix(strings.TrimPrefix(f.Type+": "+message, ": "), ": ")
+	if causes := causedBy().FindAllStringSubmatch(f.Text, -1); causes != nil {
+		signature += " caused by " + steady(causes[len(causes)-1][1])
+	}
+	frames := f.Frames()
+	if i := slices.IndexFunc(frames, func(frame Frame) bool { return !frame.Library }); i >= 0 {
+		if bareMessage().MatchString(message) {
+			signature += " at " + frames[i].place()
+		} else if name := frames[i].steadyFunction(); name != "" {
+			signature += " in " + name
+		}
+	}
+	return shorten(cmp.Or(strings.TrimSpace(signature), "no message"), 300)
+}
+
+// steady masks a message, and drops the lines that then repeat.
+func steady(message string) string {
+	for _, m := range masks() {
+		message = m.pattern.ReplaceAllString(message, m.replacement)
+	}
+	var lines []string
+	seen := map[string]bool{"": true}
+	for line := range strings.Lines(message) {
+		if line = strings.Join(strings.Fields(line), " "); !seen[line] {
+			seen[line] = true
+			lines = append(lines, line)
+		}
+	}
+	return strings.Join(lines, " ")
+}
