@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/plaintext"
+	"neuroflake/internal/settings"
 )
 
 // Main runs the process's command line and returns its exit code.
@@ -51,6 +52,7 @@ func newRootCommand() *cobra.Command {
 
 	// History.
 
+	settings.Install(root)
 	markFailures(root)
 	return root
 }

@@ -72,6 +72,8 @@ type Summary struct {
 type Skipped struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
+	// Excluded is true when a rule left it out, and false when it could not be used.
+	Excluded bool `json:"excluded,omitempty"`
 }
 
 // Warning is a doubt about a file that was analysed.

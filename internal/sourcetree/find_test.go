@@ -1,0 +1,123 @@
+package sourcetree
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// tree makes files in a new working folder. An entry is "path" or "path=content".
+func tree(t *testing.T, entries ...string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for _, entry := range entries {
+		path, content, _ := strings.Cut(entry, "=")
+		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		check(t, os.WriteFile(path, []byte(content), 0o644))
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func git(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := exec.Command("git", args...).Output()
+	check(t, err)
+	return string(out)
+}
+
+func expect(t *testing.T, options Options, paths string, want ...string) {
+	t.Helper()
+	finder, err := NewFinder(options)
+	check(t, err)
+	got, omitted, err := finder.Find(t.Context(), strings.Fields(paths)...)
+	check(t, err)
+	for _, o := range omitted {
+		got = append(got, o.Path+": "+o.Reason)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("in %s found\n%s\nwant\n%s", paths, strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
+
+func TestOutputIsSkippedButNotItsNamesakes(t *testing.T) {
+	tree(t, "pom.xml", ".gitignore=out/\n",
+		"target/generated/p/G.java=package p;",
+		"lib/build/classes/A.class",
+		"build/pom.xml", "build/src/test/java/M.java",
+		"src/test/java/p/target/T.java",
+		"src/test/resources/Input.java",
+		"test/p/out/deep/O.java=/* licence */ package p.out.deep;",
+		"node_modules/x/N.java")
+	expect(t, Options{}, ".", "build/src/test/java/M.java", "src/test/java/p/target/T.java", "test/p/out/deep/O.java",
+		"src/test/resources: resources, which are not compiled", "target: build output")
+	expect(t, Options{}, "target", "target/generated/p/G.java")
+	expect(t, Options{NoIgnore: true, Exclude: []string{"test/"}}, ".", "target/generated/p/G.java",
+		"build/src/test: matches an exclude pattern", "src/test: matches an exclude pattern", "test: matches an exclude pattern")
+}
+
+func TestTrackedAndNamedFilesAreNotIgnored(t *testing.T) {
+	tree(t, ".gitignore=\ufeffgen/\r\nOld*.java\r\n", "a/gen/Kept.java", "a/gen/Made.java", "a/Old.java", "a/New.java")
+	git(t, "init")
+	git(t, "add", "--force", "a/gen/Kept.java")
+	expect(t, Options{}, "a", "a/New.java", "a/gen/Kept.java", "a/Old.java: ignored by git", "a/gen/Made.java: ignored by git")
+	expect(t, Options{}, "a/gen a/Old.java", "a/gen/Kept.java", "a/gen/Made.java", "a/Old.java")
+}
+
+func TestLinksAndOtherLanguages(t *testing.T) {
+	tree(t, "p/Z.java", "p/KTest.kt", "p/GSpec.groovy", "p/notes.txt", "far/F.java")
+	for link, target := range map[string]string{"loop": ".", "far": "../far", "Alias.java": "Z.java", "F.java": "../far/F.java", "Self.java": "Self.java"} {
+		if err := os.Symlink(target, "p/"+link); err != nil {
+			t.Skip(err)
+		}
+	}
+	expect(t, Options{}, "p ./p/Z.java p/notes.txt", "p/Z.java", "p/F.java",
+		"p/GSpec.groovy: Groovy is not supported", "p/KTest.kt: Kotlin is not supported", "p/notes.txt: not a .java file",
+		"p/Self.java: broken symbolic link: too many levels of symbolic links",
+		"p/far: symbolic link to a folder; name it to scan it", "p/loop: symbolic link to a folder that was scanned")
+	expect(t, Options{}, "p/far", "p/far/F.java")
+}
+
+func TestBadRequests(t *testing.T) {
+	if _, err := NewFinder(Options{Exclude: []string{"[a"}}); err == nil {
+		t.Error("accepted a broken pattern")
+	}
+	finder, _ := NewFinder(Options{})
+	if _, _, err := finder.Find(t.Context(), "nowhere"); err == nil || !strings.HasPrefix(err.Error(), "nowhere: ") {
+		t.Errorf("error %v does not name the path", err)
+	}
+}
+
+func TestIgnoresWhatGitIgnores(t *testing.T) {
+	tree(t, "A.java", "a/A.java", "a/B.java", "a/b/A.java", "a/b/c/C.java", "b/B.java", "b/a/{A}.java", "c/#.java")
+	git(t, "init")
+	patterns := []string{"a", "a/", "/a", "b/", "/b/a", "a/**", "a/*", "**/b", "a/**/A.java", "*.java", "A.java", "A.java/", "[AB].java", "[!A].java",
+		"?.java ", "{A}.java", "#.java", `\#.java`, "*", "*/", "c/**/", "b/*.java", "/", "**"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 150 {
+		files := map[string]string{}
+		for _, name := range []string{".gitignore", "a/.gitignore"} {
+			for range random.IntN(4) {
+				files[name] += fmt.Sprintln([]string{"", "", "!"}[random.IntN(3)] + patterns[random.IntN(len(patterns))])
+			}
+			check(t, os.WriteFile(name, []byte(files[name]), 0o644))
+		}
+		want := strings.Fields(git(t, "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.java"))
+		finder, _ := NewFinder(Options{})
+		got, _, err := finder.Find(t.Context(), ".")
+		check(t, err)
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Fatalf("with %q found %q, but git finds %q", files, got, want)
+		}
+	}
+}
