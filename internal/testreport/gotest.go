@@ -208,6 +208,8 @@ func (g *goReader) endPackage(name string) {
 			output.add(cmp.Or(p.crash, "the test started and never ended") + "\n")
 		}
 		g.endTest(p, goEvent{Package: name, Test: test}, Failed)
+		attempts := p.ended[len(p.ended)-1].Attempts
+		attempts[len(attempts)-1].Failure.Cut = !p.finished
 	}
 	switch {
 	case !p.finished:

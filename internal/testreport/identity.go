@@ -88,3 +88,14 @@ func (c *junitCase) mayBeNamesake(dialect Dialect, repeated bool) bool {
 	}
 	return false
 }
+
+var plainName = lazyPattern(`^[\p{L}_$][\p{L}\p{N}_$]*[/\[({]`)
+
+// SplitID undoes Test.FullID, for an id that a person gave.
+func SplitID(full string) (id, testCase string) {
+	container, name, _ := strings.Cut(full, "#")
+	if match := plainName().FindString(name); match != "" && !scriptFile().MatchString(container) {
+		return container + "#" + match[:len(match)-1], name[len(match)-1:]
+	}
+	return full, ""
+}

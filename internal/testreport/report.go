@@ -118,6 +118,8 @@ type Failure struct {
 	Text string
 	// Inherited marks a Go test that printed nothing and failed with a subtest.
 	Inherited bool
+	// Cut marks a test that was still running where a truncated report ends.
+	Cut bool
 }
 
 // ProblemKind says how a run failed outside its tests.

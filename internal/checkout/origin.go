@@ -1,0 +1,142 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Origin says on what code, and in which run, results came about.
+type Origin struct {
+	Commit string
+	// Edits identifies the uncommitted changes, and is empty if there are none.
+	Edits       string
+	Branch      string
+	Run         string
+	Environment string
+	// Time orders the states of the code: it is the commit's when git knows it.
+	Time time.Time
+	// Guessed is true when nothing but the checkout's present state says where the results are from.
+	Guessed bool
+}
+
+// ciSystem lists the variables of a CI system. The first one that is set gives
+// the branch; all that are set make up the run.
+type ciSystem struct {
+	commit      string
+	branch, run []string
+}
+
+func ciSystems() []ciSystem {
+	words := strings.Fields
+	return []ciSystem{
+		{"GITHUB_SHA", words("GITHUB_HEAD_REF GITHUB_REF_NAME GITHUB_REF"), words("GITHUB_RUN_ID GITHUB_RUN_ATTEMPT")},
+		{"CI_COMMIT_SHA", words("CI_MERGE_REQUEST_SOURCE_BRANCH_NAME CI_COMMIT_BRANCH CI_COMMIT_REF_NAME"), words("CI_PIPELINE_ID")},
+		{"CIRCLE_SHA1", words("CIRCLE_BRANCH"), words("CIRCLE_WORKFLOW_ID")},
+		{"BUILDKITE_COMMIT", words("BUILDKITE_BRANCH"), words("BUILDKITE_BUILD_ID BUILDKITE_RETRY_COUNT")},
+		{"BUILD_SOURCEVERSION", words("SYSTEM_PULLREQUEST_SOURCEBRANCH BUILD_SOURCEBRANCH"), words("BUILD_BUILDID SYSTEM_JOBATTEMPT")},
+		{"BITBUCKET_COMMIT", words("BITBUCKET_BRANCH"), words("BITBUCKET_BUILD_NUMBER")},
+		{"TRAVIS_COMMIT", words("TRAVIS_PULL_REQUEST_BRANCH TRAVIS_BRANCH"), words("TRAVIS_BUILD_ID")},
+		{"GIT_COMMIT", words("CHANGE_BRANCH BRANCH_NAME GIT_BRANCH"), words("JOB_NAME BUILD_NUMBER")},
+	}
+}
+
+func originFromCI(getenv func(string) string) Origin {
+	for _, system := range ciSystems() {
+		origin := Origin{Commit: getenv(system.commit)}
+		if origin.Commit == "" {
+			continue
+		}
+		for _, name := range system.branch {
+			origin.Branch = cmp.Or(origin.Branch, strings.TrimPrefix(strings.TrimPrefix(getenv(name), "refs/heads/"), "origin/"))
+		}
+		for _, name := range system.run {
+			origin.Run = strings.Trim(origin.Run+"."+getenv(name), ".")
+		}
+		return origin
+	}
+	return Origin{}
+}
+
+// Origin completes what is given, first from the CI's variables and then from git.
+// Changes to the files in outputs are not changes to the code.
+func (c *Checkout) Origin(ctx context.Context, given Origin, getenv func(string) string, outputs []string) Origin {
+	origin, ci := given, originFromCI(getenv)
+	origin.Commit, origin.Branch, origin.Run = cmp.Or(given.Commit, ci.Commit), cmp.Or(given.Branch, ci.Branch), cmp.Or(given.Run, ci.Run)
+	origin.Guessed = origin.Commit == "" && origin.Run == ""
+	if c.Repo != nil {
+		c.completeFromGit(ctx, &origin, outputs)
+	}
+	if origin.Time.IsZero() {
+		origin.Time = time.Now()
+	}
+	return origin
+}
+
+// completeFromGit ignores git's errors: they mean an unborn branch or a commit that this clone lacks.
+func (c *Checkout) completeFromGit(ctx context.Context, origin *Origin, outputs []string) {
+	head, _ := c.Repo.Commit(ctx, "HEAD")
+	if origin.Commit == "" && head != "" {
+		origin.Commit, origin.Edits = head, c.edits(ctx, outputs)
+	} else if full, err := c.Repo.Commit(ctx, origin.Commit); err == nil {
+		origin.Commit = full
+	} else {
+		return
+	}
+	if origin.Branch == "" && origin.Commit == head {
+		origin.Branch, _ = c.Repo.Branch(ctx)
+	}
+	if origin.Time.IsZero() && origin.Edits == "" {
+		stamp, _ := c.Repo.Line(ctx, "log", "-1", "--no-show-signature", "--format=%ct", origin.Commit, "--")
+		if seconds, err := strconv.ParseInt(stamp, 10, 64); err == nil {
+			origin.Time = time.Unix(seconds, 0)
+		}
+	}
+}
+
+// edits hashes the uncommitted changes, so that a failure, a fix and a pass
+// on one commit do not look like a flake.
+func (c *Checkout) edits(ctx context.Context, outputs []string) string {
+	status, err := c.Repo.Run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all")
+	if err != nil {
+		// Results on unknown code must be compared with no others.
+		return strconv.FormatInt(time.Now().UnixNano(), 16)
+	}
+	skip := map[string]bool{}
+	for _, output := range outputs {
+		if file, inside := c.Relative(output); inside && len(status) > 0 {
+			skip[file] = true
+		}
+	}
+	hash, changed := sha256.New(), false
+	for entry := range strings.SplitSeq(string(status), "\x00") {
+		if len(entry) < 4 {
+			continue
+		}
+		file, untracked := entry[3:], entry[0] == '?'
+		if skip[file] || strings.HasPrefix(path.Base(file), ".neuroflake") || untracked && (!IsCode(file) || isBuilt(file)) {
+			continue
+		}
+		changed = true
+		fmt.Fprintf(hash, "%s\x00", file)
+		if content, err := os.Open(c.Abs(file)); err == nil {
+			_, _ = io.Copy(hash, content) // A submodule has no content to read.
+			content.Close()
+		}
+	}
+	if !changed {
+		return ""
+	}
+	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
+}
+
+func isBuilt(file string) bool {
+	return IsInstalled(file) || !strings.Contains("/"+file, "/src/") && (strings.Contains("/"+file, "/target/") || strings.Contains("/"+file, "/build/"))
+}

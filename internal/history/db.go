@@ -1,0 +1,173 @@
+// Package history keeps test results in an SQLite file, and works out from
+// them which tests are flaky and which have regressed.
+package history
+
+import (
+	"context"
+	"database/sql"
+	_ "embed" // For the schema.
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+const (
+	schemaVersion = 1
+	applicationID = 0x4e464c4b // "NFLK"
+	stateFolder   = ".neuroflake"
+	// lockWaitMillis is how long a writer waits for the others.
+	lockWaitMillis = 300_000
+)
+
+//go:embed schema.sql
+var schema string
+
+var (
+	// ErrNoHistory means that nothing was recorded at a path yet.
+	ErrNoHistory = errors.New("no history yet: record test reports with `neuroflake ingest`")
+	// ErrUnusable means that a file is no history that this version can read.
+	ErrUnusable = errors.New("not a usable history")
+)
+
+// DB is an open history. Several processes may use one file at once.
+type DB struct {
+	sql  *sql.DB
+	path string
+}
+
+// DefaultPath returns where the project at root keeps its history.
+func DefaultPath(root string) string { return filepath.Join(root, stateFolder, "history.db") }
+
+// Open opens an existing history, or returns ErrNoHistory.
+func Open(ctx context.Context, path string) (*DB, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s: %w", path, ErrNoHistory)
+	}
+	return connect(path, func(db *DB) error { return db.read(ctx, func(tx *sql.Tx) error { return checkVersion(ctx, tx) }) })
+}
+
+// Create opens a history, and makes it first if there is none.
+func Create(ctx context.Context, path string) (*DB, error) {
+	folder := filepath.Dir(path)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, err
+	}
+	if ignore := filepath.Join(folder, ".gitignore"); filepath.Base(folder) == stateFolder {
+		if _, err := os.Stat(ignore); err != nil {
+			_ = os.WriteFile(ignore, []byte(".gitignore\nhistory.db*\n"), 0o666) // A courtesy only.
+		}
+	}
+	return connect(path, func(db *DB) error {
+		return db.write(ctx, func(tx *sql.Tx) error {
+			err := checkVersion(ctx, tx)
+			if errors.Is(err, ErrNoHistory) {
+				_, err = tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d;", schema, applicationID, schemaVersion))
+			}
+			return err
+		})
+	})
+}
+
+func connect(path string, prepare func(*DB) error) (*DB, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	// The rollback journal, unlike a write-ahead log, leaves every commit in
+	// the one file that a CI cache or an artifact copies.
+	location := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"),
+		RawQuery: fmt.Sprintf("_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=synchronous(extra)&_pragma=cache_size(-16000)", lockWaitMillis)}
+	handle, err := sql.Open("sqlite", location.String())
+	if err != nil {
+		return nil, err
+	}
+	handle.SetMaxOpenConns(1)
+	db := &DB{handle, path}
+	if err := prepare(db); err != nil {
+		handle.Close()
+		return nil, err
+	}
+	return db, nil
+}
+
+func checkVersion(ctx context.Context, tx *sql.Tx) error {
+	var application, version, tables int
+	err := tx.QueryRowContext(ctx, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &tables)
+	switch {
+	case err != nil:
+		return err
+	case application == 0 && tables == 0:
+		return ErrNoHistory
+	case application != applicationID:
+		return fmt.Errorf("%w: it is another program's database", ErrUnusable)
+	case version > schemaVersion:
+		return fmt.Errorf("%w: it has schema version %d, newer than the %d that this program reads; upgrade neuroflake", ErrUnusable, version, schemaVersion)
+	}
+	return nil
+}
+
+// Close releases the file.
+func (db *DB) Close() error { return db.sql.Close() }
+
+func (db *DB) read(ctx context.Context, work func(*sql.Tx) error) error {
+	return db.explain(db.transact(ctx, &sql.TxOptions{ReadOnly: true}, work))
+}
+
+// write returns nil only when all of work is on the disk.
+func (db *DB) write(ctx context.Context, work func(*sql.Tx) error) error {
+	return db.explain(db.transact(ctx, nil, work))
+}
+
+func (db *DB) transact(ctx context.Context, options *sql.TxOptions, work func(*sql.Tx) error) error {
+	tx, err := db.sql.BeginTx(ctx, options)
+	if err != nil {
+		return err
+	}
+	if err := work(tx); err != nil {
+		_ = tx.Rollback() // SQLite has often rolled back by itself.
+		return err
+	}
+	return tx.Commit()
+}
+
+func (db *DB) explain(err error) error {
+	var failure *sqlite.Error
+	if errors.As(err, &failure) {
+		switch failure.Code() & 0xff {
+		case sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CANTOPEN:
+			err = fmt.Errorf("%w: %w", ErrUnusable, err)
+		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+			err = fmt.Errorf("%w; earlier results are intact, so free some space and run the command again", err)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", db.path, err)
+	}
+	return nil
+}
+
+// eachRow scans every row of a query into columns, and calls visit after each.
+func eachRow(ctx context.Context, tx *sql.Tx, query string, columns []any, visit func() error, args ...any) error {
+	rows, err := tx.QueryContext(ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
