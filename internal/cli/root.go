@@ -47,6 +47,7 @@ func newRootCommand() *cobra.Command {
 	// Prediction.
 
 	// Models and research.
+	root.AddCommand(newAugmentCommand())
 
 	// Reruns.
 
