@@ -40,7 +40,7 @@ type Source struct {
 	file    *javasyntax.File
 	methods []*node         // The outermost methods that have a body and no syntax error.
 	words   map[string]bool // Every name in the file, which new names must avoid.
-	hash    uint64
+	hash    uint64          // Of the names in order, so that layout does not steer the random choices.
 }
 
 // Parse reads Java source in any common encoding. A syntax error does not make it fail: see ErrorLine.
@@ -53,10 +53,11 @@ func Parse(source []byte) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{file: file, words: map[string]bool{}, hash: hash(file.Source)}
+	s := &Source{file: file, words: map[string]bool{}}
 	file.Root.Walk(func(n *node) bool {
 		if n.Is("identifier") || n.Is("type_identifier") {
 			s.words[file.Text(n)] = true
+			s.hash = s.hash*31 + hash(file.Text(n))
 		}
 		return true
 	})

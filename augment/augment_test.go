@@ -91,9 +91,9 @@ func TestOnlyTheChosenSoundMethodsChange(t *testing.T) {
 
 func TestSavedFormsGiveOneResult(t *testing.T) {
 	source := readFixture(t, "HazardsTest")
-	saved := "\ufeff" + strings.ReplaceAll(source, "\n", "\r\n")
-	if perturb(t, saved, "all-removable", Options{}) != perturb(t, source, "all-removable", Options{}) {
-		t.Error("a byte-order mark and CRLF change the result")
+	saved := "\ufeff" + strings.ReplaceAll(source, "\n", "\r\n") + " \r\n"
+	if perturb(t, saved, "all-removable", Options{}) != perturb(t, source, "all-removable", Options{})+" \n" {
+		t.Error("a byte-order mark, CRLF or a blank line changes the result")
 	}
 }
 
@@ -120,7 +120,7 @@ func TestTrainingSharesFollowThePaper(t *testing.T) {
 		const samples = 500
 		copies := 0
 		for i := range samples {
-			source := fmt.Sprintf("void t() { check(%d); }", i)
+			source := fmt.Sprintf("void t() { check%d(); }", i)
 			if perturbed, ok := ForTraining([]byte(source), Options{Seed: 1, Label: label}); ok && string(perturbed) != source {
 				copies++
 			}

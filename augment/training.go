@@ -19,7 +19,12 @@ const (
 // It returns false for the others, and for a source that cannot be perturbed.
 // The draw depends on the source too, so one seed serves a whole data set.
 func ForTraining(source []byte, options Options) (perturbed []byte, ok bool) {
-	random := rand.New(rand.NewPCG(options.Seed, hash(string(source))^hash(options.Method)))
+	parsed, err := Parse(source)
+	if err != nil {
+		return nil, false
+	}
+	defer parsed.file.Release()
+	random := rand.New(rand.NewPCG(options.Seed, parsed.hash^hash(options.Method)))
 	share := rareClassShare
 	if options.Label == features.NonFlaky || options.Label == "" {
 		share = commonClassShare
@@ -27,11 +32,6 @@ func ForTraining(source []byte, options Options) (perturbed []byte, ok bool) {
 	if random.Float64() >= share {
 		return nil, false
 	}
-	parsed, err := Parse(source)
-	if err != nil {
-		return nil, false
-	}
-	defer parsed.file.Release()
 	result, err := parsed.Apply(trainingMix(random), options)
 	if err != nil || !result.Changed {
 		return nil, false
