@@ -1,0 +1,39 @@
+package eval
+
+import (
+	"strings"
+
+	"neuroflake/datasets"
+	"neuroflake/features"
+)
+
+// Sample is a labelled row with its analysed test.
+type Sample struct {
+	datasets.Row
+	Test *features.Test
+
+	set    *datasets.Set
+	digest string // Of the canonical form, also when Test holds raw tokens.
+	// failure says why the row could not be analysed. Its Test is then empty, and it is never trained on.
+	failure error
+}
+
+// class names the sample's top-level test class, or failing that its body.
+func (s *Sample) class() string {
+	if end := strings.IndexAny(s.Test.ID, "$#"); end > 0 {
+		return s.Test.ID[:end]
+	}
+	if end := strings.LastIndexAny(s.Name, ".#"); end > 0 {
+		return s.Name[:end]
+	}
+	return s.digest
+}
+
+// Prediction is what a model that never saw a sample's family says about it.
+type Prediction struct {
+	*Sample
+	// Fold is the fold that held the sample out. In inner validation, Outer is the fold that was set aside.
+	Fold, Outer  int
+	Risk         float64
+	Class, Cause features.Class
+}

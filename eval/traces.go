@@ -1,0 +1,119 @@
+package eval
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"neuroflake/features"
+	"neuroflake/internal/javasyntax"
+)
+
+// The kinds of trace.
+const (
+	layoutTrace   = "layout"
+	metadataTrace = "metadata"
+	parseTrace    = "parse-failures"
+)
+
+const idBins = 32
+
+// trace is a mark of how a row was collected, which says nothing about what its test does.
+type trace struct {
+	kind, name string
+	value      func(*appearance) string
+}
+
+// appearance is what a row looks like.
+type appearance struct {
+	*Sample
+	text        string // The method as written.
+	header      string // Its annotations and modifiers.
+	comments    bool
+	syntaxError bool
+	idGroup     string
+}
+
+func traces() []trace {
+	flag := func(kind, name string, holds func(*appearance) bool) trace {
+		return trace{kind, name, func(a *appearance) string { return strconv.FormatBool(holds(a)) }}
+	}
+	pattern := func(name, expression string) trace {
+		compiled := regexp.MustCompile(expression)
+		return flag(layoutTrace, name, func(a *appearance) bool { return compiled.MatchString(a.text) })
+	}
+	hash := regexp.MustCompile(`^[0-9a-f]{7,}\b`)
+	return []trace{
+		flag(layoutTrace, "final line break", func(a *appearance) bool { return bytes.HasSuffix(a.Source, []byte("\n")) }),
+		flag(layoutTrace, "carriage returns", func(a *appearance) bool { return a.CarriageReturns }),
+		flag(layoutTrace, "comments", func(a *appearance) bool { return a.comments }),
+		flag(layoutTrace, "tabs", func(a *appearance) bool { return strings.Contains(a.text, "\t") }),
+		flag(layoutTrace, "all on one line", func(a *appearance) bool { return strings.Count(strings.TrimSpace(a.text), "\n") < 2 }),
+		pattern("leading space", `^\s`),
+		pattern("trailing spaces", ` (\n|$)`),
+		pattern("blank lines", `\n[ \t]*\n`),
+		pattern("indented last line", `\n[ \t]+\}\s*$`),
+
+		{metadataTrace, "id", func(a *appearance) string { return a.idGroup }},
+		flag(metadataTrace, "commit hash in the name", func(a *appearance) bool { return hash.MatchString(a.Name) }),
+		flag(metadataTrace, "class in the name", func(a *appearance) bool { return strings.ContainsAny(a.Name, ".#") }),
+		flag(metadataTrace, "class context", func(a *appearance) bool { return a.Test.Context != features.MethodContext }),
+		{metadataTrace, "annotations", func(a *appearance) string { return strconv.Itoa(min(2, strings.Count(a.header, "@"))) }},
+		flag(metadataTrace, "public modifier", func(a *appearance) bool { return strings.Contains(a.header, "public") }),
+
+		flag(parseTrace, "syntax error", func(a *appearance) bool { return a.syntaxError || a.failure != nil }),
+	}
+}
+
+func lookAt(s *Sample, ids []float64) *appearance {
+	a := &appearance{Sample: s, text: methodText(s)}
+	a.header, _, _ = strings.Cut(a.text, "void ")
+	if id, err := strconv.ParseFloat(s.ID, 64); err == nil {
+		rank, _ := slices.BinarySearch(ids, id)
+		// Each bin needs enough rows to be learned from.
+		a.idGroup = strconv.Itoa(rank * min(idBins, 2+len(ids)/20) / len(ids))
+	} else {
+		a.idGroup = strings.TrimRightFunc(s.ID, unicode.IsDigit)
+	}
+	file, err := javasyntax.Parse([]byte(a.text))
+	if a.syntaxError = err != nil; err == nil {
+		a.comments, a.syntaxError = len(file.Comments) > 0, file.ErrorLine > 0
+		file.Release()
+	}
+	return a
+}
+
+// methodText returns a bare method whole, and otherwise the lines of the method within its file.
+func methodText(s *Sample) string {
+	body := s.Test.Body
+	if s.Test.Context == features.MethodContext {
+		return string(s.Source)
+	}
+	if body.File != s.Path {
+		return ""
+	}
+	var text strings.Builder
+	number := 0
+	for line := range bytes.Lines(s.Source) {
+		if number++; number > body.EndLine {
+			break
+		} else if number >= body.Line {
+			text.Write(line)
+		}
+	}
+	return text.String()
+}
+
+func sortedIDs(samples []*Sample) []float64 {
+	var ids []float64
+	for _, s := range samples {
+		if id, err := strconv.ParseFloat(s.ID, 64); err == nil {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
