@@ -1,0 +1,63 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"neuroflake/internal/encoder"
+)
+
+func newModelCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "model",
+		Short: "Set up and inspect the fused model's encoder",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newModelPullCommand(), newModelInfoCommand())
+	return cmd
+}
+
+func newModelPullCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "pull [ENCODER]",
+		Short: "Install an encoder and ONNX Runtime",
+		Long: `Download an encoder from the Hugging Face hub, write its ONNX graph, and find or get ONNX Runtime.
+What is installed already is checked and kept; an interrupted download resumes.
+
+Without a name, this installs the encoder of the built-in fused model.`,
+		Example: `  neuroflake model pull
+  neuroflake model pull microsoft/graphcodebert-base
+  neuroflake model pull --from ./roberta-base --onnxruntime ./libonnxruntime.so`,
+		Args:      cobra.ExactArgs(1),
+		ValidArgs: encoder.KnownModels(),
+	}
+	flags := addEncoderLocationFlags(cmd)
+	precision, format := precisionFlag(cmd), formatFlag(cmd)
+	var options encoder.PullOptions
+	cmd.Flags().StringVar(&options.From, "from", "", "read the checkpoint from this `folder`, not from the hub")
+	cmd.Flags().StringVar(&options.Revision, "revision", "", "commit, branch or tag on the hub (default: a pinned commit, or main)")
+	_ = cmd.MarkFlagDirname("from") // The flag exists.
+	cmd.MarkFlagsMutuallyExclusive("from", "revision")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		spec := encoder.Spec{Model: args[0], DataFlow: encoder.KnowsDataFlow(args[0])}
+		spec.Precision = encoder.Precision(*precision)
+		spec, err := flags.install(cmd, spec, options)
+		if err != nil {
+			return err
+		}
+		if err := encoder.Check(cmd.Context(), flags.settings, spec); err != nil {
+			return err
+		}
+		if *format == "json" {
+			return writeJSON(cmd.OutOrStdout(), struct {
+				Schema  int    `json:"schema"`
+				Encoder string `json:"encoder"`
+			}{1, spec.String()})
+		}
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is ready\n", spec)
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,85 @@
+package checkpoint
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/nlpodyssey/gopickle/pytorch"
+	"github.com/nlpodyssey/gopickle/types"
+)
+
+// indexPyTorch reads a state dictionary in torch.save's zip or older format.
+// The unpickler builds tensors and containers only; it runs no code from the file.
+func indexPyTorch(file *os.File) (tensors map[string]tensor, err error) {
+	// gopickle never returns from an empty file, and panics on some damaged ones.
+	if !startsWith(file, "PK\x03\x04") && !startsWith(file, "\x80") {
+		return nil, errors.New("not a PyTorch checkpoint")
+	}
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("%w: %v", errTruncated, failure)
+		}
+	}()
+	loaded, err := pytorch.Load(file.Name())
+	if err != nil {
+		return nil, fmt.Errorf("%w, or holds more than tensors: %w", errTruncated, err)
+	}
+	tensors = map[string]tensor{}
+	add := func(key, value any) {
+		name, named := key.(string)
+		if stored, ok := value.(*pytorch.Tensor); ok && named {
+			tensors[name] = tensor{stored.Size, func() ([]float32, error) { return rowMajor(stored) }}
+		}
+	}
+	switch state := loaded.(type) {
+	case *types.OrderedDict:
+		for key, entry := range state.Map {
+			add(key, entry.Value)
+		}
+	case *types.Dict:
+		for _, entry := range *state {
+			add(entry.Key, entry.Value)
+		}
+	default:
+		return nil, errors.New("not a state dictionary")
+	}
+	return tensors, nil
+}
+
+// rowMajor follows a tensor's strides: checkpoints converted from TensorFlow store transposed views.
+func rowMajor(t *pytorch.Tensor) ([]float32, error) {
+	var storage []float32
+	switch source := t.Source.(type) {
+	case *pytorch.FloatStorage:
+		storage = source.Data
+	case *pytorch.HalfStorage:
+		storage = source.Data
+	case *pytorch.BFloat16Storage:
+		storage = source.Data
+	default:
+		return nil, errors.New("its type is not float32, float16 or bfloat16")
+	}
+	count, ok := elements(t.Size, len(storage))
+	if !ok || len(t.Stride) != len(t.Size) {
+		return nil, errTruncated
+	}
+	values := make([]float32, count)
+	index := make([]int, len(t.Size))
+	offset := t.StorageOffset
+	for i := range values {
+		if offset < 0 || offset >= len(storage) {
+			return nil, errTruncated
+		}
+		values[i] = storage[offset]
+		for axis := len(index) - 1; axis >= 0; axis-- {
+			offset += t.Stride[axis]
+			if index[axis]++; index[axis] < t.Size[axis] {
+				break
+			}
+			offset -= t.Stride[axis] * t.Size[axis]
+			index[axis] = 0
+		}
+	}
+	return values, nil
+}
