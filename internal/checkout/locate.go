@@ -33,7 +33,12 @@ func (c *Checkout) Locator(report *testreport.Report, module string) *Locator {
 	if module == "" {
 		module = c.moduleOfReport(report)
 	}
-	return &Locator{c, report.Dialect, strings.Trim(path.Clean("/"+filepath.ToSlash(module)), "/"), map[[2]string]Place{}}
+	return &Locator{c, report.Dialect, CleanModule(module), map[[2]string]Place{}}
+}
+
+// CleanModule spells a module's folder as places do: "." is the top module, "".
+func CleanModule(folder string) string {
+	return strings.Trim(path.Clean("/"+filepath.ToSlash(folder)), "/")
 }
 
 func (c *Checkout) moduleOfReport(report *testreport.Report) string {

@@ -15,6 +15,7 @@ import (
 // dbFlag adds --db to a command that needs the history.
 func dbFlag(cmd *cobra.Command) {
 	cmd.Flags().String("db", "", "history `FILE` (default .neuroflake/history.db at the top of the checkout)")
+	_ = cmd.MarkFlagFilename("db") // It fails only for a missing flag.
 }
 
 // historyFlag adds --db and --no-history to a command that uses the history if there is one.

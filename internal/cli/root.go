@@ -53,6 +53,7 @@ func newRootCommand() *cobra.Command {
 	// Reruns.
 
 	// History.
+	root.AddCommand(newIngestCommand(), newHistoryCommand(), newQuarantineCommand())
 
 	settings.Install(root)
 	markFailures(root)

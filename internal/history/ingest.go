@@ -32,8 +32,7 @@ type Ingestion struct {
 // the reports that were stored before.
 type Ingested struct {
 	testreport.Counts
-	Recorded   int `json:"recorded"`
-	Duplicates int `json:"duplicates"`
+	Merged
 }
 
 // Ingest starts an ingestion. A module that is not empty is that of every report.
@@ -44,7 +43,7 @@ func (db *DB) Ingest(project *checkout.Checkout, origin checkout.Origin, module 
 // revisionOf takes a run without a commit for a revision of its own: nothing
 // shows that another run had the same code.
 func revisionOf(o checkout.Origin) Revision {
-	revision := Revision{o.Commit, o.Edits, o.Environment, o.Branch, o.Time}
+	revision := Revision{Commit: o.Commit, Edits: o.Edits, Environment: o.Environment, Branch: o.Branch, Time: o.Time}
 	if o.Commit == "" && o.Run != "" {
 		revision.Edits = "run " + o.Run
 	} else if o.Commit == "" {

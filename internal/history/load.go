@@ -44,8 +44,6 @@ type tables struct {
 	tests      map[int64]*Record
 	signatures map[int64]string
 	revisions  map[int64]*Revision
-	// order ranks the revisions, oldest first.
-	order map[*Revision]int
 }
 
 // Load returns the records of the tests that have results, ordered by key.
@@ -78,7 +76,7 @@ func (k Key) compare(other Key) int {
 }
 
 func loadTables(ctx context.Context, tx *sql.Tx, keep func(Key) bool) (*tables, error) {
-	t := &tables{map[int64]*Record{}, map[int64]string{}, map[int64]*Revision{}, map[*Revision]int{}}
+	t := &tables{map[int64]*Record{}, map[int64]string{}, map[int64]*Revision{}}
 	var id, seconds int64
 	var test Record
 	err := eachRow(ctx, tx, `SELECT id, name, test_case, variant, module, file FROM tests`,
@@ -102,9 +100,8 @@ func loadTables(ctx context.Context, tx *sql.Tx, keep func(Key) bool) (*tables, 
 	var r Revision
 	return t, eachRow(ctx, tx, `SELECT id, commit_id, edits, environment, time FROM revisions ORDER BY time, first_seen, commit_id`,
 		[]any{&id, &r.Commit, &r.Edits, &r.Environment, &seconds}, func() error {
-			r.Time = time.Unix(seconds, 0).UTC()
+			r.Time, r.order = time.Unix(seconds, 0).UTC(), len(t.revisions)
 			t.revisions[id] = new(r)
-			t.order[t.revisions[id]] = len(t.order)
 			return nil
 		})
 }
@@ -118,8 +115,8 @@ func isMainBranch(branch string) bool {
 }
 
 func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter Filter) error {
-	byRevision := make([][]byte, len(t.order))
-	revisions := make([]*Revision, len(t.order))
+	byRevision := make([][]byte, len(t.revisions))
+	revisions := make([]*Revision, len(t.revisions))
 	var id int64
 	var branch string
 	var blob sql.RawBytes
@@ -132,7 +129,7 @@ func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter Filter) er
 			if revision.Branch == "" || isMainBranch(branch) {
 				revision.Branch = branch
 			}
-			i := t.order[revision]
+			i := revision.order
 			revisions[i], byRevision[i] = revision, append(byRevision[i], blob...)
 		}
 		return nil
@@ -220,4 +217,20 @@ func (db *DB) Lookup(ctx context.Context, ids []string) (map[string][]*Record, e
 		found[record.ID] = append(found[record.ID], record)
 	}
 	return found, err
+}
+
+// LatestReported returns the newest revision that has a runner's report, or nil.
+func (db *DB) LatestReported(ctx context.Context) (*Revision, error) {
+	var latest *Revision
+	var r Revision
+	var seconds int64
+	err := db.read(ctx, func(tx *sql.Tx) error {
+		return eachRow(ctx, tx, `SELECT commit_id, edits, environment, time FROM revisions
+			WHERE id IN (SELECT revision FROM reports WHERE source <> ?) ORDER BY time DESC, first_seen DESC LIMIT 1`,
+			[]any{&r.Commit, &r.Edits, &r.Environment, &seconds}, func() error {
+				r.Time, latest = time.Unix(seconds, 0).UTC(), &r
+				return nil
+			}, rerunSource)
+	})
+	return latest, err
 }

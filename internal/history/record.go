@@ -28,6 +28,9 @@ type Revision struct {
 	Environment string    `json:"environment,omitempty"`
 	Branch      string    `json:"branch,omitempty"`
 	Time        time.Time `json:"time"`
+
+	// order ranks the revisions of one load, oldest first.
+	order int
 }
 
 // Name is the revision in a few characters.

@@ -31,7 +31,7 @@ func Observe(staticRisk float64, cases []*Record) Observation {
 		// A run of a test runs all of its cases.
 		o.Runs, o.Failures, o.Flakes = max(o.Runs, s.Runs), max(o.Failures, s.Failures), max(o.Flakes, s.Flakes)
 		passes = max(passes, s.Passes)
-		if s.Flakes > 0 || slices.ContainsFunc(record.Verdicts, func(v Verdict) bool { return v.Verdict == Flake }) {
+		if record.HasFlaked() {
 			since := record.PassesSinceFailure()
 			flaky = max(flaky, posterior(stillFlaky, allPass(since, rateAlpha+float64(s.Flakes), rateBeta+float64(s.Passes-since))))
 		}

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -88,7 +89,6 @@ func (r *Record) Stats() *Stats {
 }
 
 func (s *Stats) settleStatus() {
-	confirmed := slices.ContainsFunc(s.Record.Verdicts, func(v Verdict) bool { return v.Verdict == Flake })
 	streak := s.Record.failingStreak()
 	if streak != nil {
 		s.FailingSince = streak[0].Revision
@@ -98,7 +98,7 @@ func (s *Stats) settleStatus() {
 		s.Status = Regression
 	case streak != nil && !s.explains(streak):
 		s.Status = Failing
-	case s.Flakes > 0 || confirmed:
+	case s.Record.HasFlaked():
 		s.Status = Flaky
 	case s.Passes > 0:
 		s.Status = Passing
@@ -120,8 +120,9 @@ func (s *Stats) explains(streak []*Tally) bool {
 			return false
 		}
 	}
-	// One failure of a known kind is what any flake looks like, however rare.
-	return failures == 1 || math.Pow(min(s.FlakeRate, 0.5), float64(failures-1)) >= 0.3
+	// A flake fails twice in a row often enough, so it takes three to suspect more.
+	rate := min(float64(s.Flakes+1)/float64(s.Passes+s.Flakes+2), 0.5)
+	return failures < 3 || math.Pow(rate, float64(failures)) >= 0.05
 }
 
 // failingStreak returns the revisions on which the test has only failed since
@@ -156,6 +157,21 @@ func (r *Record) failingStreak() []*Tally {
 	return streaks[*first]
 }
 
+// HasFlaked reports whether the test passed and failed on one revision, or got the verdict FLAKE.
+func (r *Record) HasFlaked() bool { return r.FirstFlake() != nil }
+
+// FirstFlake returns the oldest revision on which the test flaked, or nil.
+func (r *Record) FirstFlake() *Revision {
+	var first *Revision
+	if i := slices.IndexFunc(r.Tallies, func(t Tally) bool { return t.Flaked() }); i >= 0 {
+		first = r.Tallies[i].Revision
+	}
+	if i := slices.IndexFunc(r.Verdicts, func(v Verdict) bool { return v.Verdict == Flake }); i >= 0 && (first == nil || r.Verdicts[i].Revision.order < first.order) {
+		first = r.Verdicts[i].Revision
+	}
+	return first
+}
+
 // FlakeSignatures returns the signatures of the test's flakes, the commonest first.
 func (r *Record) FlakeSignatures() []string {
 	var all []string
@@ -176,8 +192,10 @@ func (r *Record) FlakeSignatures() []string {
 	for _, signature := range all {
 		counts[signature]++
 	}
+	delete(counts, "")
+	all = slices.Collect(maps.Keys(counts))
 	slices.SortFunc(all, func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
-	return slices.Compact(all)
+	return all
 }
 
 // LatestVerdict returns the latest conclusive verdict, or nil.

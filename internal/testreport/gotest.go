@@ -45,7 +45,7 @@ type goReader struct {
 }
 
 func (r *Report) parseGoEvents(text io.Reader) error {
-	r.Dialect = GoTest
+	r.Dialect, r.IsStream = GoTest, true
 	g := &goReader{collector: newCollector(r), packages: map[string]*goPackage{},
 		buildOutput: map[string]*excerpt{}, failedBuild: map[string]bool{}}
 	lines := bufio.NewScanner(text)

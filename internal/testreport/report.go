@@ -4,7 +4,10 @@
 // A report without failed tests is not yet a success: see Report.Problems.
 package testreport
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Dialect names the program that wrote a report, as far as its content tells.
 type Dialect string
@@ -41,6 +44,8 @@ func (o Outcome) Unsuccessful() bool { return o == Failed || o == Errored }
 type Report struct {
 	Path    string
 	Dialect Dialect
+	// IsStream is true for a stream of events, and false for an XML document.
+	IsStream bool
 	// Digest identifies the content, whatever its encoding and line endings.
 	Digest string
 	// Started is zero when the report does not say.
@@ -145,6 +150,11 @@ type Problem struct {
 	// Scope is the package, suite or method concerned, if any.
 	Scope string
 	Failure
+}
+
+// String says the problem on one line.
+func (p *Problem) String() string {
+	return strings.TrimSpace(string(p.Kind)+" "+p.Scope) + ": " + p.Headline()
 }
 
 // Counts holds the number of distinct tests with each outcome.

@@ -1,0 +1,179 @@
+package history
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"neuroflake/internal/plaintext"
+)
+
+// Overview is the document that `history` shows.
+type Overview struct {
+	Schema  int      `json:"schema"`
+	Summary Summary  `json:"summary"`
+	Tests   []*Stats `json:"tests"`
+
+	records []*Record
+}
+
+// Summary covers all selected tests, also those that a limit hides.
+type Summary struct {
+	Tests       int            `json:"tests"`
+	Runs        int            `json:"runs"`
+	Flakes      int            `json:"flakes"`
+	LostSeconds float64        `json:"lost_seconds"`
+	Statuses    map[Status]int `json:"statuses"`
+}
+
+// View says which tests an Overview lists, and in what order.
+type View struct {
+	// Status selects one status, unless it is empty.
+	Status Status
+	// Sort is "status", "rate", "cost" or "name".
+	Sort string
+	// Limit is the most tests to list, or 0 for all.
+	Limit int
+}
+
+// NewOverview sums up records.
+func NewOverview(records []*Record, view View) *Overview {
+	o := &Overview{Schema: 1, Tests: []*Stats{}, Summary: Summary{Statuses: map[Status]int{}}}
+	for _, record := range records {
+		if s := record.Stats(); view.Status == "" || s.Status == view.Status {
+			o.Tests, o.records = append(o.Tests, s), append(o.records, record)
+			o.Summary.Tests++
+			o.Summary.Runs += s.Runs
+			o.Summary.Flakes += s.Flakes
+			o.Summary.LostSeconds += s.LostSeconds
+			o.Summary.Statuses[s.Status]++
+		}
+	}
+	statuses := Statuses()
+	slices.SortFunc(o.Tests, func(a, b *Stats) int {
+		// The interval's lower end ranks 5 of 50 above 1 of 5.
+		order := cmp.Compare(b.Interval.Low, a.Interval.Low)
+		switch view.Sort {
+		case "name":
+			order = 0
+		case "cost":
+			order = cmp.Compare(b.LostSeconds, a.LostSeconds)
+		case "rate":
+			order = cmp.Or(cmp.Compare(b.FlakeRate, a.FlakeRate), order)
+		default:
+			order = cmp.Or(slices.Index(statuses, a.Status)-slices.Index(statuses, b.Status), order)
+		}
+		if order != 0 {
+			return order
+		}
+		return a.compare(b.Key)
+	})
+	if view.Limit > 0 && len(o.Tests) > view.Limit {
+		o.Tests = o.Tests[:view.Limit]
+	}
+	return o
+}
+
+// Name is the test's id with all that tells it from others.
+func (k Key) Name() string {
+	name := k.ID + k.Case
+	if k.Variant != "" {
+		name += " in " + k.Variant
+	}
+	if k.Module != "" {
+		name += " (" + k.Module + ")"
+	}
+	return name
+}
+
+// Sentence says the summary in words.
+func (s Summary) Sentence() string {
+	parts := []string{}
+	for _, status := range Statuses() {
+		if s.Statuses[status] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", s.Statuses[status], status))
+		}
+	}
+	if len(parts) == 0 {
+		return "No recorded test matches."
+	}
+	return fmt.Sprintf("Tests: %d (%s). Runs: %d. Flakes: %d, which cost %s.", s.Tests, strings.Join(parts, ", "), s.Runs, s.Flakes, span(s.LostSeconds))
+}
+
+func span(seconds float64) string {
+	duration := time.Duration(seconds * float64(time.Second))
+	if duration >= time.Minute {
+		return duration.Round(time.Second).String()
+	}
+	return duration.Round(time.Millisecond).String()
+}
+
+// Rate is the flake rate with its interval, in words.
+func (s *Stats) Rate() string {
+	if s.Passes == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%% (%.1f-%.1f)", 100*s.FlakeRate, 100*s.Interval.Low, 100*s.Interval.High)
+}
+
+// Lost is the time lost to flakes, in words.
+func (s *Stats) Lost() string { return span(s.LostSeconds) }
+
+// Note gives the start of a streak of failures, and the latest verdict.
+func (s *Stats) Note() string {
+	var notes []string
+	if s.FailingSince != nil {
+		notes = append(notes, strings.TrimSpace("failing since "+s.FailingSince.Name()+" "+s.FailingSince.Environment))
+	}
+	if s.Verdict != nil {
+		notes = append(notes, strings.TrimSpace("rerun: "+s.Verdict.Verdict+" "+strings.Join(s.Verdict.Causes, " ")))
+	}
+	return strings.Join(notes, "; ")
+}
+
+// WriteText writes the overview as a table. With details, it adds each test's latest revisions.
+func (o *Overview) WriteText(w io.Writer, details bool) error {
+	out := bufio.NewWriter(w)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if len(o.Tests) > 0 {
+		fmt.Fprintln(table, "STATUS\tFLAKE RATE (95%)\tFLAKES\tFAILURES\tRUNS\tTREND\tLOST\tTEST")
+	}
+	for _, s := range o.Tests {
+		name := s.Name()
+		if note := s.Note(); note != "" {
+			name += "  [" + note + "]"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\t%s\t%s\n", s.Status, s.Rate(), s.Flakes, s.Failures, s.Runs, s.Trend, s.Lost(), plaintext.Line(name))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	for _, s := range o.Tests {
+		if details && s.Failures > 0 {
+			s.writeRevisions(out)
+		}
+	}
+	if hidden := o.Summary.Tests - len(o.Tests); hidden > 0 {
+		fmt.Fprintf(out, "... and %d more; --limit 0 lists all.\n", hidden)
+	}
+	fmt.Fprintf(out, "\n%s\n", o.Summary.Sentence())
+	return out.Flush()
+}
+
+func (s *Stats) writeRevisions(out io.Writer) {
+	const shown = 10
+	fmt.Fprintf(out, "\n%s\n", plaintext.Line(s.Name()))
+	for _, t := range s.Record.Tallies[max(0, len(s.Record.Tallies)-shown):] {
+		r := t.Revision
+		where := strings.Join(strings.Fields(r.Name()+" "+r.Branch+" "+r.Environment), " ")
+		fmt.Fprintf(out, "  %s  %s: %d passed, %d failed\n", r.Time.Format(time.DateOnly), plaintext.Line(where), t.Passes, t.Failures)
+		for _, signature := range slices.Compact(slices.Sorted(slices.Values(t.Signatures))) {
+			fmt.Fprintf(out, "      %s\n", plaintext.Line(signature))
+		}
+	}
+}

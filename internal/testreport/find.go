@@ -1,0 +1,146 @@
+package testreport
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Files is the set of files that some arguments stand for.
+type Files struct {
+	Paths []string
+	// Missing has an error for each argument that led to no file.
+	Missing []error
+	// Ignored lists the files of a folder that are no reports, or that repeat another. Reports adds to it.
+	Ignored []string
+	// searched maps each file that came from a folder to that argument.
+	searched map[string]string
+	seen     map[string]bool
+}
+
+// Find expands files, folders and patterns such as **/TEST-*.xml. "-" stands for standard input.
+func Find(args []string) *Files {
+	f := &Files{searched: map[string]string{}, seen: map[string]bool{}}
+	for _, arg := range args {
+		matches := []string{arg}
+		if _, err := os.Stat(arg); err != nil && strings.ContainsAny(arg, "*?[{") {
+			// A malformed pattern matches nothing.
+			if matches, _ = doublestar.FilepathGlob(arg); len(matches) == 0 {
+				f.Missing = append(f.Missing, fmt.Errorf("%s: no file matches", arg))
+			}
+		}
+		for _, match := range matches {
+			if info, err := os.Stat(match); err != nil || !info.IsDir() {
+				delete(f.searched, filepath.Clean(match))
+				f.add(match)
+			} else if f.search(match, match) == 0 {
+				f.Missing = append(f.Missing, fmt.Errorf("%s: the folder holds no report", match))
+			}
+		}
+	}
+	return f
+}
+
+func (f *Files) add(path string) (isNew bool) {
+	if path = filepath.Clean(path); f.seen[path] {
+		return false
+	}
+	f.seen[path] = true
+	f.Paths = append(f.Paths, path)
+	return true
+}
+
+// search adds the likely reports under a folder, and returns how many there are.
+func (f *Files) search(arg, dir string) (found int) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		f.Missing = append(f.Missing, err)
+	}
+	entries = f.withoutTestNGCopies(dir, entries)
+	for _, entry := range entries {
+		switch name, path := entry.Name(), filepath.Join(dir, entry.Name()); {
+		case entry.IsDir() && name != "node_modules" && name != ".git":
+			found += f.search(arg, path)
+		case slices.Contains([]string{".xml", ".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(name))):
+			if found++; f.add(path) {
+				f.searched[path] = arg
+			}
+		case strings.HasSuffix(name, ".dump") && strings.Contains(name, "jvmRun"):
+			f.Missing = append(f.Missing, fmt.Errorf("%s: Surefire's test process crashed, so reports are missing", path))
+		}
+	}
+	return found
+}
+
+// withoutTestNGCopies keeps one account of a run that TestNG also wrote up in
+// JUnit's format, in folders beside its own report. Surefire's account is preferred.
+func (f *Files) withoutTestNGCopies(dir string, entries []fs.DirEntry) []fs.DirEntry {
+	const native = "testng-results.xml"
+	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == native }) {
+		return entries
+	}
+	underSurefire := strings.HasSuffix(dir, "-reports") && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), "TEST-") })
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		path := filepath.Join(dir, e.Name())
+		_, err := os.Stat(filepath.Join(path, "testng-failed.xml"))
+		isSuite := e.IsDir() && (err == nil || hasTestNGPages(path))
+		isCopy := isSuite || e.Name() == "junitreports" || e.Name() == native && underSurefire
+		if isCopy {
+			f.Ignored = append(f.Ignored, path)
+		}
+		return isCopy
+	})
+}
+
+// hasTestNGPages recognises a suite's folder, in which each XML file has an HTML twin.
+func hasTestNGPages(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) > 0 && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+		_, err := os.Stat(filepath.Join(dir, strings.TrimSuffix(e.Name(), filepath.Ext(e.Name()))+".html"))
+		return err != nil
+	})
+}
+
+// Reports reads the files one at a time. It gives an error for each argument
+// and each file that yields no report, and goes on.
+func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
+	return func(yield func(*Report, error) bool) {
+		for _, err := range f.Missing {
+			if !yield(nil, err) {
+				return
+			}
+		}
+		candidates := map[string]int{}
+		for _, arg := range f.searched {
+			candidates[arg]++
+		}
+		for _, path := range f.Paths {
+			report, err := readOrStdin(path, stdin)
+			if arg, searched := f.searched[path]; searched && errors.Is(err, ErrNotReport) {
+				f.Ignored = append(f.Ignored, path)
+				if candidates[arg]--; candidates[arg] > 0 {
+					continue
+				}
+				err = fmt.Errorf("%s: the folder holds no report", arg)
+			}
+			if !yield(report, err) {
+				return
+			}
+		}
+	}
+}
+
+func readOrStdin(path string, stdin io.Reader) (*Report, error) {
+	if path == "-" {
+		return Read("standard input", stdin)
+	}
+	return ReadFile(path)
+}
