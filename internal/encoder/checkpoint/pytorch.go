@@ -3,7 +3,9 @@ package checkpoint
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
+	"reflect"
 
 	"github.com/nlpodyssey/gopickle/pytorch"
 	"github.com/nlpodyssey/gopickle/types"
@@ -13,7 +15,8 @@ import (
 // The unpickler builds tensors and containers only; it runs no code from the file.
 func indexPyTorch(file *os.File) (tensors map[string]tensor, err error) {
 	// gopickle never returns from an empty file, and panics on some damaged ones.
-	if !startsWith(file, "PK\x03\x04") && !startsWith(file, "\x80") {
+	zipped := startsWith(file, "PK\x03\x04")
+	if !zipped && !startsWith(file, "\x80") {
 		return nil, errors.New("not a PyTorch checkpoint")
 	}
 	defer func() {
@@ -26,10 +29,12 @@ func indexPyTorch(file *os.File) (tensors map[string]tensor, err error) {
 		return nil, fmt.Errorf("%w, or holds more than tensors: %w", errTruncated, err)
 	}
 	tensors = map[string]tensor{}
+	storages := map[pytorch.StorageInterface]bool{}
 	add := func(key, value any) {
 		name, named := key.(string)
 		if stored, ok := value.(*pytorch.Tensor); ok && named {
 			tensors[name] = tensor{stored.Size, func() ([]float32, error) { return rowMajor(stored) }}
+			storages[stored.Source] = true
 		}
 	}
 	switch state := loaded.(type) {
@@ -44,7 +49,28 @@ func indexPyTorch(file *os.File) (tensors map[string]tensor, err error) {
 	default:
 		return nil, errors.New("not a state dictionary")
 	}
+	if !zipped && !endsWith(file, storages) {
+		return nil, errTruncated
+	}
 	return tensors, nil
+}
+
+// endsWith checks the older format's length, because gopickle makes up the last values of a file that is
+// slightly short. Each storage is a count and its values, and before the first stands a pickle's final stop.
+func endsWith(file *os.File, storages map[pytorch.StorageInterface]bool) bool {
+	const countBytes = 8
+	offset := int64(-1)
+	for storage := range storages {
+		values := reflect.ValueOf(storage).Elem().FieldByName("Data")
+		width := int(values.Type().Elem().Size())
+		switch storage.(type) {
+		case *pytorch.HalfStorage, *pytorch.BFloat16Storage:
+			width = 2 // They were widened on reading.
+		}
+		offset -= int64(countBytes + values.Len()*width)
+	}
+	offset, err := file.Seek(offset, io.SeekEnd)
+	return err == nil && startsWith(io.NewSectionReader(file, offset, 1), ".")
 }
 
 // rowMajor follows a tensor's strides: checkpoints converted from TensorFlow store transposed views.

@@ -1,0 +1,10 @@
+#!/usr/bin/env bash
+# Installs the linter and the type checker for the script that compares the encoder with transformers.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+environment=.tools/encoder-lint
+if [ ! -x "$environment/bin/mypy" ] || [ ! -x "$environment/bin/ruff" ]; then
+	python3 -m venv "$environment"
+	"$environment/bin/pip" install --quiet --no-compile ruff==0.17.8 mypy==2.5.0
+fi
