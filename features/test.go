@@ -30,6 +30,9 @@ type Test struct {
 	Flow   []Edge
 	// Names lists the methods and types that the test and the code around it use.
 	Names []Name
+	// BodyCalls counts the calls in the body and its helpers, and FixtureCalls
+	// those in the fixtures. A call that may well not run counts for less.
+	BodyCalls, FixtureCalls float64
 	// Facts lists the hazards and the safe forms that were found.
 	Facts []Fact
 }
@@ -76,15 +79,18 @@ const (
 	InCallee  Scope = "callee"  // The code under test.
 )
 
-// Name is the first use of a method or type within a scope.
+// Name is a method, class or field that is used within a scope.
 type Name struct {
 	Text  string
+	Owner string // The class that a method was called on, if known.
 	Scope Scope
-	File  string
-	Line  int
+	// Strength is 1, or less when every use is in code that may well not run.
+	Strength float64
+	File     string
+	Line     int
 }
 
-// Fact is one finding of a Rule.
+// Fact is the strongest match of a Rule within a scope.
 type Fact struct {
 	Rule    string
 	Message string
@@ -92,6 +98,8 @@ type Fact struct {
 	Scope   Scope
 	// Strength is 1 for a direct finding, and falls towards 0 with distance and doubt.
 	Strength float64
+	// Amount is the sum of the strengths of all matches.
+	Amount float64
 	// Path lists the calls from the test to a finding outside its body.
 	Path []Step
 	// State names the shared state of an order dependency, and Polluters the ids of tests that change it.

@@ -8,6 +8,7 @@ type Node struct {
 	Children      []Node // Keywords and punctuation included, comments excluded.
 	Start, End    int32  // Byte offsets.
 	Line, EndLine int32  // Counted from 1.
+	Tag           int32  // Free for the caller's use; zero after Parse.
 	Named         bool   // False for keywords and punctuation.
 }
 

@@ -1,0 +1,109 @@
+package hazard
+
+import (
+	"slices"
+	"sync"
+
+	"neuroflake/internal/program"
+)
+
+// Report is everything that the analysis knows about one test.
+type Report struct {
+	Findings []Finding
+	Names    []Name
+	Uses     []Use
+	// Calls counts the calls in the body with its helpers, and in the fixtures.
+	Calls [InCallee]float32
+}
+
+// Name is a method, class or field that a test's own code uses.
+type Name struct {
+	nameKey
+	Strength float32
+	File     string
+	Line     int32
+}
+
+type nameKey struct {
+	Owner, Text string
+	Scope       Scope
+}
+
+// Use is a range of lines that a test runs or reads.
+type Use struct {
+	File          *program.File
+	Line, EndLine int32
+}
+
+// reporter collects the parts of a Report that do not come from rules. Its methods accept nil.
+type reporter struct {
+	Report
+	nameIndex map[nameKey]int
+	used      map[Use]bool
+}
+
+var reporters = sync.Pool{New: func() any { return &reporter{nameIndex: map[nameKey]int{}, used: map[Use]bool{}} }}
+
+func newReporter() *reporter { return reporters.Get().(*reporter) }
+
+func (r *reporter) finish() Report {
+	report := Report{Names: slices.Clone(r.Names), Uses: slices.Clone(r.Uses), Calls: r.Calls}
+	r.Report = Report{Names: r.Names[:0], Uses: r.Uses[:0]}
+	clear(r.nameIndex)
+	clear(r.used)
+	reporters.Put(r)
+	return report
+}
+
+func (r *reporter) name(f *frame) {
+	if r == nil {
+		return
+	}
+	key := nameKey{Scope: f.phase.scope()}
+	switch f.op.Kind {
+	case program.Call, program.New:
+		r.Calls[key.Scope] += f.certainty()
+		if f.method.Line == 0 {
+			r.add(Use{f.method.Class.File, f.op.Line, f.op.Line})
+		}
+		if key.Text = program.SimpleName(f.name()); f.op.Kind == program.Call {
+			key.Owner = f.link().Owner
+		}
+	case program.Read:
+		// A class is named by the calls on it; whether a constant is qualified is style.
+		if !f.link().IsClass {
+			key.Text = program.SimpleName(f.name())
+		}
+	case program.Local, program.ClassLiteral:
+		if name := program.SimpleName(f.name()); program.IsCapitalized(name) {
+			key.Text = name
+		}
+	}
+	if key.Text == "" {
+		return
+	}
+	name := Name{key, f.certainty(), f.method.Class.File.Path, f.op.Line}
+	if i, ok := r.nameIndex[key]; !ok {
+		r.nameIndex[key], r.Names = len(r.Names), append(r.Names, name)
+	} else if r.Names[i].Strength < name.Strength {
+		r.Names[i] = name
+	}
+}
+
+func (r *reporter) use(method *program.Method) {
+	if r != nil && method.Line > 0 { // Initialisers have no place of their own.
+		r.add(Use{method.Class.File, method.Line, method.EndLine})
+	}
+}
+
+func (r *reporter) useField(field *program.Field) {
+	if r != nil && field.Class.File.TestCode {
+		r.add(Use{field.Class.File, field.Line, field.EndLine})
+	}
+}
+
+func (r *reporter) add(use Use) {
+	if !r.used[use] {
+		r.used[use], r.Uses = true, append(r.Uses, use)
+	}
+}

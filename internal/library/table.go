@@ -1,0 +1,102 @@
+// Package library describes what methods outside the scanned code do.
+package library
+
+import (
+	_ "embed"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Declared is the method name of rows that describe a declared type itself.
+const Declared = "(type)"
+
+// anyClass is the class of rows that hold for every receiver, known or not.
+const anyClass = "*"
+
+//go:embed builtin.csv
+var builtinText []byte
+
+// Row is the behaviour of some methods.
+type Row struct {
+	Effect  Effect
+	Returns string // The result's simple class name, if later calls need it.
+
+	pattern          string
+	minArgs, maxArgs int
+}
+
+// Table maps calls to their behaviour. It is read-only, and safe for concurrent use.
+type Table struct {
+	exact    map[member][]Row
+	patterns map[string][]Row // By class.
+	classes  map[string]bool
+}
+
+type member struct{ class, method string }
+
+// Builtin returns the table of the JDK and common libraries.
+var Builtin = sync.OnceValue(func() *Table {
+	table, err := (&Table{exact: map[member][]Row{}, patterns: map[string][]Row{}, classes: map[string]bool{}}).Extend("builtin.csv", builtinText)
+	if err != nil {
+		panic(err) // The table is compiled in, and a test reads it.
+	}
+	return table
+})
+
+// Knows reports whether any row names the class.
+func (t *Table) Knows(class string) bool { return t.classes[class] }
+
+// Find returns the behaviour of a call, and whether a row for that very class gave it.
+// A named class beats *, a whole name beats a pattern, and a later row beats an earlier.
+func (t *Table) Find(class, method string, arguments int) (row Row, exact bool) {
+	if t.classes[class] {
+		if row, ok := t.findIn(class, method, arguments); ok {
+			return row, true
+		}
+	}
+	if method != Declared {
+		row, _ = t.findIn(anyClass, method, arguments)
+	}
+	return row, false
+}
+
+func (t *Table) findIn(class, method string, arguments int) (Row, bool) {
+	for _, rows := range [][]Row{t.exact[member{class, method}], t.patterns[class]} {
+		for i := len(rows) - 1; i >= 0; i-- {
+			if row := &rows[i]; row.minArgs <= arguments && arguments <= row.maxArgs && matches(row.pattern, method) {
+				return *row, true
+			}
+		}
+	}
+	return Row{}, false
+}
+
+// matches applies a pattern by whole words: set* matches setName and set, but not settle.
+func matches(pattern, method string) bool {
+	switch last := len(pattern) - 1; {
+	case pattern == "*":
+		return method != Declared
+	case pattern[0] == '*':
+		return strings.HasSuffix(method, pattern[1:])
+	case pattern[last] == '*':
+		return strings.HasPrefix(method, pattern[:last]) && (len(method) == last || method[last] < 'a' || method[last] > 'z')
+	}
+	return pattern == method
+}
+
+func (t *Table) clone() *Table {
+	return &Table{maps.Clone(t.exact), maps.Clone(t.patterns), maps.Clone(t.classes)}
+}
+
+func (t *Table) add(class string, row Row) {
+	t.classes[class] = true
+	// Clipping keeps the table that this one was cloned from unchanged.
+	if strings.Contains(row.pattern, "*") {
+		t.patterns[class] = append(slices.Clip(t.patterns[class]), row)
+	} else {
+		key := member{class, row.pattern}
+		t.exact[key] = append(slices.Clip(t.exact[key]), row)
+	}
+}
