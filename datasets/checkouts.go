@@ -15,6 +15,9 @@ import (
 
 const checkoutsFile = "checkouts.csv"
 
+// ErrNotASet means that a folder has none of the known layouts, and no list of flaky tests.
+var ErrNotASet = errors.New("not a data set")
+
 // Checkout is a source tree with a list of its flaky tests. Its other tests are unlabelled, not proven stable.
 type Checkout struct {
 	Project, Family string
@@ -99,9 +102,9 @@ func (l *loader) loadCheckout(folder string) (*Set, error) {
 		}
 	}
 	if list == "" {
-		return nil, fmt.Errorf("%s: not a data set: it has no %s, %s, %s with files.jsonl.gz, or %s; "+
+		return nil, fmt.Errorf("%s: %w: it has no %s, %s, %s with files.jsonl.gz, or %s; "+
 			"a checkout needs a list of its flaky tests, in flaky-tests.txt, flaky-tests.csv or --flaky-list",
-			folder, flakeBenchFile, flakyCatFile, testsFile, checkoutsFile)
+			folder, ErrNotASet, flakeBenchFile, flakyCatFile, testsFile, checkoutsFile)
 	}
 	checkout := Checkout{Project: folderName(folder), Folder: folder}
 	err := eachRecord(list, listColumns(), checkout.list)

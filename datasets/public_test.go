@@ -49,6 +49,7 @@ func linkedAlone(t *testing.T, set string, names ...string) string {
 }
 
 func TestPublicSets(t *testing.T) {
+	t.Parallel()
 	type counts struct{ rows, flaky, excluded, repaired int }
 	for kind, want := range map[Kind]counts{FlakeBench: {8574, 280, 905, 0}, IDoFT: {3804, 3217, 0, 587}, FlakyCat: {451, 451, 0, 0}} {
 		set := mustLoad(t, shareddata.Path(t, "data", string(kind)), Options{})
@@ -100,6 +101,7 @@ func TestBuiltInFlakeBenchListsEqualTheirSource(t *testing.T) {
 }
 
 func TestFlakeFlaggerWithBuiltInFolds(t *testing.T) {
+	t.Parallel()
 	set := mustLoad(t, linkedAlone(t, "flakeflagger", testsFile, "files.jsonl.gz"), Options{})
 	folds := map[string]string{}
 	for _, record := range sharedRecords(t, "flakeflagger/folds.csv", "project", "fold") {
