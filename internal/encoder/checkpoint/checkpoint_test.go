@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -75,7 +76,10 @@ func TestUnusableWeightsAreNamed(t *testing.T) {
 		_, err := openWith(t, validConfig, name, []byte("version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"))
 		wantError(t, err, "git lfs pull")
 	}
-	_, err := openWith(t, validConfig, "tf_model.h5", nil)
+	altered := bytes.Replace(sample(t, "zip.bin"), []byte("\x00\x00\xd0\xc0"), []byte("\x00\x00\xd0\x40"), 1)
+	_, err := openWith(t, validConfig, PyTorchFile, altered)
+	wantError(t, err, "checksum error")
+	_, err = openWith(t, validConfig, "tf_model.h5", nil)
 	wantError(t, err, "has neither model.safetensors nor pytorch_model.bin")
 }
 

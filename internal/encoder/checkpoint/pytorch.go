@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
@@ -18,6 +19,11 @@ func indexPyTorch(file *os.File) (tensors map[string]tensor, err error) {
 	zipped := startsWith(file, "PK\x03\x04")
 	if !zipped && !startsWith(file, "\x80") {
 		return nil, errors.New("not a PyTorch checkpoint")
+	}
+	if zipped {
+		if err := checkArchive(file.Name()); err != nil {
+			return nil, err
+		}
 	}
 	defer func() {
 		if failure := recover(); failure != nil {
@@ -53,6 +59,28 @@ func indexPyTorch(file *os.File) (tensors map[string]tensor, err error) {
 		return nil, errTruncated
 	}
 	return tensors, nil
+}
+
+// checkArchive refuses what gopickle would misread without an error: compressed or altered entries.
+func checkArchive(path string) error {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return errTruncated
+	}
+	defer archive.Close()
+	for _, entry := range archive.File {
+		if entry.Method != zip.Store {
+			return errors.New("it was compressed after torch.save wrote it")
+		}
+		content, err := entry.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, content)
+		}
+		if err != nil {
+			return fmt.Errorf("%w: %w", errTruncated, err)
+		}
+	}
+	return nil
 }
 
 // endsWith checks the older format's length, because gopickle makes up the last values of a file that is
