@@ -92,6 +92,7 @@ func TestABadCheckpointInstallsNothing(t *testing.T) {
 	for message, edit := range map[string][3]string{
 		"tensor encoder.layer.2.attention.self.query.weight is missing": {"config.json", `layers": 2`, `layers": 3`},
 		"has 1000 ids, but the model only 263":                          {"vocab.json", `"aa":260`, `"aa":999`},
+		`"<s>" and "aa" both have id 0`:                                 {"vocab.json", `"aa":260`, `"aa":null`},
 		"not a RoBERTa vocabulary":                                      {"vocab.json", `"z":`, `"zz":`},
 	} {
 		settings, source := emptySettings(t), encodertest.TinyCheckpoint(t, 1)

@@ -26,6 +26,13 @@ func ReadTables(dir string) (Tables, error) {
 	if err := json.Unmarshal(text, &ids); err != nil {
 		return Tables{}, fmt.Errorf("%s: not a map from tokens to ids: %w", path, err)
 	}
+	owners := make(map[int]string, len(ids))
+	for token, id := range ids {
+		if other, taken := owners[id]; taken {
+			return Tables{}, fmt.Errorf("%s: %q and %q both have id %d", path, min(token, other), max(token, other), id)
+		}
+		owners[id] = token
+	}
 	vocabulary, err := json.Marshal(ids)
 	if err != nil {
 		return Tables{}, err

@@ -12,7 +12,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -88,7 +87,7 @@ func TestFetch(t *testing.T) {
 }
 
 func TestFindPrefersWhatTheUserChose(t *testing.T) {
-	dir, name := t.TempDir(), libraryName(runtime.GOOS)
+	dir, name := t.TempDir(), libraryName()
 	want := func(named, path string) {
 		t.Helper()
 		if got, err := Find(dir, named); got != path {

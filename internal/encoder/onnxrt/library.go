@@ -24,8 +24,8 @@ const (
 // ErrMissing means that no library was found.
 var ErrMissing = errors.New("ONNX Runtime is not installed")
 
-func libraryName(goos string) string {
-	switch goos {
+func libraryName() string {
+	switch runtime.GOOS {
 	case "windows":
 		return "onnxruntime.dll"
 	case "darwin":
@@ -36,7 +36,7 @@ func libraryName(goos string) string {
 
 // ownLibrary names the platform, because a cache folder may travel between machines.
 func ownLibrary(dir string) string {
-	return filepath.Join(dir, release+"-"+runtime.GOOS+"-"+runtime.GOARCH, libraryName(runtime.GOOS))
+	return filepath.Join(dir, release+"-"+runtime.GOOS+"-"+runtime.GOARCH, libraryName())
 }
 
 // Find returns the path of the library without loading it: the named file or the one
@@ -47,7 +47,7 @@ func Find(dir, named string) (string, error) {
 			named = found[0]
 		}
 		if !isFile(named) {
-			return "", fmt.Errorf("%s is neither ONNX Runtime's library nor a folder with %s", named, libraryName(runtime.GOOS))
+			return "", fmt.Errorf("%s is neither ONNX Runtime's library nor a folder with %s", named, libraryName())
 		}
 		return filepath.Abs(named)
 	}
@@ -85,7 +85,7 @@ func systemFolders() []string {
 
 func librariesIn(folder string) (found []string) {
 	for _, suffix := range []string{"", ".1"} {
-		if path := filepath.Join(folder, libraryName(runtime.GOOS)+suffix); isFile(path) {
+		if path := filepath.Join(folder, libraryName()+suffix); isFile(path) {
 			found = append(found, path)
 		}
 	}
