@@ -82,7 +82,11 @@ func parseRecords(raw []byte, columns []csvfile.Column) ([]csvfile.Record, error
 	case raw[start] == '{' || raw[start] == '[':
 		return parseJSONRecords(raw, columns)
 	}
-	return csvfile.Parse(raw, columns...)
+	records, err := csvfile.Parse(raw, columns...)
+	if errors.As(err, new(*csvfile.HeaderError)) && bytes.Contains(raw, []byte("\n{\"")) {
+		return nil, errors.New("JSON Lines may have no comment or other text before the first object")
+	}
+	return records, err
 }
 
 // parseJSONRecords reads JSON Lines, and also objects spread over lines or wrapped in one array.

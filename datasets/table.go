@@ -46,8 +46,19 @@ func (l *loader) loadTable(path string) (*Set, error) {
 	if err := completeColumns(set); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	unifySpellings(set.Rows)
 	recogniseFlakeBench(set)
 	return set, nil
+}
+
+// unifySpellings makes "Shop" and "shop" one project, so that it is ranked and resampled as one.
+func unifySpellings(rows []Row) {
+	first := map[string]string{}
+	for i := range rows {
+		key := slug(rows[i].Project)
+		first[key] = cmp.Or(first[key], rows[i].Project)
+		rows[i].Project = first[key]
+	}
 }
 
 func (l *loader) parseRow(record csvfile.Record, number int) (Row, error) {
@@ -118,8 +129,8 @@ var declaresClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCom
 func methodOfClass(source, name string) string {
 	method := name[strings.LastIndexAny(name, ".#:")+1:]
 	method, _, _ = strings.Cut(method, "(")
-	before, _, declared := strings.Cut(source, "void "+method)
-	if method == "" || !declared || !strings.Contains(before, "{") {
+	before, _, _ := strings.Cut(source, "void ")
+	if method == "" || !strings.Contains(before, "{") || !strings.Contains(source, "void "+method) {
 		return ""
 	}
 	if !declaresClass().MatchString(before) {

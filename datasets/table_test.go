@@ -79,6 +79,7 @@ func TestBadTablesNameTheFileAndTheCause(t *testing.T) {
 		row + "\n\n{\"code\":\"y\"}\n":         "line 3: no field named label",
 		row + "\n{\"code\":":                   "line 2: not a JSON object",
 		row + "\n}" + row:                      "stray bracket",
+		"# ours\n" + row:                       "no comment",
 		"[" + row:                              "line 1",
 		`{"code":["x"],"label":"time"}`:        "code must be text",
 		gzipped(t, row)[:20]:                   "unexpected EOF",
@@ -89,6 +90,13 @@ func TestBadTablesNameTheFileAndTheCause(t *testing.T) {
 		if _, err := Load(path, Options{}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), path) {
 			t.Errorf("%q: got %v, want %q", content, err, want)
 		}
+	}
+}
+
+func TestSpellingsOfOneProject(t *testing.T) {
+	rows := mustLoad(t, fileWith(t, "project,code,label\nCaf\u00e9,x,time\ncafe\u0301.,y,time\n"), Options{}).Rows
+	if rows[1].Project != rows[0].Project || rows[1].Family != "caf\u00e9" {
+		t.Errorf("got %+v", rows)
 	}
 }
 
