@@ -51,6 +51,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newModelCommand())
 
 	// Reruns.
+	root.AddCommand(newRerunCommand())
 
 	// History.
 	root.AddCommand(newIngestCommand(), newHistoryCommand(), newQuarantineCommand())
