@@ -50,6 +50,15 @@ func RootOf(dir string) string {
 	return gitrepo.RealPath(dir)
 }
 
+// HasCommits reports whether git knows any version of the project.
+func (c *Checkout) HasCommits(ctx context.Context) bool {
+	if c.Repo == nil {
+		return false
+	}
+	_, err := c.Repo.Commit(ctx, "HEAD")
+	return err == nil
+}
+
 // Relative returns a path from Root with forward slashes, or false if it lies outside.
 func (c *Checkout) Relative(file string) (string, bool) {
 	return (&gitrepo.Repo{Root: c.Root}).Relative(file)

@@ -54,7 +54,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newRerunCommand())
 
 	// History.
-	root.AddCommand(newIngestCommand(), newHistoryCommand(), newQuarantineCommand())
+	root.AddCommand(newIngestCommand(), newHistoryCommand(), newQuarantineCommand(), newTriageCommand())
 
 	settings.Install(root)
 	markFailures(root)

@@ -126,6 +126,9 @@ func (l *Labeller) source(ctx context.Context, record *Record, revision *Revisio
 	if !strings.Contains(l.lastSource, method) {
 		return "", fmt.Errorf("%s does not declare it", file)
 	}
+	if _, err := features.Method(file, []byte(l.lastSource), record.ID, features.Options{SkipCallees: true}); err != nil {
+		return "", err
+	}
 	return l.lastSource, nil
 }
 

@@ -33,6 +33,9 @@ type Revision struct {
 	order int
 }
 
+// Before compares two revisions of one load.
+func (r *Revision) Before(other *Revision) bool { return r.order < other.order }
+
 // Name is the revision in a few characters.
 func (r *Revision) Name() string {
 	switch commit := fmt.Sprintf("%.12s", r.Commit); {

@@ -140,7 +140,7 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 
 func readOrStdin(path string, stdin io.Reader) (*Report, error) {
 	if path == "-" {
-		return Read("standard input", stdin)
+		return Read(StandardInput, stdin)
 	}
 	return ReadFile(path)
 }

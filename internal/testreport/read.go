@@ -6,13 +6,24 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 )
 
 // ErrNotReport is the error for content in no format that this package reads.
 var ErrNotReport = errors.New("not a test report (JUnit XML, TestNG XML or the output of go test -json)")
+
+// StandardInput is the name of a report that came through a pipe.
+const StandardInput = "standard input"
+
+// FileError is a fault in a file's content.
+type FileError struct {
+	Path string
+	Err  error
+}
+
+func (e *FileError) Error() string { return e.Path + ": " + e.Err.Error() }
+func (e *FileError) Unwrap() error { return e.Err }
 
 // sniffBytes leaves room for a compiler's complaints before the first Go event.
 const sniffBytes = 256 << 10
@@ -32,7 +43,7 @@ func ReadFile(path string) (*Report, error) {
 func Read(path string, r io.Reader) (*Report, error) {
 	report := &Report{Path: path}
 	if err := report.parse(r); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, &FileError{path, err}
 	}
 	return report, nil
 }

@@ -1,0 +1,168 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"neuroflake/internal/checkout"
+	"neuroflake/internal/history"
+	"neuroflake/internal/rerun"
+	"neuroflake/internal/runner"
+	"neuroflake/internal/testreport"
+	"neuroflake/internal/textfile"
+	"neuroflake/internal/triage"
+)
+
+type triageOptions struct {
+	triage       triage.Triage
+	given        checkout.Origin
+	logs, failOn []string
+	exitCode     int
+	rerun        bool
+	timeout      time.Duration
+	format       *string
+}
+
+func newTriageCommand() *cobra.Command {
+	var o triageOptions
+	cmd := &cobra.Command{
+		Use:   "triage REPORT...",
+		Short: "Say whether to fix the code, the test or neither",
+		Long: `Label each failure real_bug (fix the code), test_bug (fix the test) or
+environment (edit neither), or uncertain below a confidence of 0.7.
+
+A REPORT is a test report, a folder, a pattern, a compiler's output, or - for
+standard input. Run it in the checkout that was tested.`,
+		Example: "  neuroflake triage target/surefire-reports --log build.log\n  go test -json ./... | neuroflake triage - --format line",
+		Args:    cobra.MinimumNArgs(1),
+		RunE:    o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.logs, "log", nil, "the build's log `FILE`, to search for compiler errors")
+	flags.IntVar(&o.exitCode, "exit-code", 0, "the runner's exit code")
+	flags.StringVar(&o.given.Commit, "commit", "", "commit that was tested, as given to ingest")
+	flags.StringVar(&o.given.Environment, "environment", "", "`NAME` of the matrix entry, as given to ingest")
+	flags.BoolVar(&o.rerun, "rerun", false, "run each doubtful test alone, once")
+	flags.IntVar(&o.triage.MaxReruns, "max-reruns", 10, "rerun at most `N` tests")
+	flags.DurationVar(&o.timeout, "timeout", 5*time.Minute, "time limit of one rerun")
+	flags.BoolVar(&o.triage.Raw, "raw", false, "include the runner's own text")
+	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 if a failure has one of these `LABELS`")
+	moduleFlag(cmd, &o.triage.Module)
+	historyFlag(cmd)
+	o.format = formatFlag(cmd, "line")
+	return cmd
+}
+
+func (o *triageOptions) run(cmd *cobra.Command, args []string) (err error) {
+	ctx, t := cmd.Context(), &o.triage
+	for _, label := range o.failOn {
+		if !slices.Contains(triage.Labels(), triage.Label(label)) {
+			return badInput(fmt.Errorf("--fail-on %q: use some of %v", label, triage.Labels()))
+		}
+	}
+	if t.Project, err = checkout.Open(ctx, "."); err != nil {
+		return err
+	}
+	files := testreport.Find(args)
+	t.Origin, t.ExitCode = t.Project.Origin(ctx, o.given, os.Getenv, append(o.logs, files.Paths...)), o.exitCode
+	unread := o.read(cmd, files)
+	if unread != nil && len(t.IDs()) == 0 && o.exitCode == 0 {
+		// "No failures" would be a false green.
+		return badInput(unread)
+	}
+	records, err := lookupHistory(cmd, ".", t.IDs())
+	if err != nil {
+		return err
+	}
+	if o.rerun {
+		t.Rerun = func(ctx context.Context, id, file string) (*testreport.Failure, error) {
+			return o.runAlone(ctx, cmd, id, file)
+		}
+	}
+	doc, err := t.Run(ctx, records)
+	if err == nil {
+		err = o.write(cmd, doc)
+	}
+	if err != nil || unread != nil {
+		return cmp.Or(err, badInput(unread))
+	}
+	if i := slices.IndexFunc(o.failOn, func(label string) bool { return doc.Summary[triage.Label(label)] > 0 }); i >= 0 {
+		return gateFailed(fmt.Errorf("some failures are labelled %s", o.failOn[i]))
+	}
+	return nil
+}
+
+// read feeds the reports and then the logs, and returns what could not be used.
+func (o *triageOptions) read(cmd *cobra.Command, files *testreport.Files) (unread error) {
+	var piped []byte
+	if slices.Contains(files.Paths, "-") {
+		piped, unread = textfile.ReadFrom(cmd.InOrStdin(), maxLogBytes)
+	}
+	var notReports []*testreport.FileError
+	for report, err := range files.Reports(bytes.NewReader(piped)) {
+		if file, ok := errors.AsType[*testreport.FileError](err); ok && errors.Is(err, testreport.ErrNotReport) {
+			notReports = append(notReports, file)
+		} else if err != nil {
+			unread = errors.Join(unread, err)
+		} else {
+			o.triage.AddReport(cmd.Context(), report)
+		}
+	}
+	warnIgnored(cmd, files)
+	for _, file := range notReports {
+		log, err := piped, error(nil)
+		if file.Path != testreport.StandardInput {
+			log, err = textfile.Read(file.Path, maxLogBytes)
+		}
+		if err != nil || !o.triage.AddLog(file.Path, string(log)) && o.exitCode == 0 {
+			unread = errors.Join(unread, cmp.Or(err, fmt.Errorf("%w, nor a log with errors", file)))
+		}
+	}
+	for _, path := range o.logs {
+		log, err := textfile.Read(path, maxLogBytes)
+		o.triage.AddLog(path, string(log))
+		unread = errors.Join(unread, err)
+	}
+	return unread
+}
+
+func (o *triageOptions) runAlone(ctx context.Context, cmd *cobra.Command, id, file string) (*testreport.Failure, error) {
+	if file != "" {
+		file = o.triage.Project.Abs(file)
+	}
+	outcome, err := rerun.Once(ctx, ".", id, file, o.timeout)
+	if err != nil {
+		return nil, err
+	}
+	attempt := testreport.Attempt{Outcome: testreport.Passed, Duration: outcome.Duration}
+	if outcome.Status == runner.Failed {
+		attempt.Outcome, attempt.Failure = testreport.Failed, cmp.Or(outcome.Failure, &testreport.Failure{})
+	} else if outcome.Status != runner.Passed {
+		return nil, errors.New(outcome.Reason)
+	}
+	if err := recordReruns(cmd, ".", []history.Rerun{{ID: id, File: file, Attempts: []testreport.Attempt{attempt}}}); err != nil {
+		warn(cmd, "the rerun was not recorded: %v", err)
+	}
+	if outcome.Recovered {
+		return nil, nil
+	}
+	return attempt.Failure, nil
+}
+
+func (o *triageOptions) write(cmd *cobra.Command, doc *triage.Document) error {
+	switch *o.format {
+	case "json":
+		return writeJSON(cmd.OutOrStdout(), doc)
+	case "line":
+		return doc.WriteLines(cmd.OutOrStdout())
+	}
+	return doc.WriteText(cmd.OutOrStdout())
+}
