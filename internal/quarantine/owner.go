@@ -27,7 +27,7 @@ func checkOwner(owner string) error {
 	switch {
 	case len(words) == 0:
 		return errors.New("it needs an owner: one person's name, handle or address")
-	case strings.ContainsAny(name, "/;&") || strings.Count(name, "@") > 1 || strings.Contains(name, " and "),
+	case strings.ContainsAny(name, "/;&,") || strings.Count(name, "@") > 1 || strings.Contains(name, " and "),
 		slices.Contains(strings.Fields(groupNames), strings.Join(words, "")),
 		slices.ContainsFunc(words, func(word string) bool { return slices.Contains(strings.Fields(groupWords), word) }):
 		return fmt.Errorf("the owner %q is a team or a placeholder; name one person", owner)

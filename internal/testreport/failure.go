@@ -47,7 +47,7 @@ func goFailure(output string) *Failure {
 	inRace := false
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
-		if strings.HasPrefix(line, "goroutine ") && strings.HasSuffix(line, ":") && !inRace {
+		if line == "runtime stack:" || strings.HasPrefix(line, "goroutine ") && strings.HasSuffix(line, ":") && !inRace {
 			break
 		}
 		if line == "==================" {

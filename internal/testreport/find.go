@@ -22,13 +22,13 @@ type Files struct {
 	// Ignored lists the files of a folder that are no reports, or that repeat another. Reports adds to it.
 	Ignored []string
 	// searched maps each file that came from a folder to that argument.
-	searched map[string]string
-	seen     map[string]bool
+	searched    map[string]string
+	seen, named map[string]bool
 }
 
 // Find expands files, folders and patterns such as **/TEST-*.xml. "-" stands for standard input.
 func Find(args []string) *Files {
-	f := &Files{searched: map[string]string{}, seen: map[string]bool{}}
+	f := &Files{searched: map[string]string{}, seen: map[string]bool{}, named: map[string]bool{}}
 	for _, arg := range args {
 		matches := []string{arg}
 		if _, err := os.Stat(arg); err != nil && strings.ContainsAny(arg, "*?[{") {
@@ -39,7 +39,7 @@ func Find(args []string) *Files {
 		}
 		for _, match := range matches {
 			if info, err := os.Stat(match); err != nil || !info.IsDir() {
-				delete(f.searched, filepath.Clean(match))
+				f.named[filepath.Clean(match)] = true
 				f.add(match)
 			} else if f.search(match, match) == 0 {
 				f.Missing = append(f.Missing, fmt.Errorf("%s: the folder holds no report", match))
@@ -124,7 +124,7 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 		}
 		for _, path := range f.Paths {
 			report, err := readOrStdin(path, stdin)
-			if arg, searched := f.searched[path]; searched && errors.Is(err, ErrNotReport) {
+			if arg, searched := f.searched[path]; searched && !f.named[path] && errors.Is(err, ErrNotReport) {
 				f.Ignored = append(f.Ignored, path)
 				if candidates[arg]--; candidates[arg] > 0 {
 					continue

@@ -27,7 +27,7 @@ func lazyPattern(expression string) func() *regexp.Regexp {
 }
 
 var (
-	syntaxError = lazyPattern(`(?m)^(?:\w+: )?(?:Indentation|Tab|Syntax)Error\b|Transform failed|Parse failure|Failed to parse source|Jest encountered an unexpected token`)
+	syntaxError = lazyPattern(`(?m)^\s*(?:\w+: )?(?:Indentation|Tab|Syntax)Error\b|Transform failed|Parse failure|Failed to parse source|Jest encountered an unexpected token`)
 	timedOut    = lazyPattern(`(?i)timed? ?out|timeout|deadline exceeded|all goroutines are asleep`)
 	assertion   = lazyPattern(`(?im)assert|ComparisonFailure|MultipleFailures|^(?:Error: )?expect(?:ed)?\b|^Failed: DID NOT`)
 	crashed     = lazyPattern(`(?m)^(?:panic|fatal error): |panicked at |WARNING: DATA RACE`)

@@ -1,8 +1,11 @@
 package triage
 
 import (
+	"path"
 	"slices"
 	"strings"
+
+	"neuroflake/internal/checkout"
 )
 
 // decideByRecency judges a plain failure by what changed last.
@@ -40,6 +43,9 @@ func decideUnchanged(e *evidence) decision {
 func decideSourceChanged(e *evidence) decision {
 	d := leaf(RealBug, 0.85, "%s changed in %s, and the test has not changed since", e.source[0].file, e.when(e.source))
 	switch old, now := replacedValue(e); {
+	case redeclared(e) != "":
+		d.confidence = 0.55
+		return d.because("the change gave %s other parameters, and the test may still pass the old ones", redeclared(e))
 	case e.raisedInSource() && len(e.onPath) > 0:
 		d.confidence = 0.95
 		return d.because("the error arose in %s, on a path through changed code", e.site.File)
@@ -57,6 +63,28 @@ func decideSourceChanged(e *evidence) decision {
 		return d.because("it passed before that")
 	}
 	return d
+}
+
+// redeclared finds a function that the failing line calls and whose parameters
+// changed, which no compiler points out in a dynamic language.
+func redeclared(e *evidence) string {
+	// Only the parameters count: a one-line function also has its body on that line.
+	shape := func(file, line string) []string {
+		head, _, _ := strings.Cut(line, ")")
+		return slices.DeleteFunc(tokens(file, head), isLiteral)
+	}
+	for _, one := range e.suspect(e.source) {
+		for _, h := range one.hunks {
+			if !checkout.IsScript(one.file) && path.Ext(one.file) != ".py" || len(h.removed) == 0 || len(h.added) == 0 {
+				continue
+			}
+			name := defined(h.removed[0])
+			if name != "" && name == defined(h.added[0]) && strings.Contains(e.testLine, name+"(") && !slices.Equal(shape(one.file, h.removed[0]), shape(one.file, h.added[0])) {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 // replacedValue finds a literal that the test expects and the source just

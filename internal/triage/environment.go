@@ -26,7 +26,7 @@ var symptoms = sync.OnceValue(func() []symptom {
 			`write|file|path|dir|\bwhile\b|\bfor\b|\bloop\b|["'\x60]/`},
 		{"the process ran out of file handles", `too many open files|EMFILE`, `open|close|defer|\bwith\b|\btry\b|\bwhile\b|\bfor\b`},
 		// Any change can make a loop or an allocation run away.
-		{"memory ran out", `OutOfMemoryError|\bMemoryError|out of memory|cannot allocate memory|ENOMEM|allocation failed|memory allocation of \d+ bytes failed|signal: killed`, `.`},
+		{"memory ran out", `OutOfMemoryError|Java heap space|GC overhead limit|\bMemoryError|out of memory|cannot allocate memory|ENOMEM|allocation failed|memory allocation of \d+ bytes failed|signal: killed`, `.`},
 		{"a dependency or a tool is not installed", `could not resolve (?:all )?(?:dependencies|files|artifact)|could not be resolved|could not transfer artifact|` +
 			`module lookup disabled|failed to (?:download|get .* as a dependency)|command not found|executable file not found|: not found(?m:$)|UnsupportedClassVersionError`,
 			`exec|spawn|subprocess|ProcessBuilder|Command`},

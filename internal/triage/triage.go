@@ -108,6 +108,10 @@ func (t *Triage) AddReport(ctx context.Context, report *testreport.Report) {
 		place := locator.Place(ctx, test)
 		for _, attempt := range test.Attempts {
 			explained = t.addAttempt(test, place, attempt) || explained
+			if test.Setup {
+				// Jest tells of one such failure twice.
+				break
+			}
 		}
 	}
 	for _, problem := range report.Problems {
