@@ -99,7 +99,7 @@ func addUnusedClass(r *rewriter, method *node) {
 }
 
 func addEmptyLoop(r *rewriter, method *node) {
-	r.insertDecoyCode(method, "for (int $a = 0; $a < 0; $a++) { %s }", "for (String $a : new String[0]) { %s }")
+	r.insertDecoyCode(method, `for (int $a = "".length(); $a > 0; $a--) { %s }`, "for (String $a : new String[0]) { %s }")
 }
 
 func addUnmatchedCase(r *rewriter, method *node) {
