@@ -26,7 +26,13 @@ func (b *body) bind(n *node) {
 			n.Kind, n.Tag = kindLocal, index-1
 		}
 	case "modifiers", "annotation", "marker_annotation", "string_literal", "type_arguments":
-	case "local_variable_declaration", "field_declaration", "spread_parameter":
+	case "field_declaration": // bindScope has declared the names.
+		for declarator := range n.Parts {
+			if value := declarator.Child("value"); value != nil {
+				b.bind(value)
+			}
+		}
+	case "local_variable_declaration", "spread_parameter":
 		for declarator := range n.Parts {
 			if declarator.Is("variable_declarator") {
 				b.bindDeclaration(n.Child("type"), declarator.Child("name"), declarator.Child("value"))
@@ -57,7 +63,7 @@ func (b *body) bind(n *node) {
 			b.locals[target.Tag].assigned = true
 		}
 	case "block", "constructor_body", "class_body", "switch_block", "for_statement", "enhanced_for_statement", "catch_clause",
-		"try_with_resources_statement", "lambda_expression", "method_declaration", "constructor_declaration":
+		"try_with_resources_statement", "lambda_expression", "method_declaration", "constructor_declaration", "record_declaration":
 		b.bindScope(n)
 	default:
 		b.bindChildren(n)
@@ -71,8 +77,11 @@ func (b *body) bindChildren(n *node) {
 }
 
 func (b *body) bindScope(n *node) {
-	defer b.closeScope(len(b.hidden))
+	mark := len(b.hidden)
+	defer b.closeScope(mark)
 	switch n.Kind {
+	case "class_body":
+		b.bindFields(n)
 	case "enhanced_for_statement":
 		if value := n.Child("value"); value != nil {
 			b.bind(value)
@@ -91,12 +100,26 @@ func (b *body) bindScope(n *node) {
 		if child.Field != "value" {
 			b.bind(child)
 		}
+		if child.Field == "body" {
+			b.closeScope(mark) // A try's handlers do not see its resources.
+		}
+	}
+}
+
+// bindFields declares a class's fields first, since its methods may use those that come later.
+func (b *body) bindFields(classBody *node) {
+	for member := range classBody.Parts {
+		for declarator := range member.Parts {
+			if member.Is("field_declaration") && declarator.Is("variable_declarator") {
+				b.bindDeclaration(member.Child("type"), declarator.Child("name"), nil)
+			}
+		}
 	}
 }
 
 func (b *body) bindDeclaration(typ, name, value *node) {
 	if value != nil {
-		b.bind(value)
+		defer b.bind(value) // A name is in scope in its own initialiser.
 	}
 	if !name.Is("identifier") {
 		return

@@ -2,6 +2,7 @@ package java
 
 import (
 	"slices"
+	"strings"
 
 	"neuroflake/internal/javasyntax"
 )
@@ -9,8 +10,18 @@ import (
 // parseRepaired parses source. The parser gives up on the whole class when a
 // file ends early, so such a file is parsed again with its brackets closed.
 func parseRepaired(source []byte) (tree *javasyntax.File, errorLine int, err error) {
-	if tree, err = javasyntax.Parse(source); err != nil || tree.ErrorLine == 0 {
-		return tree, 0, err
+	if tree, err = javasyntax.Parse(source); err != nil {
+		return nil, 0, err
+	}
+	if plain := withoutFalseCasts(tree); plain != nil {
+		tree.Release()
+		source = plain
+		if tree, err = javasyntax.Parse(source); err != nil {
+			return nil, 0, err
+		}
+	}
+	if tree.ErrorLine == 0 {
+		return tree, 0, nil
 	}
 	errorLine = tree.ErrorLine
 	if ending := missingBrackets(tree); len(ending) > 0 {
@@ -20,6 +31,26 @@ func parseRepaired(source []byte) (tree *javasyntax.File, errorLine int, err err
 		}
 	}
 	return tree, errorLine, nil
+}
+
+// withoutFalseCasts blanks the parentheses in (a) - b, which the parser can take for a
+// cast although Java allows only a primitive type there. It returns nil if there are none.
+func withoutFalseCasts(tree *javasyntax.File) (source []byte) {
+	tree.Root.Walk(func(n *node) bool {
+		if n.Kind != "cast_expression" {
+			return true
+		}
+		typ, value, closing := n.Child("type"), tree.Text(n.Child("value")), n.First(")")
+		if (typ.Is("type_identifier") || typ.Is("scoped_type_identifier")) && tree.Text(closing) == ")" &&
+			(strings.HasPrefix(value, "+") || strings.HasPrefix(value, "-")) {
+			if source == nil {
+				source = []byte(tree.Source)
+			}
+			source[n.Start], source[closing.Start] = ' ', ' '
+		}
+		return true
+	})
+	return source
 }
 
 func missingBrackets(tree *javasyntax.File) []byte {

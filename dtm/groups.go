@@ -1,0 +1,115 @@
+package dtm
+
+import (
+	"slices"
+	"strings"
+
+	"neuroflake/features"
+)
+
+// Group is one value of the symbolic vector: a family of related words.
+type Group struct {
+	Name  string
+	Class features.Class
+}
+
+// seeded lists the families that API knowledge gives, with the words that start them.
+var seeded = []struct {
+	Group
+	words string
+}{
+	{Group{"waiting", features.AsyncWait}, "sleep await awaitility wait waiting timeout timeunit seconds milliseconds delay eventually until poll retry idle"},
+	{Group{"network", features.AsyncWait}, "socket http https server client connect connected connection port host endpoint channel request response rpc cluster broker remote"},
+	{Group{"futures", features.AsyncWait}, "future futures latch countdownlatch async callback promise completable listener subscribe subscriber publish consumer producer receive received send event message"},
+	{Group{"threads", features.Concurrency}, "thread threads executor executors runnable callable pool submit worker parallel concurrent concurrently interrupt interrupted scheduler task"},
+	{Group{"atomics", features.Concurrency}, "atomic atomicinteger atomiclong atomicboolean atomicreference increment decrement"},
+	{Group{"locks", features.Concurrency}, "lock unlock barrier semaphore synchronized phaser acquire release mutex"},
+	{Group{"clocks", features.Time}, "clock stopwatch duration time date now instant millis nano nanos timestamp calendar zone timezone utc epoch day days hour hours minute month year elapsed expiry expiration expires expired ttl"},
+	{Group{"collections", features.UnorderedCollections}, "json gson jackson mapper serialize serializer serialized hash hashmap hashset map keyset entryset keys values iterator entries xml yaml declared fields tostring"},
+	{Group{"persistence", features.OrderDependency}, "repository database db dao jdbc sql table file files directory dir folder path store persist save cache registry singleton naming lookup bind property"},
+}
+
+// Groups returns the 16 groups of the symbolic vector: nine families of known
+// words, one group for each class's other mined tokens, and one for all tokens of any cause.
+func Groups() []Group {
+	var groups []Group
+	for _, family := range seeded {
+		groups = append(groups, family.Group)
+	}
+	for _, class := range features.Classes() {
+		groups = append(groups, Group{"other " + string(class), class})
+	}
+	return append(groups, Group{"any cause", features.Flaky})
+}
+
+// Grouping maps a term to the indices of its groups.
+type Grouping map[string][]int
+
+// Fixed returns the grouping of the known words alone, which needs no training.
+func Fixed() Grouping {
+	g := Grouping{}
+	for i, family := range seeded {
+		for word := range strings.FieldsSeq(family.words) {
+			g[word] = append(g[word], i)
+		}
+	}
+	return g
+}
+
+// Grouping puts each mined token in the family of its class that one of its
+// words belongs to, or else with the other tokens of its class.
+func (v Vocabulary) Grouping() Grouping {
+	g, known, anyCause := Grouping{}, Fixed(), len(Groups())-1
+	for c, class := range features.Classes() {
+		for _, token := range v[class] {
+			group := len(seeded) + c
+			for word := range strings.FieldsSeq(token.Text) {
+				if families := known[word]; len(families) > 0 && seeded[families[0]].Class == class {
+					group = families[0]
+				}
+			}
+			g[token.Text] = append(g[token.Text], group)
+			if class != features.NonFlaky && !slices.Contains(g[token.Text], anyCause) {
+				g[token.Text] = append(g[token.Text], anyCause)
+			}
+		}
+	}
+	return g
+}
+
+// Match is one value of the symbolic vector.
+type Match struct {
+	// Sum adds up the weights of the group's distinct terms.
+	Sum float64
+	// Best is the weightiest of them, or nil.
+	Best *Term
+}
+
+// Vector returns the symbolic vector of the terms within one scope, in the order of Groups.
+func (g Grouping) Vector(terms []Term, scope features.Scope) (vector [16]Match) {
+	var counted []*Term
+	for i := range terms {
+		term := &terms[i]
+		if term.Scope != scope {
+			continue
+		}
+		groups := g[term.Text]
+		if len(groups) == 0 {
+			continue
+		}
+		gain := term.Weight
+		if at := slices.IndexFunc(counted, func(t *Term) bool { return t.Text == term.Text }); at < 0 {
+			counted = append(counted, term)
+		} else if gain -= counted[at].Weight; gain > 0 {
+			counted[at] = term
+		}
+		for _, group := range groups {
+			match := &vector[group]
+			match.Sum += max(gain, 0)
+			if match.Best == nil || term.Weight > match.Best.Weight {
+				match.Best = term
+			}
+		}
+	}
+	return vector
+}

@@ -1,0 +1,116 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"neuroflake/dtm"
+)
+
+// Channels says which inputs a model uses.
+type Channels string
+
+// The choices of channels.
+const (
+	Symbolic Channels = "symbolic"
+	Neural   Channels = "neural" // The embedding alone.
+	Fused    Channels = "fused"
+)
+
+// Symbols says what makes up the symbolic channel.
+type Symbols string
+
+// The choices of symbols.
+const (
+	AllSymbols   Symbols = "all"   // Hazard facts, size, known words and mined tokens.
+	MinedSymbols Symbols = "mined" // The paper's 16 groups of mined tokens.
+	FixedSymbols Symbols = "fixed" // The same groups, of known words only.
+)
+
+// Pooling says which of an encoder's two vectors is used.
+type Pooling string
+
+// The poolings.
+const (
+	FirstToken Pooling = "first"
+	MeanToken  Pooling = "mean"
+)
+
+// Config holds the settings of training. Start from a Preset.
+//
+// A model adds up two parts: a linear model of its inputs, and the paper's
+// fusion network. NetworkShare sets their balance.
+type Config struct {
+	Channels Channels    `json:"channels"`
+	Symbols  Symbols     `json:"symbols"`
+	Seed     uint64      `json:"seed"`
+	Mining   dtm.Options `json:"mining"`
+	Pooling  Pooling     `json:"pooling"`
+
+	// ByProject weights rows so that each project counts about alike, and its
+	// flaky tests as much as its others. Otherwise only classes are weighted.
+	ByProject bool `json:"by_project"`
+	// MaxNegatives is the most non-flaky tests used from one project; 0 uses all.
+	MaxNegatives int `json:"max_negatives"`
+
+	// RiskPenalty and CausePenalty pull the linear part towards what the rules alone say.
+	RiskPenalty  float64 `json:"risk_penalty"`
+	CausePenalty float64 `json:"cause_penalty"`
+	// EmbeddingScale is the length that the linear part gives a typical embedding.
+	EmbeddingScale float64 `json:"embedding_scale"`
+
+	NetworkShare float64 `json:"network_share"`
+	Hidden       int     `json:"hidden"`
+	Epochs       int     `json:"epochs"`
+	Batch        int     `json:"batch"`
+	LearningRate float64 `json:"learning_rate"`
+	WeightDecay  float64 `json:"weight_decay"`
+	Dropout      float64 `json:"dropout"`
+	// Beta is the β of the class weights (1-β)/(1-βⁿ).
+	Beta       float64 `json:"beta"`
+	FocalGamma float64 `json:"focal_gamma"`
+	FocalAlpha float64 `json:"focal_alpha"`
+}
+
+// Preset returns the configuration called "default" or "paper".
+func Preset(name string) (Config, error) {
+	// The paper's rate of 2e-5 is for fine-tuning an encoder; heads alone need more.
+	c := Config{Channels: Symbolic, Symbols: MinedSymbols, Seed: 1, Pooling: FirstToken,
+		Mining:       dtm.Options{TopK: 50, MaxP: 0.05, MinProjects: 3},
+		NetworkShare: 1, Hidden: 64, Epochs: 8, Batch: 16, LearningRate: 1e-3, WeightDecay: 0.01, Dropout: 0.3,
+		Beta: 0.9999, FocalGamma: 2, FocalAlpha: 0.25}
+	switch name {
+	case "paper":
+	case "default":
+		c.Symbols, c.Pooling, c.ByProject, c.MaxNegatives = AllSymbols, MeanToken, true, 300
+		c.Mining = dtm.Options{TopK: 60, MaxP: 0.05, MinProjects: 5, Presence: true}
+		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale = 30, 3, 1
+		c.NetworkShare, c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 0.25, 32, 4, 64, 2e-3, 0.5
+	default:
+		return Config{}, fmt.Errorf("unknown preset %q; use default or paper", name)
+	}
+	return c, nil
+}
+
+func (c *Config) usesEmbedding() bool { return c.Channels != Symbolic }
+
+func (c *Config) validate() error {
+	switch {
+	case !slices.Contains([]Channels{Symbolic, Neural, Fused}, c.Channels):
+		return fmt.Errorf("unknown channels %q", c.Channels)
+	case !slices.Contains([]Symbols{AllSymbols, MinedSymbols, FixedSymbols}, c.Symbols):
+		return fmt.Errorf("unknown symbols %q", c.Symbols)
+	case c.Pooling != FirstToken && c.Pooling != MeanToken:
+		return fmt.Errorf("unknown pooling %q", c.Pooling)
+	case !(0 <= c.NetworkShare && c.NetworkShare <= 1):
+		return errors.New("the network's share must be from 0 to 1")
+	case c.NetworkShare < 1 && !(c.RiskPenalty > 0 && c.CausePenalty > 0):
+		return errors.New("the penalties must be above 0")
+	case c.NetworkShare > 0 && !(c.Hidden > 0 && c.Batch > 0 && c.LearningRate > 0 && 0 <= c.Dropout && c.Dropout < 1):
+		return errors.New("the network needs a hidden size, a batch size, a learning rate, and a dropout below 1")
+	case !(0 <= c.Beta && c.Beta < 1) || c.Mining.TopK < 0:
+		return errors.New("beta must be from 0 to below 1, and top K at least 0")
+	}
+	return nil
+}
