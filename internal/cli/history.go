@@ -107,7 +107,7 @@ func (o *historyOptions) run(cmd *cobra.Command, texts []string) (err error) {
 		return writeResult(cmd, o.output, func(w io.Writer) error {
 			switch *o.format {
 			case "json":
-				return writeJSON(w, overview)
+				return overview.WriteJSON(w)
 			case "html":
 				return overview.WriteHTML(w)
 			}

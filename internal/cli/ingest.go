@@ -87,6 +87,7 @@ func (o *ingestOptions) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	files := testreport.Find(args)
+	files.PartSize = history.TestsPerTransaction
 	origin := project.Origin(ctx, o.given, os.Getenv, files.Paths)
 	db, err := history.Create(ctx, historyPath(cmd, "."))
 	if err != nil {
@@ -96,10 +97,10 @@ func (o *ingestOptions) run(cmd *cobra.Command, args []string) (err error) {
 	doc := &ingestDocument{Schema: 1, Commit: origin.Commit, Branch: origin.Branch, Run: origin.Run, Problems: []ingestProblem{}, Rejected: []string{}}
 	ingestion := db.Ingest(project, origin, o.module)
 	for report, err := range files.Reports(cmd.InOrStdin()) {
-		if doc.admit(cmd, report, err) {
-			if err := ingestion.Add(ctx, report); err != nil {
-				return historyError(err)
-			}
+		if !doc.admit(cmd, report, err) {
+			ingestion.DiscardParts()
+		} else if err := ingestion.Add(ctx, report); err != nil {
+			return historyError(err)
 		}
 	}
 	if doc.Ingested, err = ingestion.Finish(ctx); err != nil {

@@ -3,6 +3,7 @@ package history
 import (
 	"bytes"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -171,4 +172,43 @@ func FuzzUnpack(f *testing.F) {
 			return true
 		})
 	})
+}
+
+func TestPartsAddUpToTheWhole(t *testing.T) {
+	var text strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&text, `<testcase classname="p.C%d" name="t%d"><flakyFailure/></testcase>`, i/7%5, i%7)
+	}
+	t.Chdir(t.TempDir())
+	must(0, errors.Join(os.WriteFile("broken.xml", []byte("<testsuite>"+text.String()+"</wrong>"), 0o666),
+		os.WriteFile("whole.xml", []byte("<testsuite>"+text.String()+"</testsuite>"), 0o666)))
+	db, files, parts := newDB(t), testreport.Find([]string{"broken.xml", "whole.xml"}), 0
+	files.PartSize = 10
+	in := db.Ingest(&checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "a"}, "")
+	for part, err := range files.Reports(nil) {
+		if parts++; err != nil {
+			in.DiscardParts()
+		} else {
+			must(0, in.Add(t.Context(), part))
+		}
+	}
+	got := must(in.Finish(t.Context()))
+	if stored := summary(t, db); parts < 6 || got.Tests != 35 || got.Flaky != 35 || got.Recorded != 1 || stored.Runs != 120 {
+		t.Errorf("%d parts gave %+v, stored as %+v", parts, got, stored)
+	}
+}
+
+func TestJSONIsValid(t *testing.T) {
+	db := newDB(t)
+	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(2, "fp")))
+	var export, overview bytes.Buffer
+	must(0, errors.Join(db.ExportJSON(t.Context(), &export, true), NewOverview(must(db.Load(t.Context(), Filter{})), View{}).WriteJSON(&overview)))
+	var both struct {
+		Results []Row
+		Tests   []Stats
+	}
+	must(0, errors.Join(json.Unmarshal(export.Bytes(), &both), json.Unmarshal(overview.Bytes(), &both)))
+	if len(both.Results) != 4 || both.Results[2].Signature != "late" || len(both.Tests) != 2 || both.Tests[1].FlakeRate != 0.5 {
+		t.Errorf("%+v", both)
+	}
 }

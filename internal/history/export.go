@@ -74,24 +74,45 @@ func (db *DB) ExportCSV(ctx context.Context, w io.Writer) error {
 
 // ExportJSON writes every attempt and verdict, as one document or else as JSON Lines.
 func (db *DB) ExportJSON(ctx context.Context, w io.Writer, asDocument bool) error {
-	// A bufio.Writer keeps its first error until Flush.
-	out := bufio.NewWriter(w)
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	opening, separator, closing := "", "", ""
+	opening := ""
 	if asDocument {
-		opening, separator, closing = "{\"schema\": 1, \"results\": [\n", ",", "]}\n"
+		opening = `{"schema": 1, "results": [` + "\n"
 	}
-	_, _ = out.WriteString(opening)
-	before := ""
-	err := db.eachExported(ctx, func(row *Row) error {
-		_, _ = out.WriteString(before)
-		before = separator
-		return encoder.Encode(row)
-	})
-	if err != nil {
+	list := newJSONList(w, opening)
+	if err := db.eachExported(ctx, func(row *Row) error { return list.add(row) }); err != nil {
 		return err
 	}
-	_, _ = out.WriteString(closing)
-	return out.Flush()
+	return list.close()
+}
+
+// jsonList streams values, one a line, as the array that ends a document.
+// Without an opening it writes JSON Lines.
+type jsonList struct {
+	// out keeps its first error until it is flushed.
+	out                 *bufio.Writer
+	encoder             *json.Encoder
+	isDocument, started bool
+}
+
+func newJSONList(w io.Writer, opening string) *jsonList {
+	out := bufio.NewWriterSize(w, 64<<10)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	_, _ = out.WriteString(opening)
+	return &jsonList{out: out, encoder: encoder, isDocument: opening != ""}
+}
+
+func (l *jsonList) add(value any) error {
+	if l.isDocument && l.started {
+		_ = l.out.WriteByte(',')
+	}
+	l.started = true
+	return l.encoder.Encode(value)
+}
+
+func (l *jsonList) close() error {
+	if l.isDocument {
+		_, _ = l.out.WriteString("]}\n")
+	}
+	return l.out.Flush()
 }

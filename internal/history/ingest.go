@@ -10,8 +10,8 @@ import (
 	"neuroflake/internal/testreport"
 )
 
-// testsPerTransaction bounds both the memory and the time for which other writers wait.
-const testsPerTransaction = 50_000
+// TestsPerTransaction bounds both the memory and the time for which other writers wait.
+const TestsPerTransaction = 25_000
 
 // Ingestion records the reports of one run.
 type Ingestion struct {
@@ -25,7 +25,10 @@ type Ingestion struct {
 	waiting      []*testreport.Report
 	waitingTests int
 	summary      Ingested
-	outcomes     map[[16]byte]uint8
+	// open holds the parts so far of a large report.
+	open *packedReport
+	// outcomes has a bit for each code that a test had.
+	outcomes map[int64]uint8
 }
 
 // Ingested sums up an ingestion. Its counts are of distinct tests, and include
@@ -37,7 +40,7 @@ type Ingested struct {
 
 // Ingest starts an ingestion. A module that is not empty is that of every report.
 func (db *DB) Ingest(project *checkout.Checkout, origin checkout.Origin, module string) *Ingestion {
-	return &Ingestion{db: db, project: project, origin: origin, module: module, revision: revisionOf(origin), outcomes: map[[16]byte]uint8{}}
+	return &Ingestion{db: db, project: project, origin: origin, module: module, revision: revisionOf(origin), outcomes: map[int64]uint8{}}
 }
 
 // revisionOf takes a run without a commit for a revision of its own: nothing
@@ -52,14 +55,17 @@ func revisionOf(o checkout.Origin) Revision {
 	return revision
 }
 
-// Add takes a report. It is safe on the disk only after Finish.
+// Add takes a report, or a part of one. It is safe on the disk only after Finish.
 func (in *Ingestion) Add(ctx context.Context, report *testreport.Report) error {
 	in.waiting = append(in.waiting, report)
-	if in.waitingTests += len(report.Tests) + 1; in.waitingTests < testsPerTransaction {
+	if in.waitingTests += len(report.Tests) + 1; in.waitingTests < TestsPerTransaction && !report.Partial && in.open == nil {
 		return nil
 	}
 	return in.flush(ctx)
 }
+
+// DiscardParts forgets the parts of a report that turned out to be unusable.
+func (in *Ingestion) DiscardParts() { in.open = nil }
 
 // Finish stores what is left.
 func (in *Ingestion) Finish(ctx context.Context) (Ingested, error) {
@@ -80,56 +86,74 @@ func (in *Ingestion) Finish(ctx context.Context) (Ingested, error) {
 }
 
 func (in *Ingestion) flush(ctx context.Context) error {
-	reports := in.waiting
+	reports, tests := in.waiting, in.waitingTests
 	in.waiting, in.waitingTests = nil, 0
 	return in.db.record(ctx, &in.known, func(w *writer) error {
+		err := w.expect(tests)
 		for _, report := range reports {
-			if err := in.store(ctx, w, report); err != nil {
-				return err
+			if err == nil {
+				err = in.pack(ctx, w, report)
+			}
+			if err == nil && !report.Partial {
+				err = in.store(w, report)
 			}
 		}
-		return nil
+		return err
 	})
 }
 
-func (in *Ingestion) store(ctx context.Context, w *writer, report *testreport.Report) error {
+// packedReport is a report whose tests have their rows.
+type packedReport struct {
+	module string
+	// stored is what goes into the history; counted also has the replayed results and those cut off.
+	stored, counted []byte
+}
+
+func (in *Ingestion) pack(ctx context.Context, w *writer, report *testreport.Report) error {
 	locator := in.project.Locator(report, in.module)
-	module := ""
-	for _, test := range report.Tests {
-		module = locator.Place(ctx, test).Module
-		in.count(test, module)
+	if in.open == nil {
+		in.open = &packedReport{stored: []byte{}}
 	}
-	h := in.header(report, module)
+	p := in.open
+	for _, test := range report.Tests {
+		place := locator.Place(ctx, test)
+		id, err := w.test(KeyOf(test, place), place.File)
+		// A replayed result is no new evidence.
+		if err == nil && !test.Cached {
+			p.stored, err = w.appendAttempts(p.stored, id, attemptsOf(test.Attempts))
+		}
+		if err != nil {
+			return err
+		}
+		p.module = place.Module
+		for _, attempt := range test.Attempts {
+			p.counted = packed{test: id, code: codeOf(attempt.Outcome)}.appendTo(p.counted)
+		}
+	}
+	return nil
+}
+
+func (in *Ingestion) store(w *writer, report *testreport.Report) error {
+	p := in.open
+	in.open = nil
+	// These bytes were packed a moment ago.
+	_ = unpack(p.counted, func(a packed) bool {
+		in.outcomes[a.test] |= 1 << a.code
+		return true
+	})
+	h := in.header(report, p.module)
 	if stored, err := w.has(h, in.origin.Guessed); stored || err != nil {
 		in.summary.Duplicates++
 		return err
 	}
 	in.summary.Recorded++
-	return w.add(h, func(yield func(result) bool) {
-		for _, test := range report.Tests {
-			place := locator.Place(ctx, test)
-			// A replayed result is no new evidence.
-			if !test.Cached && !yield(result{key: KeyOf(test, place), file: place.File, attempts: attemptsOf(test.Attempts)}) {
-				return
-			}
-		}
-	})
+	_, err := w.report(h, p.stored)
+	return err
 }
 
 // KeyOf returns the key under which a report's test is recorded.
 func KeyOf(test *testreport.Test, place checkout.Place) Key {
 	return Key{test.ID, test.Case, test.Variant, place.Module}
-}
-
-func (in *Ingestion) count(test *testreport.Test, module string) {
-	key := [16]byte(hashOf(test.ID, test.Case, test.Variant, module))
-	for _, attempt := range test.Attempts {
-		for code, outcome := range outcomeOfCode {
-			if attempt.Outcome == outcome {
-				in.outcomes[key] |= 1 << code
-			}
-		}
-	}
 }
 
 func (in *Ingestion) header(report *testreport.Report, module string) *header {

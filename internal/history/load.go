@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -41,9 +42,17 @@ func (t *Tally) Flaked() bool { return t.Passes > 0 && t.Failures > 0 }
 
 // tables holds the rows to which reports refer.
 type tables struct {
-	tests      map[int64]*Record
+	// tests is indexed by row id, and has nil for those left out. The ids have no gaps, for no test is ever deleted.
+	tests      []*Record
 	signatures map[int64]string
 	revisions  map[int64]*Revision
+}
+
+func (t *tables) test(id int64) *Record {
+	if id < 0 || id >= int64(len(t.tests)) {
+		return nil
+	}
+	return t.tests[id]
 }
 
 // Load returns the records of the tests that have results, ordered by key.
@@ -58,7 +67,7 @@ func (db *DB) Load(ctx context.Context, filter Filter) ([]*Record, error) {
 			err = t.loadVerdicts(ctx, tx, filter)
 		}
 		for _, record := range t.tests {
-			if len(record.Tallies)+len(record.Verdicts) > 0 {
+			if record != nil && len(record.Tallies)+len(record.Verdicts) > 0 {
 				records = append(records, record)
 			}
 		}
@@ -75,17 +84,36 @@ func (k Key) compare(other Key) int {
 	return cmp.Or(strings.Compare(k.Module, other.Module), strings.Compare(k.Case, other.Case), strings.Compare(k.Variant, other.Variant))
 }
 
-func loadTables(ctx context.Context, tx *sql.Tx, keep func(Key) bool) (*tables, error) {
-	t := &tables{map[int64]*Record{}, map[int64]string{}, map[int64]*Revision{}}
-	var id, seconds int64
-	var test Record
-	err := eachRow(ctx, tx, `SELECT id, name, test_case, variant, module, file FROM tests`,
-		[]any{&id, &test.ID, &test.Case, &test.Variant, &test.Module, &test.File}, func() error {
-			if keep == nil || keep(test.Key) {
-				t.tests[id] = new(test)
+// eachTest reads the tests as a few long texts, since the driver's cost for each column of each row would dominate.
+func eachTest(ctx context.Context, tx *sql.Tx, visit func(id int64, key Key, file string)) error {
+	const rowsAtOnce, fieldsPerRow = 5000, 6
+	for after := int64(0); ; {
+		var text sql.NullString
+		err := tx.QueryRowContext(ctx, `SELECT group_concat(concat_ws(?1, id, name, test_case, variant, module, file), ?1)
+			FROM (SELECT * FROM tests WHERE id > ?2 ORDER BY id LIMIT ?3)`, fieldSeparator, after, rowsAtOnce).Scan(&text)
+		if err != nil || !text.Valid {
+			return err
+		}
+		for row := range slices.Chunk(strings.Split(text.String, fieldSeparator), fieldsPerRow) {
+			id, err := strconv.ParseInt(row[0], 10, 64)
+			if after++; err != nil || id != after || len(row) < fieldsPerRow {
+				return errDamaged
 			}
-			return nil
-		})
+			visit(id, Key{row[1], row[2], row[3], row[4]}, row[5])
+		}
+	}
+}
+
+func loadTables(ctx context.Context, tx *sql.Tx, keep func(Key) bool) (*tables, error) {
+	t := &tables{[]*Record{nil}, map[int64]string{}, map[int64]*Revision{}}
+	var id, seconds int64
+	err := eachTest(ctx, tx, func(_ int64, key Key, file string) {
+		var record *Record
+		if keep == nil || keep(key) {
+			record = &Record{Key: key, File: file}
+		}
+		t.tests = append(t.tests, record)
+	})
 	if err != nil {
 		return t, err
 	}
@@ -143,7 +171,7 @@ func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter Filter) er
 	for i, attempts := range byRevision {
 		// reserveTallies has checked the same bytes.
 		_ = unpack(attempts, func(p packed) bool {
-			if record := t.tests[p.test]; record != nil {
+			if record := t.test(p.test); record != nil {
 				record.count(revisions[i], p, t.signatures)
 			}
 			return true
@@ -154,14 +182,24 @@ func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter Filter) er
 
 // reserveTallies sizes each record once, which halves the time and the memory of a load.
 func (t *tables) reserveTallies(byRevision [][]byte) error {
-	attempts := make(map[int64]int, len(t.tests))
+	attempts, total := make([]int, len(t.tests)), 0
 	for _, blob := range byRevision {
-		if err := unpack(blob, func(p packed) bool { attempts[p.test]++; return true }); err != nil {
+		err := unpack(blob, func(p packed) bool {
+			if t.test(p.test) != nil && attempts[p.test] < len(byRevision) {
+				attempts[p.test]++
+				total++
+			}
+			return p.test < int64(len(t.tests))
+		})
+		if err != nil {
 			return err
 		}
 	}
+	tallies := make([]Tally, total)
 	for id, record := range t.tests {
-		record.Tallies = make([]Tally, 0, min(attempts[id], len(byRevision)))
+		if record != nil {
+			record.Tallies, tallies = tallies[:0:attempts[id]], tallies[attempts[id]:]
+		}
 	}
 	return nil
 }
@@ -189,7 +227,7 @@ func (t *tables) loadVerdicts(ctx context.Context, tx *sql.Tx, filter Filter) er
 	return eachRow(ctx, tx, `SELECT test, revision, branch, verdict, causes, signatures
 		FROM verdicts CROSS JOIN reports ON reports.id = report CROSS JOIN revisions ON revisions.id = revision ORDER BY time, first_seen, recorded`,
 		[]any{&test, &revision, &branch, &verdict, &causes, &signatures}, func() error {
-			if record := t.tests[test]; record != nil && filter.admits(t.revisions[revision], branch) {
+			if record := t.test(test); record != nil && filter.admits(t.revisions[revision], branch) {
 				record.Verdicts = append(record.Verdicts, Verdict{verdict, lines(causes), lines(signatures), t.revisions[revision]})
 			}
 			return nil

@@ -39,7 +39,7 @@ func (db *DB) eachReport(ctx context.Context, visit func(*header, []result) erro
 func (t *tables) results(blob []byte) ([]result, error) {
 	var results []result
 	err := unpack(blob, func(p packed) bool {
-		test := t.tests[p.test]
+		test := t.test(p.test)
 		if test == nil {
 			return false
 		}
@@ -59,7 +59,7 @@ func (t *tables) verdictsByReport(ctx context.Context, tx *sql.Tx) (map[int64][]
 	var verdict, causes, signatures string
 	err := eachRow(ctx, tx, `SELECT report, test, verdict, causes, signatures FROM verdicts ORDER BY report, test`,
 		[]any{&report, &test, &verdict, &causes, &signatures}, func() error {
-			record := t.tests[test]
+			record := t.test(test)
 			if record == nil {
 				return errDamaged
 			}

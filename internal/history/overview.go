@@ -3,6 +3,7 @@ package history
 import (
 	"bufio"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"slices"
@@ -15,9 +16,8 @@ import (
 
 // Overview is the document that `history` shows.
 type Overview struct {
-	Schema  int      `json:"schema"`
-	Summary Summary  `json:"summary"`
-	Tests   []*Stats `json:"tests"`
+	Summary Summary
+	Tests   []*Stats
 
 	records []*Record
 }
@@ -41,9 +41,9 @@ type View struct {
 	Limit int
 }
 
-// NewOverview sums up records.
+// NewOverview sums up records, which are ordered by key.
 func NewOverview(records []*Record, view View) *Overview {
-	o := &Overview{Schema: 1, Tests: []*Stats{}, Summary: Summary{Statuses: map[Status]int{}}}
+	o := &Overview{Summary: Summary{Statuses: map[Status]int{}}}
 	for _, record := range records {
 		if s := record.Stats(); view.Status == "" || s.Status == view.Status {
 			o.Tests, o.records = append(o.Tests, s), append(o.records, record)
@@ -54,29 +54,55 @@ func NewOverview(records []*Record, view View) *Overview {
 			o.Summary.Statuses[s.Status]++
 		}
 	}
-	statuses := Statuses()
-	slices.SortFunc(o.Tests, func(a, b *Stats) int {
-		// The interval's lower end ranks 5 of 50 above 1 of 5.
-		order := cmp.Compare(b.Interval.Low, a.Interval.Low)
-		switch view.Sort {
-		case "name":
-			order = 0
-		case "cost":
-			order = cmp.Compare(b.LostSeconds, a.LostSeconds)
-		case "rate":
-			order = cmp.Or(cmp.Compare(b.FlakeRate, a.FlakeRate), order)
-		default:
-			order = cmp.Or(slices.Index(statuses, a.Status)-slices.Index(statuses, b.Status), order)
-		}
-		if order != 0 {
-			return order
-		}
-		return a.compare(b.Key)
-	})
+	o.Tests = view.sorted(o.Tests)
 	if view.Limit > 0 && len(o.Tests) > view.Limit {
 		o.Tests = o.Tests[:view.Limit]
 	}
 	return o
+}
+
+// sorted keeps the given order among equals.
+func (v View) sorted(tests []*Stats) []*Stats {
+	type ranked struct {
+		first, second float64
+		position      int
+	}
+	statuses, ranks := Statuses(), make([]ranked, len(tests))
+	for i, s := range tests {
+		switch ranks[i].position = i; v.Sort {
+		case "name":
+		case "cost":
+			ranks[i].first = -s.LostSeconds
+		case "rate":
+			ranks[i].first = -s.FlakeRate
+		default:
+			// The interval's lower end ranks 5 of 50 above 1 of 5.
+			ranks[i].first, ranks[i].second = float64(slices.Index(statuses, s.Status)), -s.Interval.Low*float64(min(s.Flakes, 1))
+		}
+	}
+	slices.SortFunc(ranks, func(a, b ranked) int {
+		return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(a.second, b.second), a.position-b.position)
+	})
+	result := make([]*Stats, len(tests))
+	for i, rank := range ranks {
+		result[i] = tests[rank.position]
+	}
+	return result
+}
+
+// WriteJSON writes the overview with one test on each line.
+func (o *Overview) WriteJSON(w io.Writer) error {
+	summary, err := json.Marshal(o.Summary)
+	if err != nil {
+		return err
+	}
+	list := newJSONList(w, fmt.Sprintf(`{"schema": 1, "summary": %s, "tests": [`+"\n", summary))
+	for _, s := range o.Tests {
+		if err := list.add(s); err != nil {
+			return err
+		}
+	}
+	return list.close()
 }
 
 // Name is the test's id with all that tells it from others.

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -18,6 +19,13 @@ type Key struct {
 	Case    string `json:"case,omitempty"`
 	Variant string `json:"variant,omitempty"`
 	Module  string `json:"module,omitempty"`
+}
+
+// fieldSeparator is never part of a stored key or file. Of the reports, only a Go stream could hold it.
+const fieldSeparator = "\x1f"
+
+func storable(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, fieldSeparator, "?"), "\x00", "?")
 }
 
 // Revision is one state of the code in one environment.
@@ -100,6 +108,8 @@ const (
 
 var outcomeOfCode = [4]testreport.Outcome{testreport.Passed, testreport.Failed, testreport.Errored, testreport.Skipped}
 
+func codeOf(outcome testreport.Outcome) int { return slices.Index(outcomeOfCode[:], outcome) }
+
 // packed is an attempt as it is stored.
 type packed struct {
 	test, signature int64
@@ -113,7 +123,7 @@ func (p packed) appendTo(blob []byte) []byte {
 	return binary.AppendUvarint(blob, uint64(max(0, p.duration.Microseconds())))
 }
 
-var errDamaged = fmt.Errorf("%w: a report's attempts are damaged", ErrUnusable)
+var errDamaged = fmt.Errorf("%w: its content is damaged", ErrUnusable)
 
 // unpack calls visit for each attempt, until it returns false for one that makes no sense.
 func unpack(blob []byte, visit func(packed) bool) error {

@@ -16,7 +16,7 @@ import (
 
 const (
 	maxReportBytes = 2 << 30
-	chunkBytes     = 64 << 10
+	chunkBytes     = 16 << 10
 )
 
 func lazyPattern(expression string) func() *regexp.Regexp {
@@ -36,7 +36,7 @@ type cleanReader struct {
 }
 
 func newCleanReader(raw io.Reader) (io.Reader, error) {
-	source := bufio.NewReaderSize(raw, chunkBytes)
+	source := bufio.NewReader(raw)
 	// An error here comes again at the first read.
 	head, _ := source.Peek(4)
 	if bytes.IndexByte(head, 0) >= 0 {
@@ -45,7 +45,7 @@ func newCleanReader(raw io.Reader) (io.Reader, error) {
 		if err != nil {
 			return nil, err
 		}
-		source = bufio.NewReaderSize(bytes.NewReader(text), chunkBytes)
+		source = bufio.NewReader(bytes.NewReader(text))
 	}
 	return &cleanReader{source: source, chunk: make([]byte, chunkBytes)}, nil
 }
@@ -66,7 +66,7 @@ func (c *cleanReader) fill() error {
 	n, err := io.ReadFull(c.source, c.chunk[:chunkBytes])
 	c.chunk = c.chunk[:n]
 	// End the chunk where it cuts no character, reference or CRLF in two.
-	for err == nil && len(c.chunk) < 16*chunkBytes && strings.IndexByte("\n> ", c.chunk[len(c.chunk)-1]) < 0 {
+	for err == nil && len(c.chunk) < 64*chunkBytes && strings.IndexByte("\n> ", c.chunk[len(c.chunk)-1]) < 0 {
 		var next byte
 		if next, err = c.source.ReadByte(); err == nil {
 			c.chunk = append(c.chunk, next)

@@ -33,6 +33,24 @@ func (c *collector) test(like Test) *Test {
 	return test
 }
 
+// parts hands out the tests of a large report while it is being read.
+type parts struct {
+	size int
+	take func(*Report)
+}
+
+// hasPart reports whether the tests so far fill some number of parts.
+func (c *collector) hasPart(times int) bool {
+	return c.report.parts != nil && len(c.report.Tests) >= times*c.report.parts.size
+}
+
+func (c *collector) handOutPart() {
+	r := c.report
+	r.parts.take(&Report{Path: r.Path, Dialect: r.Dialect, Tests: r.Tests, Partial: true})
+	r.Tests = nil
+	clear(c.byHash)
+}
+
 // separateNamesakes splits each test marked Namesake, so that one test's
 // failure and another's pass do not add up to a flake. Failures in a row stay
 // together: they look like retries, and cannot make a flake.

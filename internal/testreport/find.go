@@ -21,6 +21,9 @@ type Files struct {
 	Missing []error
 	// Ignored lists the files of a folder that are no reports, or that repeat another. Reports adds to it.
 	Ignored []string
+	// PartSize, if not 0, makes Reports give a larger report in Partial pieces of
+	// about so many tests, before its last piece or its error. A test may recur in them.
+	PartSize int
 	// searched maps each file that came from a folder to that argument.
 	searched    map[string]string
 	seen, named map[string]bool
@@ -123,7 +126,11 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 			candidates[arg]++
 		}
 		for _, path := range f.Paths {
-			report, err := readOrStdin(path, stdin)
+			wanted := true
+			report, err := f.read(path, stdin, func(part *Report) { wanted = wanted && yield(part, nil) })
+			if !wanted {
+				return
+			}
 			if arg, searched := f.searched[path]; searched && !f.named[path] && errors.Is(err, ErrNotReport) {
 				f.Ignored = append(f.Ignored, path)
 				if candidates[arg]--; candidates[arg] > 0 {
@@ -138,9 +145,13 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 	}
 }
 
-func readOrStdin(path string, stdin io.Reader) (*Report, error) {
-	if path == "-" {
-		return Read(StandardInput, stdin)
+func (f *Files) read(path string, stdin io.Reader, take func(*Report)) (*Report, error) {
+	var split *parts
+	if f.PartSize > 0 {
+		split = &parts{f.PartSize, take}
 	}
-	return ReadFile(path)
+	if path == "-" {
+		return readParts(StandardInput, stdin, split)
+	}
+	return readFile(path, split)
 }

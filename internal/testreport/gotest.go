@@ -223,6 +223,9 @@ func (g *goReader) endPackage(name string) {
 	if p.failed {
 		markInherited(p.ended)
 	}
+	if len(g.packages) == 0 && g.hasPart(1) {
+		g.handOutPart()
+	}
 }
 
 // markInherited marks the silent failures of tests that have a failed subtest.

@@ -18,7 +18,8 @@ type junitReader struct {
 	// retry is the open element of an earlier or a later attempt.
 	retry *junitFailure
 	// listed counts the failure elements so far, to compare with the totals.
-	listed int
+	listed    int
+	lastClass string
 }
 
 type junitSuite struct {
@@ -159,7 +160,14 @@ func (j *junitReader) closeCase() {
 		return
 	}
 	j.current = nil
-	test := j.test(c.identity(j.report.Dialect, j.suite()))
+	identity := c.identity(j.report.Dialect, j.suite())
+	// Namesakes share a class, so a part ends with one if it can.
+	if j.hasPart(1) && (c.class != j.lastClass || j.hasPart(4) && j.report.Tests[len(j.report.Tests)-1].FullID() != identity.FullID()) {
+		j.settle()
+		j.handOutPart()
+	}
+	j.lastClass = c.class
+	test := j.test(identity)
 	own := c.ownAttempt()
 	if j.report.Dialect == Pytest && len(test.Attempts) > 0 {
 		// pytest repeats an element for a teardown error, never for a new attempt.
@@ -183,6 +191,10 @@ func (j *junitReader) finish() {
 	if j.current != nil && len(j.current.own) > 0 {
 		j.closeCase()
 	}
+	j.settle()
+}
+
+func (j *junitReader) settle() {
 	j.separateNamesakes()
 	if j.report.Dialect == GoTest {
 		markInherited(j.report.Tests)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"sync"
 )
 
 // ErrNotReport is the error for content in no format that this package reads.
@@ -28,20 +29,31 @@ func (e *FileError) Unwrap() error { return e.Err }
 // sniffBytes leaves room for a compiler's complaints before the first Go event.
 const sniffBytes = 256 << 10
 
+// readers spares thousands of small reports a large buffer each.
+var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, sniffBytes) }}
+
 // ReadFile reads the report at path. Its errors name the file.
 func ReadFile(path string) (*Report, error) {
+	return readFile(path, nil)
+}
+
+func readFile(path string, parts *parts) (*Report, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return Read(path, file)
+	return readParts(path, file, parts)
 }
 
 // Read reads a report of any dialect, and gives it the name path. A report
 // that ends early is no error: it has the tests so far and a Truncated problem.
 func Read(path string, r io.Reader) (*Report, error) {
-	report := &Report{Path: path}
+	return readParts(path, r, nil)
+}
+
+func readParts(path string, r io.Reader, parts *parts) (*Report, error) {
+	report := &Report{Path: path, parts: parts}
 	if err := report.parse(r); err != nil {
 		return nil, &FileError{path, err}
 	}
@@ -54,7 +66,9 @@ func (r *Report) parse(raw io.Reader) error {
 		return err
 	}
 	digest := sha256.New()
-	text := bufio.NewReaderSize(io.TeeReader(clean, digest), sniffBytes)
+	text := readers.Get().(*bufio.Reader)
+	defer readers.Put(text)
+	text.Reset(io.TeeReader(clean, digest))
 	head, err := text.Peek(sniffBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err

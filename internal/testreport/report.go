@@ -54,6 +54,10 @@ type Report struct {
 	Tests []*Test
 	// Problems are the failures of the run that belong to no test.
 	Problems []Problem
+	// Partial marks the first tests of a large report, whose rest follows. See Files.PartSize.
+	Partial bool
+
+	parts *parts
 }
 
 // Test is one test, or one case of a parameterised test, with its attempts.

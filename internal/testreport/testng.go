@@ -30,7 +30,10 @@ func (n *testNGReader) open(e element) *excerpt {
 	case "test":
 		n.variant = e.attr("name")
 	case "class":
-		n.class = e.attr("name")
+		if n.class = e.attr("name"); n.hasPart(1) {
+			n.finish()
+			n.handOutPart()
+		}
 	case "test-method":
 		n.current = &testNGMethod{name: e.attr("name"), status: e.attr("status"), isConfig: e.attr("is-config") == "true",
 			retried: e.attr("retried") == "true", duration: parseSeconds(e.attr("duration-ms")) / 1000}
