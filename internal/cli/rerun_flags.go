@@ -37,7 +37,7 @@ type rerunFlags struct {
 
 func (f *rerunFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.IntVar(&f.Runs, "runs", 5, "isolated runs of each test")
+	flags.IntVar(&f.Runs, "runs", schedule.DefaultRuns, "isolated runs of each test")
 	flags.BoolVar(&f.Diagnose, "diagnose", false, "run all experiments, whatever the verdict")
 	flags.StringSliceVar(&f.experiments, "experiment", nil, "run only the experiments for these `CAUSES`, or none")
 	flags.StringArrayVar(&f.suspects, "suspect", nil, "try the test with this `ID` first as a polluter")

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/combin"
@@ -14,7 +14,7 @@ import (
 
 const (
 	// A comparison is looked at after every round, and a test meets about ten, hence the low levels.
-	// Six failures in six, against none in six, are strong.
+	// Five failures in five, against none in seven, are strong.
 	strongLevel   = 0.002
 	moderateLevel = 0.01
 	maxRounds     = 16
@@ -73,8 +73,9 @@ func (l *lab) confirm(ctx context.Context, c, control condition, finding Finding
 		return
 	}
 	var treated, controls tally
+	random := rand.New(rand.NewPCG(uint64(l.Seed), 1))
 	for round := 1; round <= maxRounds && l.err == nil; round++ {
-		l.round(ctx, round, c, control, &treated, &controls)
+		l.round(ctx, random, c, control, &treated, &controls)
 		finding.P = fisher(treated.of(l.contrary), treated.runs(), controls.of(l.contrary), controls.runs())
 		switch {
 		case round >= 4 && finding.P <= strongLevel:
@@ -94,15 +95,11 @@ func (l *lab) confirm(ctx context.Context, c, control condition, finding Finding
 	}
 }
 
-// round runs a condition and as many controls. Which goes first follows the Thue-Morse
-// sequence, so that neither a drift nor a test that fails every other time favours one side.
-func (l *lab) round(ctx context.Context, round int, c, control condition, treated, controls *tally) {
-	sides := slices.Repeat([]condition{control}, max(c.copies, 1))
-	if bits.OnesCount(uint(round))%2 == 1 {
-		sides = slices.Insert(sides, 0, c)
-	} else {
-		sides = append(sides, c)
-	}
+// round runs a condition and as many controls, or one more. Their order and number are
+// random, so that neither a drift nor a test that fails every third time favours one side.
+func (l *lab) round(ctx context.Context, random *rand.Rand, c, control condition, treated, controls *tally) {
+	sides := slices.Repeat([]condition{control}, max(c.copies, 1)+random.IntN(2))
+	sides = slices.Insert(sides, random.IntN(len(sides)+1), c)
 	for _, side := range sides {
 		total := controls
 		if side.name == c.name {

@@ -27,6 +27,8 @@ type companyRun struct {
 	via     runner.Runner
 	without []string
 	result  *runner.Result
+	// counted holds what it said about each test that has been told, so that none counts it twice.
+	counted map[*subject]runner.Status
 }
 
 // orderLab is the state of one search for an order that changes a test's result.
@@ -97,11 +99,14 @@ func (o *orderLab) tryCompany(ctx context.Context, company runner.Company, scope
 		if run.result = o.runPastStuck(ctx, &c); run.result == nil {
 			return
 		}
-		run.via, run.without = c.via, c.request.Without
+		run.via, run.without, run.counted = c.via, c.request.Without, map[*subject]runner.Status{}
 		m.company[key] = run
 	}
 	c.via, c.request.Without = run.via, run.without
-	o.follow(ctx, c, run.result)
+	if run.counted[o.t] == "" {
+		run.counted[o.t] = o.count(c, run.result, 0)
+	}
+	o.follow(ctx, c, run.result, run.counted[o.t])
 	others, _ := run.result.Neighbours(o.t.ID)
 	probing := o.contrary == runner.Failed && run.result.Elapsed < quickCompany && !(o.Search && company == runner.InSuite)
 	if len(others) > 0 && (o.explaining || probing) && (company == runner.InClass || m.Abilities().Has(runner.SharedProcess)) {
@@ -144,7 +149,7 @@ func (o *orderLab) tryOrder(ctx context.Context, c condition) {
 		return
 	}
 	if result := o.runPastStuck(ctx, &c); result != nil {
-		o.follow(ctx, c, result)
+		o.follow(ctx, c, result, o.count(c, result, 0))
 	}
 }
 
@@ -211,9 +216,8 @@ func (o *orderLab) sweep(ctx context.Context, name string, via runner.Runner, ot
 	}
 }
 
-// follow counts a run in company. If the result was contrary, it looks for the tests that made it so.
-func (o *orderLab) follow(ctx context.Context, c condition, result *runner.Result) {
-	status := o.count(c, result, 0)
+// follow looks for the tests that made a run in company contrary, if it was.
+func (o *orderLab) follow(ctx context.Context, c condition, result *runner.Result, status runner.Status) {
 	if len(c.request.Without) > 0 {
 		row := o.t.row(Ordering, c.name)
 		row.Note = cmp.Or(row.Note, "without "+strings.Join(c.request.Without, ", ")+", which hung or crashed")

@@ -95,7 +95,7 @@ type Result struct {
 	Findings     []Finding      `json:"findings"`
 	Conditions   []Condition    `json:"conditions"`
 	Failures     []FailureGroup `json:"failures"`
-	// Reproduce shows the first finding, or else the first failure, or else one isolated run.
+	// Reproduce is the likeliest way to see the test fail, or else runs it alone.
 	Reproduce string `json:"reproduce,omitempty"`
 	// Attempts are the isolated runs, for the history.
 	Attempts []testreport.Attempt `json:"-"`

@@ -163,7 +163,9 @@ func (t *subject) result(runs int) Result {
 	for _, finding := range r.Findings {
 		r.Causes = append(r.Causes, finding.Cause)
 		r.CauseIsGuess = finding.Strength == Guess
-		r.Reproduce = cmp.Or(r.Reproduce, finding.Reproduce)
+		if r.Passes > 0 {
+			r.Reproduce = cmp.Or(r.Reproduce, finding.Reproduce)
+		}
 	}
 	for _, group := range r.Failures {
 		r.Reproduce = cmp.Or(r.Reproduce, group.Reproduce)

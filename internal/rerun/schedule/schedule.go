@@ -8,8 +8,11 @@ import (
 	"slices"
 )
 
-// DefaultMaxRuns is the most runs that one test gets unless the user says otherwise.
-const DefaultMaxRuns = 25
+// Unless the user says otherwise, a verdict needs DefaultRuns, and no test gets more than DefaultMaxRuns.
+const (
+	DefaultRuns    = 5
+	DefaultMaxRuns = 5 * DefaultRuns
+)
 
 // Test describes a candidate. A Scheduler refers to it by its position.
 type Test struct {

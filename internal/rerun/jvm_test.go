@@ -1,0 +1,100 @@
+package rerun_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"neuroflake/internal/rerun"
+	"neuroflake/internal/runner"
+)
+
+// writeScan writes a scan that predicts a class for each id.
+func (p *project) writeScan(idsAndClasses ...string) {
+	var tests []string
+	for i := 0; i < len(idsAndClasses); i += 2 {
+		tests = append(tests, fmt.Sprintf(`{"id": %q, "file": "elsewhere/Test.java", "line": 1, "risk": 0.5, "class": %[2]q, "cause": %[2]q}`, idsAndClasses[i], idsAndClasses[i+1]))
+	}
+	p.write("scan.json", `{"schema": 1, "tests": [`+strings.Join(tests, ",")+`]}`)
+}
+
+func TestMavenCauses(t *testing.T) {
+	p := newProject(t, "maven", "mvn", "javac")
+	p.writeScan("shop.SettingsTest#a", "order-dependency", "shop.StockTest#leaks", "order-dependency", "shop.ExclusiveTest#holdsPort", "concurrency",
+		"shop.DeadlineTest#repliesInTime", "async-wait", "shop.ZoneTest#noonIsToday", "time", "shop.HashTest#listsInOrder", "unordered-collections")
+	report := p.expect(flags("--runs 1 --no-suite --shuffles 1 --from scan.json"),
+		want{id: "shop.SettingsTest#a", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: "shop.SettingsTest#b"},
+		want{id: "shop.StockTest#leaks", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.EnvLeak},
+		want{id: "shop.ExclusiveTest#holdsPort", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.DataRace},
+		want{id: "shop.DeadlineTest#repliesInTime", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Timing},
+		want{id: "shop.ZoneTest#noonIsToday", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Clock},
+		want{id: "shop.HashTest#listsInOrder", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.HashOrder},
+	)
+	p.reproduces(report.Results[4].Reproduce, "expected:<1> but was:<2>")
+}
+
+func TestMavenVerdicts(t *testing.T) {
+	p := newProject(t, "maven", "mvn", "javac")
+	report := p.expect(flags("--runs 2 --experiment none"),
+		want{id: "shop.CartTest$WhenEmpty#stable", verdict: rerun.Stable, passes: 2, runs: 2},
+		// The polluter's class runs first in the same call, so this passes only in a JVM of its own.
+		want{id: "shop.AdminTest#switchesCurrency", verdict: rerun.Stable, passes: 2, runs: 2},
+		want{id: "shop.PriceTest#victim", verdict: rerun.Stable, passes: 2, runs: 2},
+		want{id: "shop.RowsTest#secondRowFails[1]", verdict: rerun.Broken, runs: 2},
+		want{id: "shop.SkippedTest#skipped", verdict: rerun.Inconclusive, reason: "needs a printer"},
+		want{id: "shop.SkippedTest#removed", verdict: rerun.Inconclusive, reason: "not found"},
+		want{id: "shop.AbsentTest#absent", verdict: rerun.Inconclusive, reason: "not found"},
+	)
+	// Two builds, two runs of each module, and one for the test that is gone.
+	if calls := strings.Count(p.read("wrapper-calls"), "call"); calls > 8 {
+		t.Errorf("%d calls of Maven: tests were not batched", calls)
+	}
+	if reports, _ := os.ReadDir(filepath.Join(p.dir, "shop/target/own-reports")); len(reports) != 1 || runner.Exists(p.dir, "base/target/own-reports") {
+		t.Errorf("our reports were left among the build's: %v", reports)
+	}
+	if got := report.Results[0].Module; got != "shop" {
+		t.Errorf("module %q", got)
+	}
+}
+
+func TestMavenPolluterInAnotherClass(t *testing.T) {
+	p := newProject(t, "maven", "mvn", "javac")
+	p.expect(flags("--runs 1 --experiment ordering --shuffles 0"),
+		want{id: "shop.PriceTest#victim", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: "shop.AdminTest#switchesCurrency"},
+		want{id: "shop.CartTest$WhenEmpty#stable", verdict: rerun.Stable, passes: 1, runs: 1},
+	)
+}
+
+func TestMavenInterruptAndCompileError(t *testing.T) {
+	p := newProject(t, "maven", "mvn")
+	p.write("shop/src/test/java/shop/TypoTest.java", "package shop; class TypoTest { int x = y; }")
+	report := p.interrupt([]string{"base/test.pid"}, "shop.TypoTest#typo", "shop.HangingTest#hangs")
+	if reason := report.Results[0].Reason; !strings.HasPrefix(reason, "not compiled") || !strings.Contains(reason, "TypoTest.java") {
+		t.Errorf("reason %q", reason)
+	}
+	if left, _ := filepath.Glob(filepath.Join(p.dir, "base/target/*reports")); left != nil {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestGradle(t *testing.T) {
+	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+tools("bin"))
+	p := newProject(t, "gradle", "gradle", "javac")
+	p.expect(flags("--runs 2 --experiment none"),
+		want{id: "shop.CartTest$WhenEmpty#stable", verdict: rerun.Stable, passes: 2, runs: 2},
+		want{id: "shop.CartTest#broken", verdict: rerun.Broken, runs: 2},
+		want{id: "shop.SkippedTest#skipped", verdict: rerun.Inconclusive, reason: "skipped"},
+		want{id: "shop.SkippedTest#removed", verdict: rerun.Inconclusive, reason: "not found"},
+	)
+	p.expect(flags("--runs 1 --experiment ordering,clock --no-suite --shuffles 0"),
+		want{id: "shop.PriceTest#a", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: "shop.PriceTest#b"},
+		want{id: "shop.TextTest#shouts", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Clock},
+		want{id: "legacy.PinnedTest#a", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: "legacy.PinnedTest#b"},
+	)
+	p.expect(flags("--runs 1 --experiment hash-order"), want{id: "shop.HashTest#listsInOrder", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.HashOrder})
+	if p.read("wrapper-calls") == "" || runner.Exists(p.dir, "shop/build/reports/tests") {
+		t.Error("want the wrapper used, and no HTML report written")
+	}
+}

@@ -1,0 +1,93 @@
+package rerun_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"neuroflake/internal/rerun"
+	"neuroflake/internal/runner"
+)
+
+func TestPytest(t *testing.T) {
+	p := newProject(t, "pytest", tools("runners/venv/bin/pytest"))
+	p.env = append(p.env, "VIRTUAL_ENV="+tools("runners/venv"), "PYTHONHASHSEED=0")
+	const cart = "tests.test_cart"
+	p.expect(flags("--runs 1 --shuffles 1 --no-suite --experiment none"),
+		want{id: "tests/test_cart.py::TestCart::test_cases[a b]", verdict: rerun.Stable, passes: 1, runs: 1},
+		want{id: cart + ".TestCart#test_cases[c::d]", verdict: rerun.Broken, runs: 1},
+		want{id: cart + "#test_teardown", verdict: rerun.Broken, runs: 1},
+		want{id: cart + "#test_retried", verdict: rerun.Flake, runs: 1},
+		want{id: cart + "#test_skipped", verdict: rerun.Inconclusive, reason: "skipped: needs a printer"},
+		want{id: cart + "#test_removed", verdict: rerun.Inconclusive, reason: "not found"},
+		want{id: "typo.test_typo#test_typo", verdict: rerun.Inconclusive, reason: "not compiled: ModuleNotFoundError"},
+	)
+	report := p.expect(flags("--runs 1 --shuffles 1 --no-suite --experiment ordering,env-leak"),
+		want{id: cart + "#test_victim", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: cart + "#test_polluter"},
+		want{id: cart + "#test_leaks", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.EnvLeak},
+		want{id: cart + ".TestCart#test_stable", verdict: rerun.Stable, passes: 1, runs: 1},
+	)
+	p.expect(flags("--runs 1 --experiment hash-order"), want{id: cart + "#test_hash_order", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.HashOrder})
+	p.expect(flags("--timeout 2s"), want{id: "slow.test_slow#test_hangs", verdict: rerun.Inconclusive, reason: "timed out"})
+	p.reproduces(report.Results[0].Reproduce, "assert 'USD' == 'EUR'")
+}
+
+func TestJestAndVitest(t *testing.T) {
+	for _, tool := range []string{"jest", "vitest"} {
+		t.Run(tool, func(t *testing.T) {
+			p := newProject(t, "script", "node", tools("runners/node_modules/.bin", tool))
+			if err := os.Symlink(tools("runners/node_modules"), filepath.Join(p.dir, "node_modules")); err != nil {
+				t.Fatal(err)
+			}
+			if tool == "jest" {
+				p.write("package.json", `{"scripts": {"test": "jest --coverage"}}`)
+				p.files = p.files[1:]
+			}
+			p.expect(flags("--runs 1 --experiment none"),
+				want{id: "cart.test.js#cart (empty) costs $0.00", verdict: rerun.Stable, passes: 1, runs: 1},
+				want{id: "old/cart.test.js#cart (empty) > costs $0.00", verdict: rerun.Broken, runs: 1},
+				want{id: "cart.test.js#cart (empty) prints", verdict: rerun.Inconclusive, reason: "skipped"},
+				want{id: "cart.test.js#absent", verdict: rerun.Inconclusive, reason: "not found"},
+				want{id: "typo.test.js#typo", verdict: rerun.Inconclusive, reason: "not compiled"},
+				want{id: "cart.test.js#retried passes at last", verdict: rerun.Flake, runs: 1},
+			)
+			report := p.expect(flags("--runs 1 --experiment ordering"),
+				want{id: "cart.test.js#victim", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: "cart.test.js#polluter"})
+			if report.Results[0].Runner != tool {
+				t.Errorf("ran under %s", report.Results[0].Runner)
+			}
+		})
+	}
+}
+
+func TestCargo(t *testing.T) {
+	p := newProject(t, "cargo", "cargo")
+	report := p.expect(flags("--runs 2"),
+		want{id: "shop#tests::stable", verdict: rerun.Stable, passes: 2, runs: 2},
+		want{id: "tests::panics_as_expected", verdict: rerun.Stable, passes: 2, runs: 2},
+		want{id: "shop#tests::stable_and_broken", verdict: rerun.Broken, runs: 2},
+		want{id: "shop#tests::skipped", verdict: rerun.Inconclusive, reason: "skipped: needs a printer"},
+		want{id: "shop#tests::stab", verdict: rerun.Inconclusive, reason: "not found"},
+		want{id: "shop#tests::victim", verdict: rerun.Flake, passes: 2, runs: 2, cause: rerun.Ordering, other: "shop#tests::polluter"},
+	)
+	p.reproduces(report.Results[5].Reproduce, "IN_DOLLARS")
+	p.expect(flags("--timeout 2s"), want{id: "shop::slow#hangs", verdict: rerun.Inconclusive, reason: "timed out"})
+	p.write("shop/tests/typo.rs", "#[test] fn typo() { missing() }")
+	p.expect(nil, want{id: "shop::typo#typo", verdict: rerun.Inconclusive, reason: "not compiled: error[E0425]"})
+}
+
+func TestCustomCommandWithARealRunner(t *testing.T) {
+	p := newProject(t, "go", "go")
+	command := []string{"--experiment", "none", "--runs", "3", "--command"}
+	p.expect(append(command, "go test -json -count=1 -run ^{name}$ {class}"),
+		want{id: shop + "cart#TestEveryOtherTime", verdict: rerun.Flake, passes: 2, runs: 3},
+		want{id: shop + "cart#TestAbsent$(touch hacked)", verdict: rerun.Inconclusive, reason: "not found"},
+	)
+	if runner.Exists(p.dir, "hacked") {
+		t.Error("a test's name went through a shell")
+	}
+	result := p.rerun(1, append(command, "go test -json -run ^{name}$ {class}", shop+"cart#TestStable")...).Results[0]
+	if result.Verdict != rerun.Inconclusive || result.Reason != "served from the runner's cache" {
+		t.Errorf("%s: %s", result.Verdict, result.Reason)
+	}
+}

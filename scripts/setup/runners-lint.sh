@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Installs the checkers for the code that rerun puts inside test runners: Java, a Gradle script and a pytest plugin.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+scripts/setup/runners.sh
+scripts/setup/encoder-lint.sh
+
+if [ ! -d .tools/runners/jars ]; then
+	mvn --batch-mode --quiet --file scripts/lint/runners-jars.xml \
+		org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy-dependencies -DoutputDirectory="$PWD/.tools/runners/jars.part"
+	mv .tools/runners/jars.part .tools/runners/jars
+fi

@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Installs the test runners that the rerun tests drive. Maven, cargo and Go must be on the PATH already.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+tools=$PWD/.tools/runners
+mkdir -p "$tools" .tools/bin
+
+if [ ! -e "$tools/node_modules/jest" ] || [ ! -e "$tools/node_modules/vitest" ]; then
+	npm install --prefix "$tools" --silent --ignore-scripts --no-package-lock jest@30 vitest@3
+fi
+
+if [ ! -x "$tools/venv/bin/pytest" ]; then
+	python3 -m venv "$tools/venv"
+	"$tools/venv/bin/pip" install --quiet pytest==9.2.0 pytest-rerunfailures==16.7
+fi
+
+if [ ! -x .tools/bin/gradle ] && ! command -v gradle >/dev/null; then
+	if ! command -v micromamba >/dev/null; then
+		echo "Gradle is missing: put it on the PATH, or install micromamba so that this script can fetch it." >&2
+		exit 1
+	fi
+	micromamba create --yes --quiet --prefix "$tools/gradle" --channel conda-forge --no-deps gradle=9.3.1
+	ln -sf ../runners/gradle/bin/gradle .tools/bin/gradle
+fi
