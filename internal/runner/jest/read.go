@@ -1,6 +1,7 @@
 package jest
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"slices"
@@ -45,7 +46,9 @@ func (s *script) read(path string, exit *proc.Exit, r runner.Request) *runner.Re
 		for _, test := range file.AssertionResults {
 			result.Entries = append(result.Entries, test.entries(s.idOf(test, r.ID))...)
 		}
-		failure := testreport.NewFailure("", "", strings.TrimPrefix(testreport.StripColours(file.Message), "● Test suite failed to run"))
+		text := strings.TrimPrefix(testreport.StripColours(file.Message), "● Test suite failed to run")
+		// Jest puts a page of general advice before a syntax error.
+		failure := testreport.NewFailure("", "", text[max(0, strings.LastIndex(text, "SyntaxError: ")):])
 		switch failed := slices.ContainsFunc(result.Entries, func(e runner.Entry) bool { return e.Status == runner.Failed }); {
 		case len(file.AssertionResults) == 0:
 			result.Problem = "not compiled: " + failure.Headline()
@@ -85,6 +88,7 @@ func (a assertion) entries(id string) []runner.Entry {
 		entry.Status = runner.Passed
 		if a.Invocations > 1 || len(a.FailureMessages) > 0 {
 			// A test may ask for retries of its own.
+			failure.Failure.Message = cmp.Or(failure.Failure.Message, "an attempt failed before a retry passed")
 			return []runner.Entry{failure, entry}
 		}
 	}
