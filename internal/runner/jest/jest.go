@@ -17,7 +17,10 @@ import (
 	"neuroflake/internal/textfile"
 )
 
-var scriptFile = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+var (
+	scriptFile    = regexp.MustCompile(`\.[cm]?[jt]sx?$`)
+	globCharacter = regexp.MustCompile(`[][(){}*?!+@|]`)
+)
 
 // Finder locates tests by ids like src/cart.test.js#describe titles and title.
 type Finder struct {
@@ -121,6 +124,9 @@ func (s *script) flags(r runner.Request) []string {
 		if strings.HasPrefix(flags[1], "-") {
 			flags[1] = file
 		}
+		// Vitest runs every file whose path contains the given one.
+		literal := globCharacter.ReplaceAllString(file[2:], `\$0`)
+		flags = append(flags, "--exclude=*/**/"+literal, "--exclude=**/?*"+literal, "--exclude=**/"+literal+"?*")
 	}
 	if r.Company != runner.InClass {
 		var patterns []string

@@ -39,7 +39,7 @@ func (s *script) read(path string, exit *proc.Exit, r runner.Request) *runner.Re
 	class := runner.ClassOf(r.ID)
 	wanted, _ := os.Stat(s.files[class]) // A file that is gone is the same as no other.
 	for _, file := range parsed.TestResults {
-		// Titles repeat between files, and Vitest runs every file whose path contains the given one.
+		// Titles repeat between files.
 		if ran, err := os.Stat(file.Name); err != nil || !os.SameFile(ran, wanted) {
 			continue
 		}
