@@ -110,6 +110,17 @@ func TestOnlyThePredictedExperimentRunsBeforeStable(t *testing.T) {
 	}
 }
 
+func TestAFailureInAnothersRunRulesOutStable(t *testing.T) {
+	for _, search := range []bool{false, true} {
+		module := withVictim(suite(0), func(_ runner.Request, earlier []string) bool { return slices.Contains(earlier, "A#sibling") })
+		o := options()
+		o.Search = search
+		if result := only(o, predicted(module, features.Time), candidate(module, "A#sibling")); !slices.Equal(result.Causes, []Cause{Ordering}) {
+			t.Errorf("in a search: %t: %+v", search, result)
+		}
+	}
+}
+
 func TestLoadIsNotMistakenForARace(t *testing.T) {
 	// Only runs under load and runs at once are held at their start.
 	module := withVictim(suite(0), func(r runner.Request, _ []string) bool { return r.Ready != nil })

@@ -65,6 +65,10 @@ func (l *lab) execute(ctx context.Context, c condition) []*runner.Result {
 	if request.Company != runner.Alone {
 		request.Stall = max(minStall, 10*l.t.slowest)
 	}
+	if request.Company == runner.InSuite && l.Search && !l.explaining {
+		// A long suite must not take the time of the search.
+		request.Timeout = min(request.Timeout, l.left(l.t.module)/4)
+	}
 	if c.loaded {
 		var load load
 		defer load.stop()

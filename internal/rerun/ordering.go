@@ -22,15 +22,6 @@ const (
 	maxFalseLeads = 2
 )
 
-// companyRun is a run of a whole class or suite.
-type companyRun struct {
-	via     runner.Runner
-	without []string
-	result  *runner.Result
-	// counted holds what it said about each test that has been told, so that none counts it twice.
-	counted map[*subject]runner.Status
-}
-
 // orderLab is the state of one search for an order that changes a test's result.
 type orderLab struct {
 	*lab
@@ -94,19 +85,15 @@ func (o *orderLab) tryCompany(ctx context.Context, company runner.Company, scope
 	if company == runner.InClass {
 		key += runner.ClassOf(o.t.ID)
 	}
-	run, known := m.company[key]
-	if !known || run.result.Outcome(o.t.ID, 0).Status == runner.Missing && len(run.without) > 0 {
-		if run.result = o.runPastStuck(ctx, &c); run.result == nil {
+	run := m.company[key]
+	if run == nil || len(run.request.Without) > 0 && run.result.Outcome(o.t.ID, 0).Status == runner.Missing {
+		result := o.runPastStuck(ctx, &c)
+		if result == nil {
 			return
 		}
-		run.via, run.without, run.counted = c.via, c.request.Without, map[*subject]runner.Status{}
-		m.company[key] = run
+		run = m.remember(key, c, result)
 	}
-	c.via, c.request.Without = run.via, run.without
-	if run.counted[o.t] == "" {
-		run.counted[o.t] = o.count(c, run.result, 0)
-	}
-	o.follow(ctx, c, run.result, run.counted[o.t])
+	o.follow(ctx, run.conditionFor(o.t), run.result, o.countOnce(run))
 	others, _ := run.result.Neighbours(o.t.ID)
 	probing := o.contrary == runner.Failed && run.result.Elapsed < quickCompany && !(o.Search && company == runner.InSuite)
 	if len(others) > 0 && (o.explaining || probing) && (company == runner.InClass || m.Abilities().Has(runner.SharedProcess)) {

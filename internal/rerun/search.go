@@ -13,12 +13,13 @@ type searcher struct {
 	*session
 	scheduler *schedule.Scheduler
 	runnable  []*subject
+	positions map[*subject]int
 	// waiting holds the tests whose causes are still to be found.
 	waiting []*subject
 }
 
 func (s *session) newSearcher() *searcher {
-	search := &searcher{session: s}
+	search := &searcher{session: s, positions: map[*subject]int{}}
 	var tests []schedule.Test
 	for _, t := range s.subjects {
 		if t.module == nil {
@@ -28,6 +29,7 @@ func (s *session) newSearcher() *searcher {
 		if t.Earlier != nil {
 			test.Seconds = t.Earlier.Seconds
 		}
+		search.positions[t] = len(tests)
 		tests, search.runnable = append(tests, test), append(search.runnable, t)
 	}
 	search.scheduler = schedule.New(tests, max(s.MaxRuns, s.Runs), s.Runs)
@@ -75,6 +77,12 @@ func (s *searcher) run(ctx context.Context, chosen []int) {
 			s.scheduler.Retire(positions[i])
 		}
 	}
+	// A test that failed in another's class or suite is a flake as soon as it passes alone.
+	m := batch[0].module
+	for _, t := range m.sighted {
+		s.scheduler.Suspect(s.positions[t])
+	}
+	m.sighted = nil
 }
 
 // update tells the scheduler about a test's new runs. The experiment for the predicted
@@ -87,6 +95,7 @@ func (s *searcher) update(ctx context.Context, test, known int, startUp time.Dur
 	for _, attempt := range t.attempts[known:] {
 		s.scheduler.Record(test, attempt.Failure == nil, attempt.Duration.Seconds(), startUp.Seconds())
 	}
+	s.countSighting(t)
 	if !t.probed && !s.diagnosesAll() && (t.isolated.passes > 0 || t.isolated.runs() >= s.Runs) {
 		s.probe(ctx, t)
 		s.scheduler.Clear(test)

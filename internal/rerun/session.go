@@ -45,8 +45,10 @@ type module struct {
 	// replay starts test JVMs directly, once it was asked for.
 	replay    runner.Runner
 	replayErr error
-	// company caches the runs of whole classes and suites, which serve every test in them.
-	company map[string]companyRun
+	subjects  map[string]*subject
+	// company caches the runs of whole classes and suites, and sighted lists the subjects that newly failed in one.
+	company map[string]*companyRun
+	sighted []*subject
 	// stuck lists the tests that hung or ended the process, and are left out of such runs.
 	stuck []string
 }
@@ -79,9 +81,10 @@ func newSession(candidates []Candidate, options Options) *session {
 		t := &subject{Candidate: candidate, unusable: candidate.NotFound, tried: candidate.Runner == nil}
 		if r := candidate.Runner; r != nil {
 			if modules[r] == nil {
-				modules[r] = &module{Runner: r, wallet: options.walletOf(r.Module(), wallets), company: map[string]companyRun{}}
+				modules[r] = &module{Runner: r, wallet: options.walletOf(r.Module(), wallets), subjects: map[string]*subject{}, company: map[string]*companyRun{}}
 			}
 			t.module = modules[r]
+			t.module.subjects[t.ID] = t
 			s.open++
 		}
 		s.subjects = append(s.subjects, t)
@@ -97,8 +100,11 @@ func (s *session) runAll(ctx context.Context) {
 		}
 	}
 	for _, t := range s.subjects {
+		s.probe(ctx, t)
+	}
+	for _, t := range s.subjects {
 		if t.module != nil {
-			s.probe(ctx, t)
+			s.countSighting(t)
 			s.diagnose(ctx, t)
 			s.open--
 		}
@@ -143,6 +149,7 @@ func (s *session) report(ctx context.Context) *Report {
 	report := &Report{Schema: Schema, Results: []Result{}, NotReached: []Unreached{}, Seed: s.Seed}
 	stop := s.wallet.exhausted(ctx)
 	for _, t := range s.subjects {
+		s.countSighting(t)
 		t.cutShort = cmp.Or(t.cutShort, stop)
 		if t.cutShort != "" {
 			report.Stopped = "budget"

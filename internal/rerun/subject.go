@@ -57,6 +57,8 @@ type subject struct {
 	unusable, cutShort        string
 	tried, unbatched          bool
 	probed, diagnosed, vetted bool
+	// failedIn is the first run of a class or suite in which it failed.
+	failedIn *companyRun
 	// unfaithful is set when the test behaves otherwise in a replayed JVM.
 	unfaithful error
 

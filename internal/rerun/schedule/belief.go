@@ -7,6 +7,8 @@ const (
 	// and we favour no order of magnitude.
 	lowestRate = 0.001
 	ratePoints = 200
+	// No prediction is certain.
+	minRisk, maxRisk = 0.0001, 0.99
 	// brokenShare is the assumed share of tests that always fail.
 	brokenShare = 0.01
 	// clustering is the shape of the gamma distribution that scales the risks of a whole class.

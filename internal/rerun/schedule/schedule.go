@@ -67,7 +67,7 @@ func New(tests []Test, maxRuns, maxFailures int) *Scheduler {
 		if classes[key] == nil {
 			classes[key] = &class{}
 		}
-		test.Risk = min(max(test.Risk, 1e-4), 0.99)
+		test.Risk = min(max(test.Risk, minRisk), maxRisk)
 		it := &item{Test: test, index: i, class: classes[key], module: modules[test.Module]}
 		it.value = s.valueOf(it)
 		it.class.items, s.items = append(it.class.items, it), append(s.items, it)
@@ -163,6 +163,13 @@ func (s *Scheduler) Found(test int) {
 func (s *Scheduler) Clear(test int) {
 	it := s.items[test]
 	it.Risk /= 2 - it.Risk
+	s.revalue(it.class)
+}
+
+// Suspect gives a test the highest risk, after it was seen to fail elsewhere.
+func (s *Scheduler) Suspect(test int) {
+	it := s.items[test]
+	it.Risk = maxRisk
 	s.revalue(it.class)
 }
 
