@@ -12,11 +12,16 @@ type Sample struct {
 	datasets.Row
 	Test *features.Test
 
-	set    *datasets.Set
-	digest string // Of the canonical form, also when Test holds raw tokens.
+	set        *datasets.Set
+	onlyFamily bool   // Its set has no other family.
+	digest     string // Of the canonical form, also when Test holds raw tokens.
 	// failure says why the row could not be analysed. Its Test is then empty, and it is never trained on.
 	failure error
 }
+
+// trains reports whether a model may learn from the sample. A flaky row that
+// cleaning removed still teaches its cause; a non-flaky one is merely doubtful.
+func (s *Sample) trains() bool { return s.failure == nil && (s.Flaky() || s.Excluded == "") }
 
 // class names the sample's top-level test class, or failing that its body.
 func (s *Sample) class() string {

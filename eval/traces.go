@@ -78,12 +78,21 @@ func lookAt(s *Sample, ids []float64) *appearance {
 	} else {
 		a.idGroup = strings.TrimRightFunc(s.ID, unicode.IsDigit)
 	}
-	file, err := javasyntax.Parse([]byte(a.text))
-	if a.syntaxError = err != nil; err == nil {
-		a.comments, a.syntaxError = len(file.Comments) > 0, file.ErrorLine > 0
-		file.Release()
+	a.comments, a.syntaxError = parseTraces([]byte(a.text))
+	if a.syntaxError && len(a.text) < len(s.Source) {
+		// The method may share a line with its neighbours, and be sound in its file.
+		_, a.syntaxError = parseTraces(s.Source)
 	}
 	return a
+}
+
+func parseTraces(source []byte) (comments, syntaxError bool) {
+	file, err := javasyntax.Parse(source)
+	if err != nil {
+		return false, true
+	}
+	defer file.Release()
+	return len(file.Comments) > 0, file.ErrorLine > 0
 }
 
 // methodText returns a bare method whole, and otherwise the lines of the method within its file.

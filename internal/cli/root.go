@@ -48,6 +48,7 @@ func newRootCommand() *cobra.Command {
 
 	// Models and research.
 	root.AddCommand(newAugmentCommand())
+	root.AddCommand(newTrainCommand(), newEvalCommand(), newDatasetsCommand())
 	root.AddCommand(newModelCommand())
 
 	// Reruns.
