@@ -22,6 +22,10 @@ type Change struct {
 // MergeBase returns the commit at which HEAD left ref. Its error says how to get what is missing.
 func (r *Repo) MergeBase(ctx context.Context, ref string) (string, error) {
 	commit, err := r.Commit(ctx, ref)
+	if err != nil && ref == "HEAD" {
+		// Before the first commit, everything is new against the empty tree.
+		return r.Line(ctx, "hash-object", "-t", "tree", "--stdin")
+	}
 	if err != nil {
 		advice := "fetch it, or name it with its remote, as in origin/main"
 		if r.Shallow(ctx) {

@@ -110,12 +110,6 @@ func (r *Repo) Branch(ctx context.Context) (string, error) {
 	return r.Line(ctx, "branch", "--show-current")
 }
 
-// Dirty reports whether a tracked file differs from HEAD.
-func (r *Repo) Dirty(ctx context.Context) (bool, error) {
-	out, err := r.Run(ctx, "status", "--porcelain", "--untracked-files=no")
-	return len(out) > 0, err
-}
-
 // Shallow reports whether the clone lacks older history.
 func (r *Repo) Shallow(ctx context.Context) bool {
 	answer, err := r.Line(ctx, "rev-parse", "--is-shallow-repository")

@@ -176,10 +176,10 @@ func (w *walk) exclusion(at place, isDir, ignored bool) string {
 }
 
 func (w *walk) file(at place, mode fs.FileMode) {
-	switch language := languageOf(at.shown); {
+	switch reason := Unsupported(at.shown); {
 	case !w.firstVisit(at):
-	case language != java:
-		w.omit(at, language+" is not supported", false)
+	case reason != "":
+		w.omit(at, reason, false)
 	case !mode.IsRegular():
 		w.omit(at, "not a regular file", false)
 	default:

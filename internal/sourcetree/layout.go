@@ -40,6 +40,14 @@ func isSource(path string) bool { return languageOf(path) != "" }
 // IsJava reports whether a path names a Java source.
 func IsJava(path string) bool { return languageOf(path) == java }
 
+// Unsupported returns the reason why a source in another JVM language is not analysed, or "".
+func Unsupported(path string) string {
+	if language := languageOf(path); language != "" && language != java {
+		return language + " is not supported"
+	}
+	return ""
+}
+
 // isToolFolder recognises folders that never hold a project's own sources.
 func isToolFolder(name string) bool {
 	switch name {

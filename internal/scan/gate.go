@@ -1,0 +1,102 @@
+package scan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"neuroflake/features"
+)
+
+// Gate is a set of conditions on which a scan fails. The zero Gate never fails.
+type Gate struct{ conditions []condition }
+
+// condition counts the offenders in a document.
+type condition struct {
+	offenders string
+	count     func(*Document) int
+	// offends is nil for a condition that is not about tests.
+	offends func(*Test) bool
+}
+
+// GateWords lists the conditions that have a name. A risk from 0 to 1 is one too.
+func GateWords() []string {
+	words := []string{"any"}
+	for _, cause := range features.Causes() {
+		words = append(words, string(cause))
+	}
+	return append(words, "skipped", "warning", "stale", "never")
+}
+
+// ParseGate reads conditions.
+func ParseGate(words []string) (Gate, error) {
+	var gate Gate
+	for _, word := range words {
+		if word = strings.ToLower(strings.TrimSpace(word)); word == "never" {
+			continue
+		}
+		c, known := parseCondition(word)
+		if !known {
+			return gate, fmt.Errorf("cannot fail on %q: use a risk from 0 to 1, or one of %s", word, strings.Join(GateWords(), ", "))
+		}
+		gate.conditions = append(gate.conditions, c)
+	}
+	return gate, nil
+}
+
+func parseCondition(word string) (condition, bool) {
+	switch cause := features.Class(word); {
+	case word == "any":
+		return onTests("tests at risk", (*Test).AtRisk), true
+	case slices.Contains(features.Causes(), cause):
+		return onTests("tests at risk from "+word, func(t *Test) bool { return t.Class == cause }), true
+	case word == "skipped":
+		return condition{"files that could not be analysed", func(d *Document) int { return len(d.Unusable()) }, nil}, true
+	case word == "warning":
+		return condition{"warnings", func(d *Document) int { return len(d.Warnings) }, nil}, true
+	case word == "stale":
+		return condition{"stale suppressions", func(d *Document) int { return len(d.Stale()) }, nil}, true
+	}
+	least, err := strconv.ParseFloat(word, 64)
+	return onTests("tests with a risk of "+word+" or more", func(t *Test) bool { return t.Risk >= least }), err == nil && least >= 0 && least <= 1
+}
+
+func onTests(offenders string, offends func(*Test) bool) condition {
+	return condition{offenders, func(d *Document) (count int) {
+		for i := range d.Tests {
+			if t := &d.Tests[i]; !t.Excused() && offends(t) {
+				count++
+			}
+		}
+		return count
+	}, offends}
+}
+
+// Catches reports whether the gate fails on a test, unless that is excused.
+func (g Gate) Catches(t *Test) bool {
+	return slices.ContainsFunc(g.conditions, func(c condition) bool { return c.offends != nil && c.offends(t) })
+}
+
+// Check returns an error that names the conditions that hold. A gate over no tests fails, since it checked nothing.
+func (g Gate) Check(d *Document) error {
+	if len(g.conditions) > 0 && d.Summary.Found == 0 && len(d.Tests) == 0 {
+		return errors.New("gate failed: no tests were found, so nothing was checked")
+	}
+	var reasons []string
+	for _, c := range g.conditions {
+		if count := c.count(d); count > 0 {
+			reasons = append(reasons, fmt.Sprintf("%s: %d", c.offenders, count))
+		}
+	}
+	if reasons != nil {
+		return errors.New("gate failed: " + strings.Join(reasons, "; "))
+	}
+	return nil
+}
+
+// Unusable returns what was skipped because it could not be analysed, and not by a rule.
+func (d *Document) Unusable() []Skipped {
+	return slices.DeleteFunc(slices.Clone(d.Skipped), func(s Skipped) bool { return s.Excluded })
+}

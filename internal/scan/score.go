@@ -1,0 +1,113 @@
+package scan
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"neuroflake/features"
+	"neuroflake/model"
+)
+
+// Encoder is a model.Encoder that knows which tests cost it nothing.
+type Encoder interface {
+	model.Encoder
+	Cached(*features.Test) bool
+}
+
+// Scorer is a model with its encoder, which is nil for a symbolic model.
+type Scorer struct {
+	Model   *model.Model
+	Encoder Encoder
+}
+
+func (s Scorer) predict(ctx context.Context, test *features.Test) (model.Prediction, error) {
+	prediction, err := s.Model.Predict(ctx, test, s.Encoder)
+	if err != nil {
+		return prediction, fmt.Errorf("score %s: %w", test.ID, err)
+	}
+	return prediction, nil
+}
+
+// rescore gives the encoder the riskiest tests first, until its budget is spent. Cached tests are always taken.
+func (r *run) rescore(ctx context.Context) error {
+	var order []int
+	for i := range r.slots {
+		if r.slots[i].scored {
+			order = append(order, i)
+		}
+	}
+	slices.SortFunc(order, func(a, b int) int { return compareTests(&r.tests[a], &r.tests[b]) })
+	budget, cancel := context.WithTimeout(ctx, r.Budget)
+	defer cancel()
+	name := r.Model.Info().Name
+	return r.each(ctx, "encoding", len(order), func(rank int) error {
+		i, limit := order[rank], budget
+		test := r.index.test(r.slots[i].position)
+		if r.Encoder.Cached(test) {
+			limit = ctx
+		}
+		if limit.Err() != nil {
+			return ctx.Err()
+		}
+		prediction, err := r.predict(limit, test)
+		if err == nil {
+			change := r.tests[i].Change
+			r.tests[i] = newTest(test, prediction, name)
+			r.tests[i].Change = change
+		} else if limit.Err() != nil {
+			return ctx.Err()
+		}
+		return err
+	})
+}
+
+func describe(m *model.Model) Model {
+	info := m.Info()
+	return Model{Name: info.Name, Encoder: info.Encoder, Checksum: info.Checksum, BaseRate: info.BaseRate, Threshold: info.Threshold}
+}
+
+func newTest(test *features.Test, p model.Prediction, modelName string) Test {
+	v := p.Probabilities
+	t := Test{
+		ID: test.ID, File: test.File, Line: test.Line, Risk: rounded(p.Risk), Class: p.Class, Cause: p.Cause,
+		Probabilities: Probabilities{rounded(v[0]), rounded(v[1]), rounded(v[2]), rounded(v[3]), rounded(v[4]), rounded(v[5])},
+		Evidence:      make([]Evidence, len(p.Evidence)), Hazards: hazards(test),
+		Model: modelName, Context: test.Context, Framework: test.Framework, Disabled: test.Disabled, Parameterized: test.Parameterized,
+	}
+	for i, evidence := range p.Evidence {
+		t.Evidence[i] = newEvidence(evidence)
+	}
+	if t.AtRisk() {
+		t.Fix = model.Fix(p)
+	}
+	return t
+}
+
+// rounded drops the last digits, in which processors differ, so that machines agree on the text and the order.
+func rounded(x float64) float64 { return math.Round(x*1e9) / 1e9 }
+
+func newEvidence(e model.Evidence) Evidence {
+	return Evidence{Rule: e.Rule, File: e.Span.File, Line: e.Span.Line, EndLine: max(e.Span.Line, e.Span.EndLine), Message: e.Message,
+		Weight: rounded(e.Weight), Path: newPath(e.Path), State: e.State, Polluters: e.Polluters}
+}
+
+func newPath(steps []features.Step) []Step {
+	path := slices.Grow([]Step(nil), len(steps))
+	for _, step := range steps {
+		path = append(path, Step(step))
+	}
+	return path
+}
+
+func hazards(test *features.Test) []string {
+	var ids []string
+	for _, fact := range test.Facts {
+		if rule, ok := features.RuleByID(fact.Rule); ok && rule.Kind == features.Hazard && !slices.Contains(ids, rule.ID) {
+			ids = append(ids, rule.ID)
+		}
+	}
+	slices.Sort(ids)
+	return ids
+}
