@@ -1,0 +1,113 @@
+/**
+ * @typedef {{call: string, file: string, line: number}} Step
+ * @typedef {{rule: string, file: string, line: number, end_line: number, message: string, weight: number,
+ *   path?: Step[], state?: string, polluters?: string[]}} Evidence
+ * @typedef {{id: string, place: string, risk: number, cause: string, status: string}} Heading
+ */
+
+/**
+ * Makes an element. Strings become text nodes, never markup.
+ * @param {string} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function element(tag, className, ...children) {
+  const made = document.createElement(tag);
+  made.className = className;
+  made.append(...children);
+  return made;
+}
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function byId(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page lacks #${id}`);
+  return found;
+}
+
+/**
+ * @param {number} share
+ * @returns {string}
+ */
+function percent(share) {
+  if (share > 0 && share < 0.0005) return "<0.1%";
+  return `${(100 * share).toFixed(share < 0.0995 ? 1 : 0)}%`;
+}
+
+/**
+ * A test's row. Its body is built when it is first opened.
+ * @param {Heading} test
+ * @param {boolean} open
+ * @param {() => HTMLElement} body
+ * @returns {HTMLElement}
+ */
+export function testCard(test, open, body) {
+  const name = test.id.slice(test.id.lastIndexOf(".", test.id.indexOf("#")) + 1).replace(/^#/, "");
+  const tags = test.status === "at-risk" ? [test.cause] : [test.status, test.cause];
+  const card = element("details", `test ${test.status}`, element("summary", "",
+    element("span", "risk", percent(test.risk)),
+    element("span", "", element("div", "name", name), element("div", "muted", test.place)),
+    element("span", "", ...tags.map((tag) => element("span", "tag", tag)))));
+  if (open) {
+    card.append(body());
+    card.setAttribute("open", "");
+  } else {
+    card.addEventListener("toggle", () => card.append(body()), { once: true });
+  }
+  return card;
+}
+
+/**
+ * @param {HTMLElement[]} main
+ * @param {string | undefined} fix
+ * @param {Record<string, number>} probabilities
+ * @param {string[]} notes
+ * @returns {HTMLElement}
+ */
+export function testBody(main, fix, probabilities, notes) {
+  const classes = element("div", "classes");
+  for (const [name, share] of Object.entries(probabilities)) {
+    const fill = element("div", "");
+    fill.style.width = `${100 * share}%`;
+    classes.append(element("span", "", name), element("div", "bar", fill), element("span", "share", percent(share)));
+  }
+  const advice = fix ? [element("p", "fix", element("strong", "", "Usual fix: "), fix)] : [];
+  return element("div", "body",
+    element("div", "", ...main, ...advice),
+    element("div", "", classes, ...notes.map((note) => element("p", "muted", note))));
+}
+
+/**
+ * @param {Evidence} evidence
+ * @returns {HTMLElement}
+ */
+export function evidenceView(evidence) {
+  const details = [
+    `${evidence.file.split("/").pop()}:${evidence.line} · ${evidence.rule} · adds ${evidence.weight.toFixed(2)} to the log-odds`,
+    ...(evidence.path ?? []).map((step) => `via ${step.call} at ${step.file.split("/").pop()}:${step.line}`),
+    ...(evidence.polluters ?? []).map((id) => `${evidence.state} is changed by ${id}`),
+  ];
+  return element("div", "evidence", element("div", "", evidence.message), ...details.map((text) => element("div", "muted", text)));
+}
+
+/**
+ * @param {string[]} lines
+ * @param {number} firstLine
+ * @param {(line: number) => boolean} isMarked
+ * @returns {HTMLElement}
+ */
+export function codeView(lines, firstLine, isMarked) {
+  const code = element("div", "code");
+  lines.forEach((text, i) => {
+    const row = element(isMarked(firstLine + i) ? "mark" : "span", "", text);
+    row.dataset.line = String(firstLine + i);
+    code.append(row);
+  });
+  return code;
+}
