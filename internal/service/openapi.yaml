@@ -1,0 +1,248 @@
+openapi: 3.0.3
+info:
+  title: neuroflake
+  version: "1"
+  description: Predicts which Java tests are flaky, and why. Answers may gain fields; none is removed or changes its meaning.
+paths:
+  /v1/scan:
+    post:
+      operationId: scan
+      summary: Rank the tests in a batch of files or bare methods
+      description: The files of a request are analysed together, as one project. The answer is that of `neuroflake scan --format json`.
+      security: [{}, {bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Request"}
+            example:
+              methods: ["@Test void waits() throws Exception { Thread.sleep(100); assertTrue(job.isDone()); }"]
+      responses:
+        "200":
+          description: Every test, riskiest first. A file that cannot be analysed is listed in `skipped`.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Scan"}
+        "400": {$ref: "#/components/responses/Refusal"}
+        "401": {$ref: "#/components/responses/Refusal"}
+        "408": {$ref: "#/components/responses/Refusal"}
+        "413": {$ref: "#/components/responses/Refusal"}
+        "415": {$ref: "#/components/responses/Refusal"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "500": {$ref: "#/components/responses/Refusal"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /healthz:
+    get:
+      operationId: health
+      summary: Whether the process is alive
+      responses:
+        "200": {$ref: "#/components/responses/Healthy"}
+  /readyz:
+    get:
+      operationId: readiness
+      summary: Whether the service should get new requests
+      responses:
+        "200": {$ref: "#/components/responses/Healthy"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      responses:
+        "200":
+          description: The text exposition format.
+          content: {text/plain: {}}
+  /openapi.json:
+    get:
+      operationId: openapi
+      summary: This document
+      responses:
+        "200":
+          description: OpenAPI 3.0.
+          content: {application/json: {}}
+  /:
+    get:
+      operationId: page
+      summary: A page on which to paste a test
+      responses:
+        "200":
+          description: One self-contained page.
+          content: {text/html: {}}
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer, description: Needed only if the service was started with a token.}
+  responses:
+    Healthy:
+      description: All is well.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [schema, status]
+            properties:
+              schema: {type: integer}
+              status: {type: string, enum: [ok]}
+    Refusal:
+      description: The request was not served. The message names the cause.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+    Busy:
+      description: The service is full, out of time or stopping.
+      headers:
+        Retry-After: {required: true, schema: {type: integer}, description: Seconds.}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Error"}
+  schemas:
+    Request:
+      type: object
+      additionalProperties: false
+      description: Needs 1 to 10,000 files and methods in all.
+      properties:
+        model: {type: string, description: "A model that the service offers, such as `symbolic` or `fused`. The default is its `--model`."}
+        files:
+          type: array
+          items:
+            type: object
+            additionalProperties: false
+            required: [path, content]
+            properties:
+              path: {type: string, minLength: 1, maxLength: 1024, description: A distinct label. It is never opened.}
+              content: {type: string, description: A Java file or bare methods.}
+              context_only: {type: boolean, description: "Use the file to understand the others, and do not report its tests."}
+        methods:
+          type: array
+          items: {type: string}
+          description: Bare test methods. The first is reported with the file `methods/0`.
+    Error:
+      type: object
+      required: [schema, error]
+      properties:
+        schema: {type: integer}
+        error:
+          type: object
+          required: [code, message]
+          properties:
+            code:
+              type: string
+              enum: [invalid_request, unauthorized, not_found, method_not_allowed, slow_upload, too_large, unsupported_encoding, overloaded, internal, timeout, stopping]
+            message: {type: string}
+    Scan:
+      type: object
+      required: [schema, model, summary, skipped, warnings, suppressions, tests]
+      properties:
+        schema: {type: integer, enum: [1]}
+        model: {$ref: "#/components/schemas/Model"}
+        fused:
+          type: object
+          description: Present if the service limits the encoder's time with `--budget`.
+          required: [fallback]
+          properties:
+            fallback: {$ref: "#/components/schemas/Model"}
+        summary:
+          type: object
+          required: [files, found, tests, at_risk, findings, disabled, suppressed, baselined]
+          properties:
+            files: {type: integer}
+            found: {type: integer}
+            tests: {type: integer}
+            at_risk: {type: integer}
+            findings: {type: integer, description: "Tests at risk that are neither disabled nor suppressed."}
+            disabled: {type: integer}
+            suppressed: {type: integer}
+            baselined: {type: integer}
+        skipped:
+          type: array
+          items:
+            type: object
+            required: [file, reason]
+            properties:
+              file: {type: string}
+              reason: {type: string}
+        warnings:
+          type: array
+          items:
+            type: object
+            required: [file, line, message]
+            properties:
+              file: {type: string}
+              line: {type: integer}
+              message: {type: string}
+        suppressions:
+          type: array
+          items:
+            type: object
+            required: [file, line, reason, stale]
+            properties:
+              file: {type: string}
+              line: {type: integer}
+              reason: {type: string}
+              stale: {type: boolean}
+        tests:
+          type: array
+          items: {$ref: "#/components/schemas/Test"}
+    Model:
+      type: object
+      required: [name, encoder, checksum, base_rate, threshold]
+      properties:
+        name: {type: string}
+        encoder: {type: string, description: Empty for a symbolic model.}
+        checksum: {type: string}
+        base_rate: {$ref: "#/components/schemas/Share"}
+        threshold: {$ref: "#/components/schemas/Share"}
+    Share: {type: number, minimum: 0, maximum: 1}
+    Test:
+      type: object
+      required: [id, file, line, risk, class, cause, probabilities, evidence, model, context]
+      properties:
+        id: {type: string, description: "`package.Class#method`, or `#method` for a bare method."}
+        file: {type: string}
+        line: {type: integer, minimum: 1}
+        risk: {$ref: "#/components/schemas/Share"}
+        class: {type: string, enum: [async-wait, concurrency, time, unordered-collections, order-dependency, non-flaky]}
+        cause: {type: string, enum: [async-wait, concurrency, time, unordered-collections, order-dependency]}
+        probabilities:
+          type: object
+          required: [async-wait, concurrency, time, unordered-collections, order-dependency, non-flaky]
+          properties:
+            async-wait: {$ref: "#/components/schemas/Share"}
+            concurrency: {$ref: "#/components/schemas/Share"}
+            time: {$ref: "#/components/schemas/Share"}
+            unordered-collections: {$ref: "#/components/schemas/Share"}
+            order-dependency: {$ref: "#/components/schemas/Share"}
+            non-flaky: {$ref: "#/components/schemas/Share"}
+        evidence:
+          type: array
+          description: Strongest first.
+          items: {$ref: "#/components/schemas/Evidence"}
+        fix: {type: string}
+        hazards: {type: array, items: {type: string}}
+        model: {type: string, description: The name of the model that scored this test.}
+        context: {type: string, enum: [method, class, project]}
+        framework: {type: string}
+        disabled: {type: boolean}
+        parameterized: {type: boolean}
+        suppressed: {type: string, description: The reason in a `neuroflake:ignore` comment.}
+    Evidence:
+      type: object
+      required: [rule, file, line, end_line, message, weight]
+      properties:
+        rule: {type: string}
+        file: {type: string}
+        line: {type: integer}
+        end_line: {type: integer}
+        message: {type: string}
+        weight: {type: number, description: What it adds to the log-odds of the risk.}
+        path:
+          type: array
+          description: The calls from the test to a place outside its body.
+          items:
+            type: object
+            required: [call, file, line]
+            properties:
+              call: {type: string}
+              file: {type: string}
+              line: {type: integer}
+        state: {type: string, description: The shared state of an order dependency.}
+        polluters: {type: array, items: {type: string}, description: Tests that change that state.}
