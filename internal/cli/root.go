@@ -45,6 +45,7 @@ func newRootCommand() *cobra.Command {
 		SilenceErrors: true,
 	}
 	// Prediction.
+	root.AddCommand(newScanCommand(), newExplainCommand(), newMergeCommand(), newServeCommand())
 
 	// Models and research.
 	root.AddCommand(newAugmentCommand())

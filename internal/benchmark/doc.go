@@ -1,0 +1,3 @@
+// Package benchmark measures the built command from outside: scans and the service.
+// It holds only benchmarks, which run on Linux; docs/benchmarks has their commands and results.
+package benchmark
