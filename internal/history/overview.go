@@ -187,7 +187,10 @@ func (o *Overview) WriteText(w io.Writer, details bool) error {
 	if hidden := o.Summary.Tests - len(o.Tests); hidden > 0 {
 		fmt.Fprintf(out, "... and %d more; --limit 0 lists all.\n", hidden)
 	}
-	fmt.Fprintf(out, "\n%s\n", o.Summary.Sentence())
+	if len(o.Tests) > 0 {
+		fmt.Fprintln(out)
+	}
+	fmt.Fprintln(out, o.Summary.Sentence())
 	return out.Flush()
 }
 

@@ -118,11 +118,12 @@ func (e *Entry) takeEvidence(cases []*history.Record) error {
 
 // brokenBecause says why a test's failures are no flake's, or returns "".
 func brokenBecause(s *history.Stats) string {
-	if s.Status != history.Regression && s.Status != history.Failing {
-		return ""
+	passedSince := func(t history.Tally) bool { return t.Passes > 0 && s.Verdict.Revision.Before(t.Revision) }
+	switch {
+	case s.Verdict != nil && s.Verdict.Verdict == history.Broken && !slices.ContainsFunc(s.Record.Tallies, passedSince):
+		return "it failed every rerun on " + s.Verdict.Revision.Name()
+	case s.Status == history.Regression || s.Status == history.Failing:
+		return "it has only failed since " + s.FailingSince.Name()
 	}
-	if v := s.Verdict; v != nil && v.Verdict == history.Broken {
-		return "it failed every rerun on " + v.Revision.Name()
-	}
-	return "it has only failed since " + s.FailingSince.Name()
+	return ""
 }

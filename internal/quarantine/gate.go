@@ -73,6 +73,10 @@ func (g *Gate) Add(ctx context.Context, report *testreport.Report) {
 	for _, problem := range report.Problems {
 		g.Block(report.Path, problem.String())
 	}
+	// Only Maven and Gradle write a report for each class, which may rightly be empty.
+	if len(report.Tests)+len(report.Problems) == 0 && report.Dialect != testreport.Surefire && report.Dialect != testreport.Gradle {
+		g.Block(report.Path, "no test ran in this report")
+	}
 	locator := g.Project.Locator(report, g.Module)
 	for _, test := range report.Tests {
 		key := history.KeyOf(test, locator.Place(ctx, test))

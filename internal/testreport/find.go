@@ -131,7 +131,7 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 			if !wanted {
 				return
 			}
-			if arg, searched := f.searched[path]; searched && !f.named[path] && errors.Is(err, ErrNotReport) {
+			if arg, searched := f.searched[path]; searched && !f.named[path] && errors.Is(err, errOtherFormat) && !strings.HasPrefix(filepath.Base(path), "TEST-") {
 				f.Ignored = append(f.Ignored, path)
 				if candidates[arg]--; candidates[arg] > 0 {
 					continue

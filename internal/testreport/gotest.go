@@ -72,9 +72,9 @@ func (g *goReader) line(number int, line []byte) {
 	case err == nil && event.Action != "":
 		g.events++
 		g.event(event)
-	case err != nil && startsLikeEvent(string(line)):
+	case err != nil && (startsLikeEvent(string(line)) || bytes.Contains(line, []byte(`"Action":`))):
 		if g.report.Problem(Truncated) == nil {
-			g.report.addProblem(Truncated, "", fmt.Sprintf("the report is truncated: line %d is half an event", number))
+			g.report.addProblem(Truncated, "", fmt.Sprintf("the report is truncated or damaged: line %d is not a whole event", number))
 		}
 	case plainBuildFailure().Match(line):
 		g.buildFailed(string(plainBuildFailure().FindSubmatch(line)[1]), cmp.Or(g.plain.String(), string(line)))

@@ -6,13 +6,18 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"sync"
 )
 
 // ErrNotReport is the error for content in no format that this package reads.
 var ErrNotReport = errors.New("not a test report (JUnit XML, TestNG XML or the output of go test -json)")
+
+// errOtherFormat is for what another tool wrote, as opposed to a spoilt report.
+var errOtherFormat = fmt.Errorf("%w", ErrNotReport)
 
 // StandardInput is the name of a report that came through a pipe.
 const StandardInput = "standard input"
@@ -80,6 +85,8 @@ func (r *Report) parse(raw io.Reader) error {
 		err = r.parseXML(text)
 	case bytes.Contains(head, []byte(`"Action"`)):
 		err = r.parseGoEvents(text)
+	case (head[0] == '{' || head[0] == '[') && filepath.Ext(r.Path) == ".json":
+		err = errOtherFormat
 	default:
 		err = ErrNotReport
 	}

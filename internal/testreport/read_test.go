@@ -104,6 +104,7 @@ func TestProblems(t *testing.T) {
 		"exit in a test": {events("run A", "fail"), []ProblemKind{Aborted}},
 		"exit in main":   {events("run A", "pass A", "fail"), []ProblemKind{SetupFailed}},
 		"race outside":   {events("run A", "fail A", "output - WARNING: DATA RACE", "fail"), []ProblemKind{SetupFailed}},
+		"spoilt event":   {events("run A", "pass A", "pass") + `12:00 {"Action":"fail"}`, []ProblemKind{Truncated}},
 		"restarted":      {events("start", "run A", "pass A", "start", "pass"), []ProblemKind{Truncated}},
 		"old build":      {"# q\nq.go:1:2: bad\nFAIL\tq [build failed]\n" + events("run A", "pass A", "pass"), []ProblemKind{BuildFailed}},
 		"suite error":    {`<testsuite><error message="x"/><testcase name="a"/></testsuite>`, []ProblemKind{SetupFailed}},
@@ -157,21 +158,22 @@ func TestFind(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
 		"a/surefire-reports/TEST-A.xml": mixedXML, "a/surefire-reports/testng-results.xml": "<testng-results/>",
-		"a/surefire-reports/junitreports/TEST-A.xml": mixedXML, "a/summary.xml": "<summary/>", "b/pom.xml": "<project/>",
+		"a/surefire-reports/junitreports/TEST-A.xml": mixedXML, "a/summary.xml": "<summary/>", "b/pom.xml": "<project/>", "b/package.json": "{}", "d/report.xml": "Killed",
 	} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	var got []string
-	for report, err := range Find([]string{"a", "a/*/TEST-*.xml", "b", "c/*.xml"}).Reports(nil) {
+	for report, err := range Find([]string{"a", "a/*/TEST-*.xml", "b", "c/*.xml", "d"}).Reports(nil) {
 		if err != nil {
 			got = append(got, err.Error())
 		} else {
 			got = append(got, filepath.ToSlash(report.Path))
 		}
 	}
-	if want := []string{"c/*.xml: no file matches", "a/surefire-reports/TEST-A.xml", "b: the folder holds no report"}; !slices.Equal(got, want) {
+	if want := []string{"c/*.xml: no file matches", "a/surefire-reports/TEST-A.xml", "b: the folder holds no report",
+		filepath.Join("d", "report.xml") + ": " + ErrNotReport.Error()}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

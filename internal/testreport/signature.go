@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -28,8 +29,6 @@ var masks = sync.OnceValue(func() []mask {
 		{`(?i)\b(port|pid|goroutine|thread|worker|pool|seed)([ :=#-]+)\d+`, "$1$2<n>"},
 		{`(thread '[^']*') \(\d+\)`, "$1"},
 		{`(?i)\b(?:\d+h)?(?:\d+m)?\d+(?:[.,]\d+)? ?(?:ns|[uµ]s|ms|s|secs?|millis|(?:nano|micro|milli)?seconds?)\b`, "<duration>"},
-		{`(?i)\b(but was|but found|got|received|actual|left)([:= ]*[<\[]?)-?\d+(?:\.\d+)?`, "$1$2<n>"},
-		{`\b(assert|expected) -?\d+(?:\.\d+)? (==|<=?|>=?|to) `, "$1 <n> $2 "},
 		{`\b\d{9,}\b`, "<n>"},
 	} {
 		list = append(list, mask{regexp.MustCompile(pair[0]), pair[1]})
@@ -40,13 +39,41 @@ var masks = sync.OnceValue(func() []mask {
 var (
 	causedBy = lazyPattern(`(?m)^\s*Caused by: (.*)$`)
 	// bareMessage says nothing about which assertion failed.
-	bareMessage = lazyPattern(`(?i)^(?:[\W_]|expect(?:ed|ing)?|received|but|was|found|not|null|true|false|value|to|be|assert|tobe\w*|object|is|equality)*$`)
+	bareMessage = lazyPattern(`(?i)^(?:[\W_]|\S+\.go:?|Test: \S+|error|trace|should|nil|fail(?:ed)?|expect(?:ed|ing)?|received|but|was|found|not|null|true|false|value|to|be|assert|tobe\w*|object|is|equality)*$`)
 )
+
+var (
+	actualValue = lazyPattern(`(?i)\b(?:but was|but found|got|received|actual|left)[:= ]*[<\[]?(\d+(?:\.\d+)?)|\b(?:assert|expected) (\d+(?:\.\d+)?) (?:==|<=?|>=?|to) `)
+	anyNumber   = lazyPattern(`\b\d+(?:\.\d+)?`)
+)
+
+// maskNearMisses hides an actual value that is of the size of a large expected
+// one, such as the count after a race. Small values and status codes are kinds of their own.
+func maskNearMisses(message string) string {
+	const minExpected, maxRatio = 20, 4
+	at := actualValue().FindStringSubmatchIndex(message)
+	if at == nil {
+		return message
+	}
+	start, end := max(at[2], at[4]), max(at[3], at[5])
+	actual, _ := strconv.ParseFloat(message[start:end], 64)
+	masked := message[:start] + "<n>" + message[end:]
+	for _, digits := range anyNumber().FindAllString(masked, -1) {
+		expected, _ := strconv.ParseFloat(digits, 64)
+		isStatus := slices.Contains([]float64{200, 201, 202, 204, 301, 302, 400, 401, 403, 404}, expected)
+		if expected >= minExpected && actual*maxRatio >= expected && actual <= expected*maxRatio && !isStatus {
+			return masked
+		}
+	}
+	return message
+}
 
 // Signature names the kind of a failure, and is equal for its repetitions. It
 // holds the exception's type, the message without its passing details, the
 // root cause and the function that failed. The line is part of it only when
 // the message would fit any assertion.
+//
+// Histories and quarantine files store signatures, so their form must not change.
 func (f *Failure) Signature() string {
 	if f.Inherited {
 		return "a subtest failed"
@@ -72,6 +99,7 @@ func steady(message string) string {
 	for _, m := range masks() {
 		message = m.pattern.ReplaceAllString(message, m.replacement)
 	}
+	message = maskNearMisses(message)
 	var lines []string
 	seen := map[string]bool{"": true}
 	for line := range strings.Lines(message) {

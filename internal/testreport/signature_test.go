@@ -28,6 +28,13 @@ func TestOtherFailuresHaveOtherSignatures(t *testing.T) {
 	seen := map[string]bool{}
 	for _, failure := range []*Failure{
 		javaFailure("AssertionError: expected:<1> but was:<2>", "m", 10),
+		javaFailure("AssertionError: expected:<1> but was:<0>", "m", 10),
+		javaFailure("AssertionError: expected:<200> but was:<500>", "m", 10),
+		javaFailure("AssertionError: expected:<200> but was:<503>", "m", 10),
+		javaFailure("AssertionError: expected:<1000> but was:<987>", "m", 10),
+		javaFailure("AssertionError: expected:<1000> but was:<0>", "m", 10),
+		goFailure("a_test.go:5:\nError Trace:\t/x/a_test.go:5\nError:\tShould be true\nTest:\tTestA\n"),
+		goFailure("a_test.go:6:\nError Trace:\t/x/a_test.go:6\nError:\tShould be true\nTest:\tTestA\n"),
 		javaFailure("AssertionError: expected:<5> but was:<2>", "m", 10),
 		javaFailure("AssertionError: expected:<1> but was:<null>", "m", 10),
 		javaFailure("AssertionError: expected:<1> but was:<2>", "setUp", 10),
@@ -49,6 +56,20 @@ func TestOtherFailuresHaveOtherSignatures(t *testing.T) {
 			t.Errorf("%q stands for two failures", signature)
 		} else {
 			seen[signature] = true
+		}
+	}
+}
+
+// Users' files hold these texts.
+func TestSignaturesKeepTheirForm(t *testing.T) {
+	for want, failure := range map[string]*Failure{
+		"a.TimeoutException: waited <duration> in p.ATest.lambda$m": javaFailure("a.TimeoutException: waited 3 seconds", "lambda$m$0", 7),
+		"AssertionError at ATest.java:7":                            javaFailure("AssertionError", "m", 7),
+		"a_test.go: got <n>, want 100":                              goFailure("=== RUN   TestA\n    a_test.go:5: got 98, want 100\n--- FAIL: TestA (0.00s)\n"),
+		"assert <n> == 42":                                          NewFailure("", "assert 41 == 42", "a.py:3: AssertionError"),
+	} {
+		if got := failure.Signature(); got != want {
+			t.Errorf("%q, want %q", got, want)
 		}
 	}
 }

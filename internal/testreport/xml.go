@@ -94,7 +94,7 @@ func (r *Report) formatOf(root string) (xmlFormat, error) {
 		r.Dialect = TestNG
 		return &testNGReader{collector: newCollector(r)}, nil
 	}
-	return nil, fmt.Errorf("%w: its root element is <%s>", ErrNotReport, root)
+	return nil, fmt.Errorf("%w: its root element is <%s>", errOtherFormat, root)
 }
 
 // parseSeconds reads "1.5", and also "1,234.5" and "1,5" as some locales write
