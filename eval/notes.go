@@ -24,7 +24,7 @@ func notes(r *Report) []string {
 	add(slices.ContainsFunc(sets, func(s SetSummary) bool { return s.Unsampled > 0 }),
 		"Non-flaky tests that were rerun or are unlabelled are sampled: at most %d a project, with seed %d. The figures weight them to stand for the rest.",
 		r.Settings.Negatives, r.Settings.SampleSeed)
-	add(r.Comparable != nil && r.Data.Kind == datasets.FlakeBench, "comparable takes flaky-or-not from the label, so it serves only beside published figures. In six_class and detection the model decides everything, on the cleaned rows.")
+	add(r.Comparable != nil && r.Data.Kind == datasets.FlakeBench, "The comparable figure takes flaky-or-not from the label, so it serves only beside published figures. In six_class and detection the model decides everything, on the cleaned rows.")
 	add(r.Ranking == nil && (r.Detection != nil || checkouts), "No project has both %d flaky tests and others, so there is no ranking figure.", minFlakyToRank)
 	add(r.Leaks != nil && r.Leaks.Flagged, "The labels can be told from layout, metadata or parse failures alone. A model that sees those would score well here and fail on real code.")
 	add(r.Settings.Augment && slices.ContainsFunc(sets, func(s SetSummary) bool { return s.Kind == datasets.Checkouts }), "Tests of checkouts get no perturbed copies.")

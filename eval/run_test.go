@@ -26,9 +26,9 @@ func seeded(t *testing.T, seed uint64) Options {
 	return Options{Config: config, Split: Split{Seed: seed, Count: 2}}
 }
 
-func mustRun(t *testing.T, options Options, data *datasets.Set, extra ...*datasets.Set) *Report {
+func mustRun(t *testing.T, options Options, data *datasets.Set) *Report {
 	t.Helper()
-	report, err := Run(t.Context(), data, extra, options)
+	report, err := Run(t.Context(), data, nil, options)
 	if err != nil {
 		t.Fatal(err)
 	}
