@@ -48,7 +48,7 @@ func newRootCommand() *cobra.Command {
 	root.AddCommand(newScanCommand(), newExplainCommand(), newMergeCommand(), newServeCommand())
 
 	// Models and research.
-	root.AddCommand(newAugmentCommand())
+	root.AddCommand(newAugmentCommand(), newStressCommand())
 	root.AddCommand(newTrainCommand(), newEvalCommand(), newDatasetsCommand())
 	root.AddCommand(newModelCommand())
 
