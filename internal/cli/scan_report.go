@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,7 +36,7 @@ func addScanReportFlags(cmd *cobra.Command) *scanReportFlags {
 	}
 	f, flags := &scanReportFlags{format: choiceFlag(cmd, "format", "output format", names...), color: colorFlag(cmd)}, cmd.Flags()
 	flags.StringArrayVarP(&f.outputNames, "output", "o", nil, "write a report to a `file`, in the format of its extension or as FORMAT=FILE (repeatable)")
-	flags.IntVar(&f.top, "top", 10, "tests to list as text or Markdown; 0 lists all that are at risk")
+	flags.IntVar(&f.top, "top", 0, "list the `N` riskiest tests as text or Markdown, or with 0 all that are at risk (default: a short view)")
 	flags.StringSliceVar(&f.failOn, "fail-on", nil, "exit with 1 on a `condition`: any, a cause, a risk from 0 to 1, skipped, warning or stale")
 	flags.StringVar(&f.baselinePath, "baseline", "", "report only the risks that this `file` does not list")
 	flags.StringVar(&f.baselineTarget, "write-baseline", "", "accept today's risks by writing them to this `file`")
@@ -100,8 +101,10 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, document *scan.Document, i
 	if err := applyHistory(cmd, document); err != nil {
 		return err
 	}
-	report := &scanreport.Report{Document: document, View: scanreport.View{Text: input.Text}, Locator: scan.NewLocator(),
-		Top: f.top, Fill: f.top > 0 && cmd.Flags().Changed("top"), Hint: hint}
+	report := &scanreport.Report{Document: document, View: scanreport.View{Text: input.Text}, Locator: scan.NewLocator(), Hint: hint}
+	if cmd.Flags().Changed("top") {
+		report.Top = cmp.Or(f.top, scanreport.AllFindings)
+	}
 	if err := f.applyBaseline(cmd, report); err != nil {
 		return err
 	}
@@ -112,7 +115,7 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, document *scan.Document, i
 	report.Color = usesColor(cmd, *f.color)
 	failures = append(failures, f.stdout.Write(report, cmd.OutOrStdout()))
 	if f.stdout.Name == "github" {
-		failures = append(failures, appendJobSummary(cmd, report))
+		failures = append(failures, appendJobSummary(report))
 	}
 	if f.stdout.Name != "text" {
 		warnOfGaps(cmd, document)
@@ -140,14 +143,10 @@ func (f *scanReportFlags) applyBaseline(cmd *cobra.Command, report *scanreport.R
 	return nil
 }
 
-func appendJobSummary(cmd *cobra.Command, report *scanreport.Report) error {
+func appendJobSummary(report *scanreport.Report) error {
 	path := os.Getenv("GITHUB_STEP_SUMMARY")
 	if path == "" {
 		return nil
-	}
-	// The summary is where the findings past GitHub's ten annotations can be read.
-	if !cmd.Flags().Changed("top") {
-		report.Top = 100
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err != nil {

@@ -73,7 +73,7 @@ func (v *View) writeBody(out terminal, d *scan.Detail) {
 		return
 	}
 	marked := map[int]bool{}
-	for _, e := range d.Evidence {
+	for _, e := range leadingEvidence(&d.Test) {
 		marked[e.Line] = marked[e.Line] || e.File == d.Body.File
 		for _, step := range e.Path {
 			marked[step.Line] = marked[step.Line] || step.File == d.Body.File
@@ -156,7 +156,8 @@ func writeFacts(out terminal, d *scan.Detail) {
 			}
 			listed = true
 			where := fmt.Sprintf("%s, %s, strength %.2g", place(path.Base(fact.File), fact.Line), fact.Scope, fact.Strength)
-			out.line(cyan.of("  %s", fact.Rule), plain.of("  %s", fact.Message), dim.of("  %s", where))
+			out.line(cyan.of("  %s", fact.Rule), dim.of("  %s", where))
+			out.prose(plain.of("    "), plain, fact.Message)
 		}
 		if listed {
 			out.line()
@@ -172,10 +173,7 @@ func writeUses(out terminal, d *scan.Detail) {
 	for _, span := range d.Uses[:min(len(d.Uses), maxUses)] {
 		places = append(places, place(path.Base(span.File), span.Line))
 	}
-	if more := len(d.Uses) - len(places); more > 0 {
-		places = append(places, "and "+number(more)+" more")
-	}
 	out.line(bold.of("Also runs"))
-	out.prose(plain.of("  "), dim, strings.Join(places, ", "))
+	out.prose(plain.of("  "), dim, someOf(places, len(d.Uses)))
 	out.line()
 }

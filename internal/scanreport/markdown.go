@@ -2,6 +2,7 @@ package scanreport
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"path"
@@ -15,6 +16,7 @@ const (
 	// GitHub drops a step's summary above 1 MiB.
 	maxTableBytes      = 800 << 10
 	maxMarkdownNotices = 50
+	shortTableRows     = 50
 	maxCellRunes       = 400
 )
 
@@ -51,7 +53,7 @@ func (r *Report) markdownFindings(out *bytes.Buffer) {
 	}
 	out.WriteString("| Risk | Test | Likely cause | Evidence | Usual fix |\n|--:|---|---|---|---|\n")
 	for i, t := range findings {
-		if i == r.Top && i > 0 || out.Len() > maxTableBytes {
+		if i == cmp.Or(r.Top, shortTableRows) || out.Len() > maxTableBytes {
 			fmt.Fprintf(out, "\nAnd %s more.\n", number(len(findings)-i))
 			break
 		}

@@ -10,16 +10,20 @@ import (
 	"neuroflake/internal/scan"
 )
 
+// The values of Report.Top that are no number of tests.
+const (
+	ShortView   = 0
+	AllFindings = -1
+)
+
 // Report is a document with what its formats need to know about their surroundings.
 // It is not safe for concurrent use.
 type Report struct {
 	*scan.Document
 	View
 	Locator *scan.Locator
-	// Top limits the tests that the text and Markdown formats list; 0 lists every finding.
+	// Top is the number of tests that the text and Markdown formats list: ShortView, AllFindings, or any other.
 	Top int
-	// Fill lets tests below the threshold fill the text format's list up to Top.
-	Fill bool
 	// Hint, if set, closes a text report that lists a test.
 	Hint func(*scan.Test) string
 }

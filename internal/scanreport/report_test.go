@@ -30,7 +30,7 @@ func sample(t *testing.T) *Report {
 	document, err := scan.ReadFile("../scan/testdata/scan-v1.json")
 	check(t, err)
 	return &Report{Document: document, View: View{Text: func(path string) ([]byte, error) { return os.ReadFile(filepath.Join("../../examples/shop", path)) }},
-		Locator: scan.NewLocator(), Top: 10}
+		Locator: scan.NewLocator()}
 }
 
 func hostileSample(t *testing.T) *Report {
@@ -50,6 +50,7 @@ func large(t *testing.T, n int) *Report {
 	r.Tests = nil
 	for i := range n {
 		model.ID = fmt.Sprintf("p.BigTest#case%05d", i)
+		model.Observed = nil
 		r.Tests = append(r.Tests, model)
 	}
 	r.Rank()
@@ -110,7 +111,7 @@ func TestLimitsOfGitHubAreKeptAndSaid(t *testing.T) {
 	if out := render(t, r, "github"); strings.Count(out, "::warning ") != 10 || !strings.Contains(out, "4,990 more at risk") {
 		t.Errorf("annotations:\n%s", out)
 	}
-	r.Top = 0
+	r.Top = AllFindings
 	if out := render(t, r, "markdown"); len(out) >= 1<<20 || !strings.Contains(out, "\nAnd ") {
 		t.Errorf("a summary of %d bytes does not say that it was cut", len(out))
 	}
@@ -147,6 +148,17 @@ func TestNothingAtRiskIsStillRanked(t *testing.T) {
 	r.Rank()
 	if out := render(t, r, "text"); !strings.Contains(out, "0 of 5 tests at risk") || !strings.Contains(out, r.Tests[0].ID) {
 		t.Errorf("text:\n%s", out)
+	}
+}
+
+func TestTestsThatAreAlikeShareAnEntry(t *testing.T) {
+	r := large(t, 30)
+	r.Tests[29].Cause = features.Time
+	if out := render(t, r, "text"); strings.Count(out, "p.BigTest#") != 2 || !strings.Contains(out, "case00002 and 26 more") || strings.Contains(out, "--top 0 shows") {
+		t.Errorf("text:\n%s", out)
+	}
+	if r.Top = AllFindings; strings.Count(render(t, r, "text"), "p.BigTest#") != 30 {
+		t.Error("--top 0 does not list every test")
 	}
 }
 

@@ -9,62 +9,46 @@ import (
 )
 
 const (
-	// leastListed is how many tests a report ranks even when fewer are at risk.
-	leastListed      = 3
 	maxListedNotices = 5
+	maxNamedSimilar  = 2
 	indent           = "       "
 )
 
 func (r *Report) writeText(w io.Writer) error {
 	out := r.terminal(w)
-	listed := r.listed()
-	for i, t := range listed {
-		if !t.AtRisk() && (i == 0 || listed[i-1].AtRisk()) {
+	entries, shown := r.entries(), 0
+	for i, e := range entries {
+		if e.AtRisk() {
+			shown += 1 + len(e.similar)
+		} else if i == 0 || entries[i-1].AtRisk() {
 			out.line(dim.of("Below the threshold:"))
 		}
-		if t.AtRisk() || r.Fill {
-			r.writeTest(out, t)
+		if e.AtRisk() || r.Top != ShortView {
+			r.writeEntry(out, e)
 			continue
 		}
-		out.line(dim.of("%5s  %s", percent(t.Risk), t.ID))
-		if i == len(listed)-1 {
+		out.line(dim.of("%5s  %s  %s", percent(e.Risk), e.ID, e.Cause))
+		if i == len(entries)-1 {
 			out.line()
 		}
 	}
 	r.writeNotices(out)
-	out.line(bold.of("%s", headline(r.Document)), plain.of("%s", r.shownPart()))
+	if shown < r.Summary.Findings {
+		out.line(bold.of("%s", headline(r.Document)), plain.of(" %s are above; --top 0 shows all.", number(shown)))
+	} else {
+		out.line(bold.of("%s", headline(r.Document)))
+	}
 	for _, line := range method(r.Document) {
 		out.line(dim.of("%s", line))
 	}
-	if r.Hint != nil && r.Summary.Findings > 0 {
-		out.line(dim.of("A risk is a prediction, not a verdict. More: %s", r.Hint(listed[0])))
+	if r.Hint != nil && shown > 0 {
+		out.line(dim.of("A risk is a prediction, not a verdict. More: %s", r.Hint(entries[0].Test)))
 	}
 	return out.Flush()
 }
 
-func (r *Report) listed() []*scan.Test {
-	var listed []*scan.Test
-	for i := range r.Tests {
-		t := &r.Tests[i]
-		if r.Top > 0 && len(listed) == r.Top {
-			break
-		}
-		if !t.Excused() && (t.AtRisk() || r.Fill || len(listed) < leastListed) {
-			listed = append(listed, t)
-		}
-	}
-	return listed
-}
-
-func (r *Report) shownPart() string {
-	if r.Top == 0 || r.Summary.Findings <= r.Top {
-		return ""
-	}
-	return " The first " + number(r.Top) + " are shown; --top 0 shows all."
-}
-
-func (r *Report) writeTest(out terminal, t *scan.Test) {
-	writeTitle(out, t)
+func (r *Report) writeEntry(out terminal, t entry) {
+	writeTitle(out, t.Test)
 	tags := ""
 	if t.Change != "" {
 		tags += ", " + string(t.Change)
@@ -74,17 +58,21 @@ func (r *Report) writeTest(out terminal, t *scan.Test) {
 	}
 	out.line(dim.of("%s%s%s", indent, place(t.File, t.Line), tags))
 	if t.Observed != nil {
-		out.line(plain.of("%s%s", indent, observation(t)))
+		out.line(plain.of("%s%s", indent, observation(t.Test)))
 	}
-	evidence := leadingEvidence(t)
-	for i, e := range evidence {
-		if i == 0 || e.File != evidence[i-1].File || e.Line != evidence[i-1].Line {
-			r.writeSourceLine(out, e, t.File)
-		}
+	for _, e := range leadingEvidence(t.Test) {
+		r.writeSourceLine(out, e, t.File)
 		writeReasons(out, e)
 	}
 	if t.Fix != "" {
 		out.prose(green.of("%sFix: ", indent), plain, t.Fix)
+	}
+	if len(t.similar) > 0 {
+		var names []string
+		for _, other := range t.similar[:min(len(t.similar), maxNamedSimilar)] {
+			names = append(names, other.ID[strings.IndexByte(other.ID, '#')+1:])
+		}
+		out.prose(dim.of("%sAlike in this file: ", indent), dim, someOf(names, len(t.similar)))
 	}
 	out.line()
 }
@@ -143,7 +131,7 @@ func (r *Report) writeNotices(out terminal) {
 		if i >= problems {
 			look, limit = dim, 2
 		}
-		if all := places[heading]; r.Top == 0 || len(all) <= limit+1 {
+		if all := places[heading]; r.Top == AllFindings || len(all) <= limit+1 {
 			limit = len(all)
 		}
 		out.line(look.of("%s%s", strings.ToUpper(heading[:min(1, len(heading))]), heading[min(1, len(heading)):]))

@@ -3,6 +3,7 @@ package scanreport
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"neuroflake/internal/scan"
 )
 
-const maxNamedPolluters = 3
+const maxLeadingEvidence = 3
 
 func percent(share float64) string {
 	switch {
@@ -107,10 +108,10 @@ func method(d *scan.Document) []string {
 			count(fused, "test"), d.Fused.Fallback.Name, number(len(d.Tests)-fused)))
 	}
 	context := "Context: " + count(d.Summary.Files, "file") + " read; " + tally(
-		[]string{"scored with the project's code", "with their class alone", "as a bare method"},
+		[]string{"scored across files", "scored from one file alone", "scored as a bare method"},
 		[]int{contexts[features.ProjectContext], contexts[features.ClassContext], contexts[features.MethodContext]}) + "."
 	if contexts[features.ProjectContext] == 0 {
-		context = strings.NewReplacer("with their", "scored with their").Replace(context) + " --context FOLDER adds the code under test."
+		context += " --context FOLDER adds the code under test."
 	}
 	return append(lines, context)
 }
@@ -159,15 +160,20 @@ func pollution(e scan.Evidence) string {
 	if len(e.Polluters) == 0 {
 		return ""
 	}
-	var names []string
-	for _, id := range e.Polluters[:min(len(e.Polluters), maxNamedPolluters)] {
-		names = append(names, shortID(id))
+	text := strings.TrimSpace(e.State + " is changed by " + shortID(e.Polluters[0]))
+	if len(e.Polluters) > 1 {
+		text += " and others"
 	}
-	text := e.State + " is changed by " + strings.Join(names, ", ")
-	if more := len(e.Polluters) - len(names); more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
+	return text
+}
+
+// someOf lists the first names of a total.
+func someOf(names []string, total int) string {
+	text := strings.Join(names, ", ")
+	if more := total - len(names); more > 0 {
+		text += " and " + number(more) + " more"
 	}
-	return strings.TrimSpace(text)
+	return text
 }
 
 // message describes a finding on its own, for formats that show it beside the code.
@@ -185,13 +191,18 @@ func message(t *scan.Test) []string {
 	return lines
 }
 
-// leadingEvidence keeps the short formats short: at most three places, each with a fair part of the strongest one's weight.
-func leadingEvidence(t *scan.Test) []scan.Evidence {
-	evidence := t.Evidence[:min(len(t.Evidence), 3)]
-	for len(evidence) > 1 && evidence[len(evidence)-1].Weight < evidence[0].Weight/5 {
-		evidence = evidence[:len(evidence)-1]
+// leadingEvidence keeps the short formats short: at most three lines of source, each once.
+// Hazards tell a reader what to change, so the vaguer evidence shows only in their absence.
+func leadingEvidence(t *scan.Test) (leading []scan.Evidence) {
+	isHazard := func(e scan.Evidence) bool { return slices.Contains(t.Hazards, e.Rule) }
+	anyHazard := slices.ContainsFunc(t.Evidence, isHazard)
+	for _, e := range t.Evidence {
+		sameLine := func(other scan.Evidence) bool { return other.File == e.File && other.Line == e.Line }
+		if len(leading) < maxLeadingEvidence && isHazard(e) == anyHazard && !slices.ContainsFunc(leading, sameLine) {
+			leading = append(leading, e)
+		}
 	}
-	return evidence
+	return leading
 }
 
 // notices gathers what a reader must know beside the findings.
