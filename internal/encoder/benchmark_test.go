@@ -1,3 +1,5 @@
+//go:build unix
+
 package encoder
 
 import (
@@ -6,7 +8,9 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -156,13 +160,15 @@ func centred(vectors [][]float32) (shifted [][]float32) {
 // BenchmarkSpeed gives the encoder and PyTorch the same tests. Loading is timed for neither;
 // tokenizing and writing the cache count against the encoder only.
 func BenchmarkSpeed(b *testing.B) {
-	tests := flakeBenchSample(b, 100)
+	tests := flakeBenchSample(b, 50)
 	for name, spec := range map[string]Spec{"int8": {Precision: Int8}, "int8-flow": {Precision: Int8, DataFlow: true}, "fp32": {Precision: FP32}} {
 		b.Run(name, func(b *testing.B) {
 			e := openReal(b, spec.Precision, spec.DataFlow)
 			check(b, e.Load())
 			b.ResetTimer()
+			before := processorTime(b)
 			embedAll(b, e, tests)
+			b.ReportMetric(float64(len(tests))/(processorTime(b)-before).Seconds(), "tests/cpu-s")
 			b.ReportMetric(float64(len(tests))/b.Elapsed().Seconds(), "tests/s")
 		})
 	}
@@ -175,12 +181,24 @@ func BenchmarkSpeed(b *testing.B) {
 	}
 	for name, job := range map[string]string{"pytorch": "speed", "pytorch-padded": "padded-speed"} {
 		b.Run(name, func(b *testing.B) {
-			var result map[string]float64
+			var result struct {
+				Seconds map[string][2]float64 // Wall and processor time, by the way of using the cores.
+				PeakKiB float64               `json:"peak_kib"`
+			}
 			askTransformers(b, job, sequences, &result)
-			b.ReportMetric(float64(len(tests))/result["sequential"], "sequential-tests/s")
-			b.ReportMetric(float64(len(tests))/result["concurrent"], "concurrent-tests/s")
-			b.ReportMetric(result["peak_kib"]/1024, "peak-MiB")
+			for way, seconds := range result.Seconds {
+				b.ReportMetric(float64(len(tests))/seconds[0], way+"-tests/s")
+				b.ReportMetric(float64(len(tests))/seconds[1], way+"-tests/cpu-s")
+			}
+			b.ReportMetric(result.PeakKiB/1024, "peak-MiB")
 			b.ReportMetric(float64(len(slices.Concat(sequences...)))/float64(len(tests)), "subwords/test")
 		})
 	}
+}
+
+func processorTime(b *testing.B) time.Duration {
+	b.Helper()
+	var usage syscall.Rusage
+	check(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -63,8 +63,8 @@ def encode(tokenizer: Any, text: str) -> list[int]:
     return list(tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
 
-def time_model(model: Any, sequences: list[list[int]], length: int, workers: int) -> float:
-    """Returns the seconds taken, with the cores divided among concurrent single-sequence runs."""
+def time_model(model: Any, sequences: list[list[int]], length: int, workers: int) -> list[float]:
+    """Returns wall and processor seconds, with the cores divided among concurrent single-sequence runs."""
 
     def run(ids: list[int]) -> None:
         padding = max(0, length - len(ids))
@@ -76,9 +76,9 @@ def time_model(model: Any, sequences: list[list[int]], length: int, workers: int
     torch.set_num_threads(cores // workers)
     with ThreadPoolExecutor(workers) as pool:
         list(pool.map(run, sequences[:workers]))
-        started = time.perf_counter()
+        wall, processor = time.perf_counter(), time.process_time()
         list(pool.map(run, sequences))
-        seconds = time.perf_counter() - started
+        seconds = [time.perf_counter() - wall, time.process_time() - processor]
     torch.set_num_threads(cores)
     return seconds
 
@@ -92,11 +92,9 @@ def answer(job: str, cases: Any) -> object:
         with torch.no_grad():
             return [embed(model, tokenizer, windows) for windows in cases]
     length = {"speed": 0, "padded-speed": 512}[job]
-    return {
-        "sequential": time_model(model, cases, length, 1),
-        "concurrent": time_model(model, cases, length, torch.get_num_threads()),
-        "peak_kib": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss,
-    }
+    ways = {"sequential": 1, "concurrent": torch.get_num_threads()}
+    seconds = {way: time_model(model, cases, length, workers) for way, workers in ways.items()}
+    return {"seconds": seconds, "peak_kib": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}
 
 
 if __name__ == "__main__":
