@@ -39,6 +39,9 @@ func (f *rerunFlags) candidates(cmd *cobra.Command, project *detect.Project, ids
 	candidates = rerun.Shard(candidates, f.shard)
 	if len(ids) > 0 {
 		rerun.Predict(candidates, doc)
+		if err := rerun.ScanModules(cmd.Context(), candidates); err != nil {
+			warn(cmd, "no cause could be predicted: %v", err)
+		}
 	}
 	ids = nil
 	for i := range candidates {

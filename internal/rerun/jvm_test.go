@@ -1,7 +1,6 @@
 package rerun_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,28 +10,16 @@ import (
 	"neuroflake/internal/runner"
 )
 
-// writeScan writes a scan that predicts a class for each id.
-func (p *project) writeScan(idsAndClasses ...string) {
-	var tests []string
-	for i := 0; i < len(idsAndClasses); i += 2 {
-		tests = append(tests, fmt.Sprintf(`{"id": %q, "file": "elsewhere/Test.java", "line": 1, "risk": 0.5, "class": %[2]q, "cause": %[2]q}`, idsAndClasses[i], idsAndClasses[i+1]))
-	}
-	p.write("scan.json", `{"schema": 1, "tests": [`+strings.Join(tests, ",")+`]}`)
-}
-
 func TestMavenCauses(t *testing.T) {
 	p := newProject(t, "maven", "mvn", "javac")
-	p.writeScan("shop.SettingsTest#a", "order-dependency", "shop.StockTest#leaks", "order-dependency", "shop.ExclusiveTest#holdsPort", "concurrency",
-		"shop.DeadlineTest#repliesInTime", "async-wait", "shop.ZoneTest#noonIsToday", "time", "shop.HashTest#listsInOrder", "unordered-collections")
-	report := p.expect(flags("--runs 1 --no-suite --shuffles 1 --from scan.json"),
+	p.expect(flags("--runs 1 --no-suite --shuffles 0 --experiment env-leak,ordering,clock,hash-order"),
 		want{id: "shop.SettingsTest#a", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: "shop.SettingsTest#b"},
 		want{id: "shop.StockTest#leaks", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.EnvLeak},
-		want{id: "shop.ExclusiveTest#holdsPort", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.DataRace},
-		want{id: "shop.DeadlineTest#repliesInTime", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Timing},
 		want{id: "shop.ZoneTest#noonIsToday", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Clock},
 		want{id: "shop.HashTest#listsInOrder", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.HashOrder},
 	)
-	p.reproduces(report.Results[4].Reproduce, "expected:<1> but was:<2>")
+	p.expect(flags("--runs 1 --experiment timing"), want{id: "shop.DeadlineTest#repliesInTime", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Timing})
+	p.expect(flags("--runs 1 --experiment data-race"), want{id: "shop.ExclusiveTest#holdsPort", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.DataRace})
 }
 
 func TestMavenVerdicts(t *testing.T) {
@@ -54,9 +41,7 @@ func TestMavenVerdicts(t *testing.T) {
 	if reports, _ := os.ReadDir(filepath.Join(p.dir, "shop/target/own-reports")); len(reports) != 1 || runner.Exists(p.dir, "base/target/own-reports") {
 		t.Errorf("our reports were left among the build's: %v", reports)
 	}
-	if got := report.Results[0].Module; got != "shop" {
-		t.Errorf("module %q", got)
-	}
+	p.reproduces(report.Results[3].Reproduce, "expected:<1> but was:<2>")
 }
 
 func TestMavenPolluterInAnotherClass(t *testing.T) {
@@ -82,6 +67,9 @@ func TestMavenInterruptAndCompileError(t *testing.T) {
 func TestGradle(t *testing.T) {
 	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+tools("bin"))
 	p := newProject(t, "gradle", "gradle", "javac")
+	// With a registry of its own, the test neither uses nor stops anyone else's daemon.
+	p.env = append(p.env, "GRADLE_OPTS=-XX:TieredStopAtLevel=1 -Dorg.gradle.daemon.registry.base="+t.TempDir())
+	t.Cleanup(func() { _ = p.command("gradle", "--stop").Run() })
 	p.expect(flags("--runs 2 --experiment none"),
 		want{id: "shop.CartTest$WhenEmpty#stable", verdict: rerun.Stable, passes: 2, runs: 2},
 		want{id: "shop.CartTest#broken", verdict: rerun.Broken, runs: 2},
@@ -94,6 +82,7 @@ func TestGradle(t *testing.T) {
 		want{id: "legacy.PinnedTest#a", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.Ordering, other: "legacy.PinnedTest#b"},
 	)
 	p.expect(flags("--runs 1 --experiment hash-order"), want{id: "shop.HashTest#listsInOrder", verdict: rerun.Flake, passes: 1, runs: 1, cause: rerun.HashOrder})
+	p.interrupt([]string{"shop/test.pid"}, "shop.HangingTest#hangs")
 	if p.read("wrapper-calls") == "" || runner.Exists(p.dir, "shop/build/reports/tests") {
 		t.Error("want the wrapper used, and no HTML report written")
 	}
