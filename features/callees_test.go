@@ -70,6 +70,15 @@ func TestHazardsInTheCodeUnderTest(t *testing.T) {
 	}
 }
 
+func TestEnumSingletonsAreSharedState(t *testing.T) {
+	tests := project(t, Options{}, "R.java", `enum R { IT; final List<String> all = new ArrayList<>(); void add(String s) { all.add(s); } int size() { return all.size(); } }
+		enum Colour { RED(1); final int code; Colour(int c) { code = c; } }`,
+		"T.java", `class T { @Test void adds() { R.IT.add("a"); } @Test void counts() { assertEquals(0, R.IT.size()); } @Test void constant() { assertEquals(1, Colour.RED.code); } }`)
+	if factOf(tests["T#counts"], "polluted-state") == nil || factOf(tests["T#constant"], "uses-static-state") != nil {
+		t.Errorf("counts: %+v\nconstant: %+v", tests["T#counts"].Facts, tests["T#constant"].Facts)
+	}
+}
+
 func TestEffectsFadeWithDistanceAndSurviveRecursion(t *testing.T) {
 	var chain strings.Builder
 	for i := range 12 {

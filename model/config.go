@@ -85,7 +85,7 @@ func Preset(name string) (Config, error) {
 	case "default":
 		c.Symbols, c.Pooling, c.ByProject, c.MaxNegatives = AllSymbols, MeanToken, true, 300
 		c.Mining = dtm.Options{TopK: 60, MaxP: 0.05, MinProjects: 5, Presence: true}
-		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale = 30, 3, 1
+		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale = 100, 12, 1
 		c.NetworkShare, c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 0.25, 32, 4, 64, 2e-3, 0.5
 	default:
 		return Config{}, fmt.Errorf("unknown preset %q; use default or paper", name)

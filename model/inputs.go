@@ -1,7 +1,6 @@
 package model
 
 import (
-	"math"
 	"slices"
 
 	"neuroflake/dtm"
@@ -15,10 +14,22 @@ const (
 	groupInput inputKind = "group" // Of known words, or of mined tokens.
 	tokenInput inputKind = "token"
 	sizeInput  inputKind = "size"
+	totalInput inputKind = "total" // Over several facts or groups.
 )
 
-// anyScope is the scope of an input that pools all scopes.
-const anyScope features.Scope = "any"
+// Scopes of inputs that pool the real ones.
+const (
+	anyScope features.Scope = "any"
+	// relative inputs are scaled against each other, since a cause is a matter of which signs outweigh the rest.
+	relative features.Scope = "relative"
+)
+
+// The totals. They grow slower than their parts, as the tenth sign of trouble says less than the first.
+const (
+	worstHazard = "worst hazard"
+	allUsages   = "usages"
+	allKeywords = "keywords"
+)
 
 // input names one symbolic value. Files store these names, so a model keeps
 // working when later releases add rules: it just does not use them.
@@ -28,19 +39,11 @@ type input struct {
 	Scope features.Scope `json:"scope"`
 }
 
-// reading is the value of an input for one test, with what it was read from.
-type reading struct {
-	index int
-	value float64
-	fact  *features.Fact
-	term  *dtm.Term
-}
-
 // layout turns tests into symbolic vectors.
 type layout struct {
 	inputs   []input
 	index    map[input]int
-	tokens   map[string]int
+	tokens   map[string]bool
 	grouping dtm.Grouping
 	groups   []dtm.Group
 	symbols  Symbols
@@ -53,7 +56,7 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary) (inputs []input) {
 		return nil
 	}
 	for _, group := range dtm.Groups() {
-		inputs = append(inputs, input{groupInput, group.Name, features.InBody})
+		inputs = append(inputs, input{groupInput, group.Name, features.InBody}, input{groupInput, group.Name, relative})
 	}
 	if c.Symbols != AllSymbols {
 		return inputs
@@ -61,11 +64,14 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary) (inputs []input) {
 	for _, group := range dtm.Groups() {
 		inputs = append(inputs, input{groupInput, group.Name, features.InFixture})
 	}
+	for _, total := range []string{worstHazard, allUsages, allKeywords} {
+		inputs = append(inputs, input{totalInput, total, anyScope})
+	}
 	for _, scope := range codeScopes {
 		inputs = append(inputs, input{sizeInput, "", scope})
 	}
 	for _, rule := range features.Rules() {
-		for _, scope := range []features.Scope{anyScope, features.InBody, features.InFixture, features.InCallee} {
+		for _, scope := range []features.Scope{anyScope, relative, features.InBody, features.InFixture, features.InCallee} {
 			inputs = append(inputs, input{factInput, rule.ID, scope})
 		}
 	}
@@ -80,14 +86,14 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary) (inputs []input) {
 }
 
 func newLayout(symbols Symbols, inputs []input, vocabulary dtm.Vocabulary) *layout {
-	l := &layout{inputs: inputs, index: map[input]int{}, tokens: map[string]int{}, symbols: symbols, grouping: dtm.Fixed(), groups: dtm.Groups()}
+	l := &layout{inputs: inputs, index: map[input]int{}, tokens: map[string]bool{}, symbols: symbols, grouping: dtm.Fixed(), groups: dtm.Groups()}
 	if symbols == MinedSymbols {
 		l.grouping = vocabulary.Grouping()
 	}
 	for i, in := range inputs {
 		l.index[in] = i
 		if in.Kind == tokenInput {
-			l.tokens[in.Name] = i
+			l.tokens[in.Name] = true
 		}
 	}
 	return l
@@ -99,60 +105,4 @@ func termsOf(symbols Symbols, test *features.Test) []dtm.Term {
 		return dtm.NameTerms(test)
 	}
 	return dtm.TokenTerms(test)
-}
-
-// vector is a sparse symbolic vector.
-type vector []reading
-
-// put keeps the larger of two readings of one input.
-func (v vector) put(r reading) vector {
-	for i := range v {
-		if v[i].index == r.index {
-			if v[i].value < r.value {
-				v[i] = r
-			}
-			return v
-		}
-	}
-	return append(v, r)
-}
-
-func (l *layout) read(test *features.Test, terms []dtm.Term) vector {
-	v := make(vector, 0, 32)
-	put := func(in input, r reading) {
-		var known bool
-		if r.index, known = l.index[in]; known && r.value > 0 {
-			v = v.put(r)
-		}
-	}
-	for _, scope := range codeScopes {
-		for i, match := range l.grouping.Vector(terms, scope) {
-			if match.Best != nil {
-				put(input{groupInput, l.groups[i].Name, scope}, reading{value: math.Log1p(match.Sum), term: match.Best})
-			}
-		}
-	}
-	put(input{sizeInput, "", features.InBody}, reading{value: math.Log1p(test.BodyCalls)})
-	put(input{sizeInput, "", features.InFixture}, reading{value: math.Log1p(test.FixtureCalls)})
-	for i := range test.Facts {
-		fact := &test.Facts[i]
-		put(input{factInput, fact.Rule, fact.Scope}, reading{value: fact.Strength, fact: fact})
-		put(input{factInput, fact.Rule, anyScope}, reading{value: fact.Strength * scopeWeight(fact.Scope), fact: fact})
-	}
-	for i := range terms {
-		if index, ok := l.tokens[terms[i].Text]; ok && terms[i].Scope == features.InBody {
-			v = v.put(reading{index: index, value: terms[i].Weight, term: &terms[i]})
-		}
-	}
-	// A fixed order makes sums, and so scores, equal to the last bit.
-	slices.SortFunc(v, func(a, b reading) int { return a.index - b.index })
-	return v
-}
-
-// scopeWeight discounts a fixture's facts, which all tests of a class share.
-func scopeWeight(scope features.Scope) float64 {
-	if scope == features.InFixture {
-		return 0.5
-	}
-	return 1
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -76,12 +77,15 @@ func damped(n float64) float64 { return math.Sqrt(n) }
 
 func weighCauses(rows []row, c *Config) {
 	type cell struct {
-		family string
-		cause  int
+		project
+		cause int
 	}
-	counts := map[cell]float64{}
+	counts, covered := map[cell]float64{}, map[string]uint{}
 	for _, r := range rows {
-		counts[cell{r.Family, r.cause}]++
+		if r.cause >= 0 {
+			counts[cell{r.project(), r.cause}]++
+			covered[r.Set] |= 1 << r.cause
+		}
 	}
 	var totals [numCauses]float64
 	for i := range rows {
@@ -90,8 +94,9 @@ func weighCauses(rows []row, c *Config) {
 			continue
 		}
 		if r.causeWeight = 1; c.ByProject {
-			n := counts[cell{r.Family, r.cause}]
-			r.causeWeight = min(damped(n), 3) / n
+			n := counts[cell{r.project(), r.cause}]
+			// A set that looked for only some causes says less about how they differ.
+			r.causeWeight = min(damped(n), 3) / n * float64(bits.OnesCount(covered[r.Set])) / numCauses
 		}
 		totals[r.cause] += r.causeWeight
 	}
@@ -129,7 +134,7 @@ func (b balance) of(r *row) float64 {
 	return b.others
 }
 
-// comparable reports, for each row, whether its set holds both flaky tests and
+// comparableRows reports, for each row, whether its set holds both flaky tests and
 // others. In a set of flaky tests alone, whatever marks the set would pass for risk.
 func comparableRows(rows []row) func(*row) bool {
 	sets := map[string]balance{}

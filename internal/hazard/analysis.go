@@ -22,11 +22,13 @@ type Analysis struct {
 	summaries []*summary // By method ID; nil for a method that does nothing of note.
 	polluters map[state]*writers
 	machines  sync.Pool
+
+	followsCalls bool
 }
 
 // New prepares the analysis of a program's tests. Without followCalls it sees only test code.
 func New(p *program.Program, tests []program.Test, table *library.Table, followCalls bool) *Analysis {
-	a := &Analysis{table: table, tests: tests, summaries: make([]*summary, len(p.Methods))}
+	a := &Analysis{followsCalls: followCalls, table: table, tests: tests, summaries: make([]*summary, len(p.Methods))}
 	a.surveyFields(p)
 	if followCalls {
 		a.summarise(p)
@@ -54,6 +56,7 @@ func (a *Analysis) Report(test int) Report {
 	m.runTest()
 	m.checkSequence()
 	m.checkState(test)
+	r.nameBases(m.test.Class)
 	report := r.finish()
 	report.Findings = append(report.Findings, m.findings...)
 	for i := range report.Findings {

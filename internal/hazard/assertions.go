@@ -110,7 +110,7 @@ func (f *frame) checkOrder(effect library.Effect, input value) {
 		f.foundAtOrigin(serializedText, m, 1)
 	case ok && effect == library.AssertsEqual:
 		f.foundAtOrigin(serializedText, m, 0.4)
-	case input.has(objectText) && !input.has(order):
+	case input.has(objectText) && !input.has(order) && !input.has(ordered):
 		f.found(literalObjectText, f.here(), f.certainty(), f.phase, nil)
 	}
 }

@@ -60,6 +60,8 @@ func (f *frame) effect(link *program.Link) library.Effect {
 		return library.Waits
 	case effect == library.ReadsClock && (receiver.has(fixedClock) || f.operands().has(fixedClock)):
 		return library.UsesDates
+	case effect == library.Sleeps && len(link.Callees) > 0 && f.followsCalls:
+		return library.None // The project's own method sleeps only if its summary says so.
 	case f.test == nil && effect >= library.Asserts:
 		return library.None // The code under test checks its arguments under the same names.
 	default:

@@ -22,8 +22,14 @@ func (f *frame) apply(effect library.Effect, receiver, args value) value {
 	if result, ok := f.applyToCollection(effect, receiver, args, input); ok {
 		return result
 	}
+	if effect == library.Seeds && (args.has(clock) || args.has(random)) {
+		effect, input = library.Randomizes, nil
+	}
 	f.record(effect, input)
 	if kind, ok := marksResult[effect]; ok {
+		if effect == library.Randomizes && f.name() == "shuffle" && f.op.NumOperands > 0 {
+			f.update(f.method.Args(f.op)[0], func(v value) value { return f.marked(v, random) })
+		}
 		if effect == library.Spawns || effect == library.MakesThread || effect == library.StartsAsync {
 			f.markConcurrent(effect)
 		}
@@ -40,7 +46,7 @@ func (f *frame) apply(effect library.Effect, receiver, args value) value {
 		return receiver.only(^kinds(1 << zone))
 	case library.Seeds:
 		f.update(f.op.Target, func(v value) value { return v.only(^kinds(1 << random)) })
-		return args.only(1<<clock|1<<random).turned(1<<clock, random)
+		return nil
 	case library.NamesFile:
 		return f.fileName(input)
 	case library.Serializes:
@@ -50,7 +56,11 @@ func (f *frame) apply(effect library.Effect, receiver, args value) value {
 	case library.SetsGlobal:
 		f.access(writes, f.global(), f.here(), 1)
 	case library.GetsGlobal:
-		f.access(reads, f.global(), f.here(), 1)
+		setting := f.global()
+		f.access(reads, setting, f.here(), 1)
+		if isFolderProperty(setting.name) {
+			return f.marked(nil, fixedPath)
+		}
 		return nil
 	case library.Asserts, library.AssertsEqual, library.AssertsOrder, library.AssertsAnyOrder, library.AssertsThat:
 		return f.assert(effect, args)
@@ -65,7 +75,7 @@ func (f *frame) unknownCall(receiver, args value) value {
 		return receiver.merge(args, allKinds, 1).only(orderKinds&^(1<<hashed) | dataKinds)
 	}
 	result := passThrough(receiver, args)
-	if f.op.Kind == program.New || f.name() == "create" || f.name() == "url" || f.name() == "uri" {
+	if f.op.Kind == program.New || f.name() == "create" || f.name() == "newBuilder" || f.name() == "url" || f.name() == "uri" {
 		result = result.merge(args, 1<<remoteAddress|1<<portNumber, 1)
 	}
 	return result
@@ -85,7 +95,10 @@ func (f *frame) applyToCollection(effect library.Effect, receiver, args, input v
 		return f.view(receiver, args), true
 	case library.ExposesOrder:
 		f.recordIteration(input)
-		result = input.only(dataKinds|orderKinds|1<<thread|1<<pending).turned(1<<hashed, order)
+		result = input.only(dataKinds|orderKinds|1<<ordered|1<<thread|1<<pending).turned(1<<hashed, order)
+		if f.name() != "toString" {
+			result = result.only(^kinds(1 << ordered))
+		}
 		if name := f.name(); f.op.Flags&program.InLoop != 0 && (name == "next" || name == "nextElement") {
 			result = result.turned(1<<order, element)
 		}
@@ -163,6 +176,10 @@ func (f *frame) serialize(input value) value {
 		}
 	}
 	return result
+}
+
+func isFolderProperty(name string) bool {
+	return name == "system property java.io.tmpdir" || name == "system property user.dir" || name == "system property user.home"
 }
 
 func isTextSink(class string) bool {

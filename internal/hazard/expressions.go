@@ -36,6 +36,9 @@ func (f *frame) literal(file *program.File, op *program.Op) (v value) {
 }
 
 func isRemoteAddress(text string) bool {
+	if strings.HasPrefix(text, "www.") {
+		return true
+	}
 	scheme, rest, ok := strings.Cut(text, "://")
 	if !ok || scheme != "http" && scheme != "https" && scheme != "ftp" && scheme != "ws" && scheme != "wss" {
 		return false

@@ -10,17 +10,18 @@ import (
 // surveyFields finds what each field is made of, and which static ones can change.
 func (a *Analysis) surveyFields(p *program.Program) {
 	a.initial, a.mutable = map[*program.Field]value{}, map[*program.Field]bool{}
+	changing := map[*program.Class]bool{}
 	for _, method := range p.Methods {
 		for i := range method.Ops {
 			if op := &method.Ops[i]; op.Kind == program.Write || op.Kind == program.Call {
-				a.surveyChange(method, op)
+				a.surveyChange(method, op, changing)
 			}
 		}
 	}
 	for _, file := range p.Files {
 		for _, class := range file.Classes {
 			for _, field := range class.Fields {
-				if field.Is(program.Static) && holdsChangingObject(field) {
+				if field.Is(program.Static) && holdsChangingObject(field, changing) {
 					a.mutable[field] = true
 				}
 			}
@@ -30,10 +31,11 @@ func (a *Analysis) surveyFields(p *program.Program) {
 
 var madeAs = map[library.Effect]markKind{
 	library.MakesHashed: hashed, library.MakesOrdered: ordered, library.Sorts: ordered,
+	library.ReadsClock: clock, library.UsesDefaultZone: zone, library.Randomizes: random,
 	library.ThreadSafe: threadSafe, library.MakesThread: thread, library.Mocks: mock,
 }
 
-func (a *Analysis) surveyChange(method *program.Method, op *program.Op) {
+func (a *Analysis) surveyChange(method *program.Method, op *program.Op, changing map[*program.Class]bool) {
 	target := source(method, op.Target)
 	if target == nil || target.Kind != program.Read || method.Link(target).Field == nil {
 		return
@@ -43,21 +45,28 @@ func (a *Analysis) surveyChange(method *program.Method, op *program.Op) {
 	if changes && field.Is(program.Static) && !field.Managed && method != method.Class.StaticInit {
 		a.mutable[field] = true
 	}
+	if changes && !field.Is(program.Static) && method.Name != program.Constructor {
+		changing[field.Class] = true
+	}
 	if op.Kind != program.Write {
 		return
 	}
 	if made := source(method, method.Args(op)[0]); made != nil && (made.Kind == program.New || made.Kind == program.Call) {
 		if kind, ok := madeAs[method.Link(made).Effect]; ok {
-			a.initial[field] = a.initial[field].with(mark{kind: kind, strength: 1, origin: &site{method: method, op: made}})
+			strength := float32(1)
+			if dataKinds&(1<<kind) != 0 {
+				strength = 0.5 // Tests often set such a field themselves.
+			}
+			a.initial[field] = a.initial[field].with(mark{kind: kind, strength: strength, origin: &site{method: method, op: made}})
 		}
 	}
 }
 
 // holdsChangingObject recognises singletons and tests' shared objects, which change through their own methods.
-func holdsChangingObject(field *program.Field) bool {
+func holdsChangingObject(field *program.Field, changing map[*program.Class]bool) bool {
 	class := field.Type.Class
 	if class == nil || field.Managed || !field.Class.File.TestCode && !slices.Contains(field.Class.Lineage, class) {
 		return false
 	}
-	return slices.ContainsFunc(class.Fields, func(f *program.Field) bool { return !f.Is(program.Static) })
+	return slices.ContainsFunc(class.Lineage, func(c *program.Class) bool { return changing[c] })
 }

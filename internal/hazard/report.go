@@ -82,9 +82,28 @@ func (r *reporter) name(f *frame) {
 	if key.Text == "" {
 		return
 	}
-	name := Name{key, f.certainty(), f.method.Class.File.Path, f.op.Line}
-	if i, ok := r.nameIndex[key]; !ok {
-		r.nameIndex[key], r.Names = len(r.Names), append(r.Names, name)
+	r.addName(Name{key, f.certainty(), f.method.Class.File.Path, f.op.Line})
+}
+
+// nameBases names the fixtures that cannot be seen into: a foreign base class, and what the class's annotations bring.
+func (r *reporter) nameBases(class *program.Class) {
+	for _, ancestor := range class.Lineage {
+		add := func(text string) {
+			if text != "" {
+				r.addName(Name{nameKey{Text: program.SimpleName(text), Scope: InFixture}, 1, ancestor.File.Path, ancestor.NameLine})
+			}
+		}
+		add(ancestor.Extends)
+		for _, annotation := range ancestor.Annotations {
+			add(annotation.Name)
+			add(annotation.Argument)
+		}
+	}
+}
+
+func (r *reporter) addName(name Name) {
+	if i, ok := r.nameIndex[name.nameKey]; !ok {
+		r.nameIndex[name.nameKey], r.Names = len(r.Names), append(r.Names, name)
 	} else if r.Names[i].Strength < name.Strength {
 		r.Names[i] = name
 	}

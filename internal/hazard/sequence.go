@@ -24,6 +24,8 @@ func (m *machine) checkSequence() {
 		}
 		if !e.inCallee {
 			m.checkEvent(e, &next)
+		} else if e.effect == library.Spawns && e.phase == testBody && next.assertion != nil && !next.waits && m.strongest[testBody][library.Waits] < e.strength {
+			m.foundEvent(unawaitedAsync, e, 1, next.assertion)
 		}
 		next.precede(e)
 	}

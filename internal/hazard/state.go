@@ -103,7 +103,7 @@ func (m *machine) leftChanged() (changed []access, restored *access) {
 		if write.kind == reads || write.phase == tearDown || write.cleanup || m.isOwnFixture(write) {
 			continue
 		}
-		if write.state.system && restoresAll || slices.ContainsFunc(m.accesses[i+1:], write.undoneBy) {
+		if write.state.system && restoresAll || slices.ContainsFunc(m.accesses[i+1:], write.undoneBy) || m.isResetEachTime(write) {
 			restored = write
 		} else if at := slices.IndexFunc(changed, func(a access) bool { return a.state == write.state }); at < 0 {
 			changed = append(changed, *write)
@@ -117,6 +117,12 @@ func (m *machine) leftChanged() (changed []access, restored *access) {
 func (a *access) undoneBy(later access) bool {
 	sameState := later.state == a.state || a.state.system && (later.state.name == "System.Properties" || later.state.name == unknownProperty)
 	return later.kind != reads && sameState && (later.phase == tearDown || later.cleanup)
+}
+
+// isResetEachTime recognises a test class's own static field that set-up resets before every test.
+func (m *machine) isResetEachTime(write *access) bool {
+	return write.state.field != nil && write.state.field.Class.File.TestCode &&
+		slices.ContainsFunc(m.accesses, func(a access) bool { return a.phase == setUp && a.kind != reads && a.state == write.state })
 }
 
 // isOwnFixture recognises set-up that fills or empties the test class's own static fields.

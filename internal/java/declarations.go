@@ -49,6 +49,10 @@ func (u *unit) declareAll(parent *node, m *members) {
 			u.declareMethod(n, m)
 		case "field_declaration", "constant_declaration", "local_variable_declaration":
 			u.declareFields(n, m)
+		case "enum_constant":
+			constant := &program.Field{Declaration: u.declaration(n, n.Child("name")), Class: m.class, TypeName: m.class.Name}
+			constant.Modifiers |= program.Static | program.Final
+			m.class.Fields = append(m.class.Fields, constant)
 		case "static_initializer":
 			m.static = append(m.static, n.Children[1:]...)
 		case "block":
