@@ -100,6 +100,9 @@ func (t *stressedTree) score(ctx context.Context, sources [][]byte) ([]scoredTes
 		return nil, nil, err
 	}
 	index := builder.Build()
+	if err := index.Err(); err != nil {
+		return nil, nil, err
+	}
 	tests := make([]scoredTest, index.Len())
 	err = inParallel(ctx, len(tests), func(i int) error {
 		test := index.Test(i)

@@ -91,9 +91,14 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 }
 
 // Build links the files and empties the Builder. The order in which they were added does not matter.
+// Check the result's Err.
 func (b *Builder) Build() *Index {
 	p := b.link()
-	return b.index(p, java.Tests(p))
+	tests, err := java.Tests(p)
+	if err != nil {
+		return &Index{err: err}
+	}
+	return b.index(p, tests)
 }
 
 func (b *Builder) link() *program.Program {
@@ -121,6 +126,9 @@ func Extract(path string, source []byte, options Options) ([]*Test, error) {
 		return nil, err
 	}
 	index := b.Build()
+	if err := index.Err(); err != nil {
+		return nil, err
+	}
 	tests := make([]*Test, index.Len())
 	for i := range tests {
 		tests[i] = index.Test(i)
@@ -136,7 +144,10 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 		return nil, err
 	}
 	p := b.link()
-	tests := java.Tests(p)
+	tests, err := java.Tests(p)
+	if err != nil {
+		return nil, err
+	}
 	candidates := slices.Clone(tests)
 	for _, method := range p.Methods {
 		if method.Name != program.Constructor && !method.Is(program.Abstract) {

@@ -1,6 +1,7 @@
 package features
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ func TestDiscovery(t *testing.T) {
 			"A#a* A#b!*"},
 		"JUnit 3": {[]string{"A.java", `public class A extends Unseen { public void testA() {} void testB() {} public void testC(int i) {} public int testD() { return 0; } }`,
 			"B.java", `public class B extends Plain { public void testNot() {} } class Plain {}`}, "A#testA"},
+		"JDK superclass": {[]string{"A.java", `import java.util.TimerTask; import my.Error; class A extends Thread { public void testA() {} }
+			class B extends TimerTask { public void testB() {} } class C extends Error { public void testC() {} }`}, "C#testC"},
 		"TestNG": {[]string{"A.java", `import org.testng.annotations.*; @Test public class A { public void a() {} @BeforeMethod public void up() {} void b() {}
 			@Test(enabled = false) public void c() {} @Test(dataProvider = "d") public void e(int i) {} @DataProvider public Object[][] d() { return null; } }`},
 			"A#a A#c! A#e*"},
@@ -73,5 +76,17 @@ func TestMethodPicksByName(t *testing.T) {
 	}
 	if _, err := Method("A.java", source, "c", Options{}); err == nil {
 		t.Error("found a method that is not there")
+	}
+}
+
+func TestInheritanceThatMultipliesTestsIsRefused(t *testing.T) {
+	var methods, subclasses strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&methods, "@Test void t%d() {}", i)
+		fmt.Fprintf(&subclasses, "class C%d extends Base {}", i)
+	}
+	_, err := Extract("A.java", []byte("abstract class Base {"+methods.String()+"}"+subclasses.String()), Options{})
+	if err == nil || !strings.Contains(err.Error(), "limit of 100000 tests") {
+		t.Errorf("got %v", err)
 	}
 }

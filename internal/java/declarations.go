@@ -41,6 +41,7 @@ func (u *unit) declareAll(parent *node, m *members) {
 		switch n := &parent.Children[i]; n.Kind {
 		case "package_declaration":
 			u.file.Package = u.intern(u.typeName(firstName(n)))
+			u.file.TestCode = inTestFolder(u.file.Path, u.file.Package)
 		case "import_declaration":
 			u.declareImport(n)
 		case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration":
@@ -81,12 +82,17 @@ func firstName(n *node) *node {
 	return n.First("identifier")
 }
 
+// maxWildcards is far more than a file has. Every unknown name is tried against each of them.
+const maxWildcards = 256
+
 func (u *unit) declareImport(n *node) {
 	name := strings.Clone(u.typeName(firstName(n)))
 	simple := program.SimpleName(name)
 	switch {
 	case n.First("asterisk") != nil:
-		u.file.Wildcards = append(u.file.Wildcards, name)
+		if len(u.file.Wildcards) < maxWildcards {
+			u.file.Wildcards = append(u.file.Wildcards, name)
+		}
 	case n.First("static") != nil:
 		if u.file.StaticImports == nil {
 			u.file.StaticImports = map[string]string{}

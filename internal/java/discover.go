@@ -1,6 +1,7 @@
 package java
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,21 +25,47 @@ func newDiscovery(p *program.Program) *discovery {
 }
 
 // Tests finds the tests of a linked program, and marks their files as test code.
-func Tests(p *program.Program) []program.Test {
+func Tests(p *program.Program) ([]program.Test, error) {
 	d := newDiscovery(p)
-	var tests []program.Test
+	var classes []*program.Class
 	for _, file := range p.Files {
 		for _, class := range file.Classes {
 			// A base class whose subclasses were not given is listed, so that it does not seem empty.
 			if !class.Is(program.AnnotationType) && (!class.Is(program.Abstract) || !class.HasConcreteSubtype()) {
-				tests = append(tests, d.testsOf(class)...)
+				classes = append(classes, class)
 			}
 		}
+	}
+	if err := d.checkInheritance(classes, len(p.Methods)); err != nil {
+		return nil, err
+	}
+	var tests []program.Test
+	for _, class := range classes {
+		tests = append(tests, d.testsOf(class)...)
 	}
 	for _, test := range tests {
 		test.Class.File.TestCode, test.Method.Class.File.TestCode = true, true
 	}
-	return tests
+	return tests, nil
+}
+
+// Each subclass repeats the tests that it inherits, so a small source could otherwise stand for a hundred million.
+const (
+	minTestLimit      = 100_000
+	maxTestsPerMethod = 20
+)
+
+func (d *discovery) checkInheritance(classes []*program.Class, methods int) error {
+	limit, count := max(minTestLimit, maxTestsPerMethod*methods), 0
+	for _, class := range classes {
+		for _, ancestor := range class.Lineage {
+			count += len(d.markedMethods(ancestor))
+		}
+		if count > limit {
+			return fmt.Errorf("%s: inheritance multiplies %d methods into more than the limit of %d tests", class.File.Path, methods, limit)
+		}
+	}
+	return nil
 }
 
 // AsTest treats any method as a test of its own class.
@@ -140,7 +167,7 @@ func meaningByConvention(method *program.Method, wholeClass meaning) meaning {
 		return meaning{wholeClass.role, testNG}
 	}
 	// Any superclass that cannot be seen may be a TestCase.
-	if base := method.Class.ForeignBase; base == "" || base == "Object" || len(method.Parameters) > 0 {
+	if base := method.Class.ForeignBase; base == "" || isJDKClass(method.Class.File, base) || len(method.Parameters) > 0 {
 		return meaning{}
 	}
 	switch {
@@ -152,6 +179,18 @@ func meaningByConvention(method *program.Method, wholeClass meaning) meaning {
 		return meaning{isTest, junit3}
 	}
 	return meaning{}
+}
+
+// isJDKClass goes by a file's imports, and by the classes of java.lang that are commonly extended.
+func isJDKClass(file *program.File, name string) bool {
+	if imported, ok := file.Imports[name]; ok {
+		return strings.HasPrefix(imported, "java.") || strings.HasPrefix(imported, "javax.")
+	}
+	switch name {
+	case "Object", "Thread", "ThreadLocal", "ClassLoader", "Number", "Throwable", "Exception", "RuntimeException", "Error":
+		return true
+	}
+	return false
 }
 
 func (d *discovery) fixturesOf(class *program.Class) *program.Fixtures {

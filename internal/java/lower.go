@@ -38,7 +38,7 @@ func Lower(path string, source []byte, options Options) (Result, error) {
 	}
 	defer tree.Release()
 	u := &unit{tree: tree, options: options, symbols: make(map[string]program.Symbol, 128)}
-	u.file = &program.File{Path: path, TestCode: inTestFolder(path), Imports: map[string]string{}}
+	u.file = &program.File{Path: path, TestCode: inTestFolder(path, ""), Imports: map[string]string{}}
 	u.symbol("")
 	u.declare(tree.Root)
 	result := Result{File: u.file, ErrorLine: errorLine}
@@ -109,14 +109,4 @@ func lastChild(n *node) *node {
 		return nil
 	}
 	return &n.Children[len(n.Children)-1]
-}
-
-// inTestFolder recognises the source sets of Maven and Gradle that hold test helpers.
-func inTestFolder(path string) bool {
-	at := strings.LastIndex("/"+path, "/src/")
-	if at < 0 {
-		return false
-	}
-	set, _, _ := strings.Cut(path[at+len("src/"):], "/")
-	return set == "it" || strings.HasPrefix(set, "test") || strings.HasSuffix(set, "Test")
 }

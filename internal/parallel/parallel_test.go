@@ -1,6 +1,10 @@
 package parallel
 
-import "testing"
+import (
+	"runtime"
+	"sync"
+	"testing"
+)
 
 func TestForVisitsEachIndexOnce(t *testing.T) {
 	for _, n := range []int{0, 1, 1000} {
@@ -12,4 +16,20 @@ func TestForVisitsEachIndexOnce(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestAPanicOnAnyGoroutineReachesTheCaller(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
+	defer func() {
+		if value := recover(); value != "step failed" {
+			t.Errorf("recovered %v", value)
+		}
+	}()
+	var started sync.WaitGroup
+	started.Add(2)
+	For(2, func(int) {
+		started.Done()
+		started.Wait() // So one of the two steps is on a helper.
+		panic("step failed")
+	})
 }
