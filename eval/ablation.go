@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"neuroflake/augment"
 	"neuroflake/model"
 )
 
@@ -11,6 +12,8 @@ import (
 type Ablation struct {
 	Name     string    `json:"name"`
 	Measures []Measure `json:"measures"`
+	// CauseDrops holds, in a stress test, the largest drop of cause.macro_f1 under each group of forms, in points.
+	CauseDrops map[augment.Group]float64 `json:"cause_drops_pp,omitempty"`
 }
 
 // variant changes one thing about a run.
@@ -45,9 +48,9 @@ func variants(base Options) ([]variant, error) {
 	add(!base.Augment, "with augmentation", func(o *Options) { o.Augment = true })
 	add(true, "paper preset", func(o *Options) { o.Config, o.Augment = paper, true })
 	// Raw tokens share no embedding with canonical ones, so an encoder would add hours here.
-	raw := func(augment bool) func(*Options) {
+	raw := func(copies bool) func(*Options) {
 		return func(o *Options) {
-			o.Features.Raw, o.Augment, o.Config.Channels, o.Config.Symbols = true, augment, model.Symbolic, model.MinedSymbols
+			o.Features.Raw, o.Augment, o.Config.Channels, o.Config.Symbols = true, copies, model.Symbolic, model.MinedSymbols
 		}
 	}
 	add(!base.Features.Raw, "raw tokens, symbolic", raw(false))
@@ -63,7 +66,7 @@ func (s study) ablate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s.report.Ablations = []Ablation{{Name: "as configured", Measures: s.report.Headline()}}
+	s.report.Ablations = []Ablation{{Name: "as configured", Measures: s.report.Headline(), CauseDrops: largestCauseDrops(s.report.Perturbations)}}
 	corpora := map[[2]bool]*Corpus{{s.first.options.Features.Raw, s.first.options.Augment}: s.first.corpus}
 	for _, v := range all {
 		ablation, err := s.runVariant(ctx, v, corpora)
@@ -77,21 +80,39 @@ func (s study) ablate(ctx context.Context) error {
 
 // runVariant reuses the corpora, which are keyed by raw tokens and augmentation, and adds to them.
 func (s study) runVariant(ctx context.Context, v variant, corpora map[[2]bool]*Corpus) (Ablation, error) {
-	raw, augment := v.options.Features.Raw, v.options.Augment
-	corpus := corpora[[2]bool{raw, augment}]
+	raw, copies := v.options.Features.Raw, v.options.Augment
+	corpus := corpora[[2]bool{raw, copies}]
 	var err error
-	if other := corpora[[2]bool{raw, !augment}]; corpus == nil && other != nil {
-		corpus, err = other.augmented(ctx, augment)
+	if other := corpora[[2]bool{raw, !copies}]; corpus == nil && other != nil {
+		corpus, err = other.augmented(ctx, copies)
 	} else if corpus == nil {
 		corpus, err = Prepare(ctx, s.data, s.extra, v.options)
 	}
 	if err != nil {
 		return Ablation{}, err
 	}
-	corpora[[2]bool{raw, augment}] = corpus
+	corpora[[2]bool{raw, copies}] = corpus
 	run, err := corpus.crossValidate(ctx, v.options)
 	if err != nil {
 		return Ablation{}, err
 	}
-	return Ablation{Name: v.name, Measures: Score(run.predictions).Headline()}, nil
+	ablation := Ablation{Name: v.name, Measures: Score(run.predictions).Headline()}
+	if v.options.Stress && s.report.Cause != nil {
+		stressed, err := run.stressWith(ctx, StressOptions{Seed: v.options.Config.Seed, FlakyOnly: true})
+		if err != nil {
+			return ablation, err
+		}
+		ablation.CauseDrops = largestCauseDrops(stressed.Perturbations)
+	}
+	return ablation, nil
+}
+
+func largestCauseDrops(perturbations []Perturbation) map[augment.Group]float64 {
+	drops := map[augment.Group]float64{}
+	for _, p := range perturbations {
+		if largest, seen := drops[p.Group]; p.Cause != nil && (!seen || p.Cause.DropPP > largest) {
+			drops[p.Group] = p.Cause.DropPP
+		}
+	}
+	return drops
 }

@@ -26,7 +26,8 @@ type Options struct {
 	// Repeats is the number of runs, on consecutive seeds for both the folds and the model.
 	Repeats   int
 	Ablations bool
-	Stress    bool
+	// Stress also scores perturbed copies of the held-out tests.
+	Stress bool
 	// CompareCallees repeats a run on checkouts without the code under test.
 	CompareCallees bool
 

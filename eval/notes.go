@@ -28,6 +28,7 @@ func notes(r *Report) []string {
 	add(r.Ranking == nil && (r.Detection != nil || checkouts), "No project has both %d flaky tests and others, so there is no ranking figure.", minFlakyToRank)
 	add(r.Leaks != nil && r.Leaks.Flagged, "The labels can be told from layout, metadata or parse failures alone. A model that sees those would score well here and fail on real code.")
 	add(r.Settings.Augment && slices.ContainsFunc(sets, func(s SetSummary) bool { return s.Kind == datasets.Checkouts }), "Tests of checkouts get no perturbed copies.")
+	add(r.Perturbations != nil && r.Settings.Encoder != "", "With an encoder only flaky tests are perturbed, so the drops are those of cause. The stress command can do all rows.")
 	add(r.Ablations != nil && r.Settings.Encoder == "", "The neural-only and fused ablations need the encoder, and run with --model fused.")
 	return all
 }

@@ -30,6 +30,7 @@ type Report struct {
 	Repeats        []Spread       `json:"repeats,omitempty"`
 	WithoutCallees *Comparison    `json:"without_callees,omitempty"`
 	Ablations      []Ablation     `json:"ablations,omitempty"`
+	Perturbations  []Perturbation `json:"perturbations,omitempty"`
 	Leaks          *LeakCheck     `json:"leak_check,omitempty"`
 	MinedTokens    []MinedToken   `json:"mined_tokens,omitempty"`
 	// Notes says what a reader must know to judge the figures.

@@ -10,6 +10,9 @@ import (
 
 // Run cross-validates a model on data, training also on the extra sets, and applies every protocol that data supports.
 func Run(ctx context.Context, data *datasets.Set, extra []*datasets.Set, options Options) (*Report, error) {
+	if options.Stress && data.Kind == datasets.Checkouts {
+		return nil, fmt.Errorf("%s: the tests of whole checkouts cannot be perturbed", data.Name)
+	}
 	corpus, err := Prepare(ctx, data, extra, options)
 	if err != nil {
 		return nil, err
@@ -23,7 +26,7 @@ func Run(ctx context.Context, data *datasets.Set, extra []*datasets.Set, options
 		return nil, fmt.Errorf("%s: %w", data.Name, errNoProtocol)
 	}
 	study := study{data, extra, run, report}
-	for _, part := range []func(context.Context) error{study.checkLeaks, study.repeat, study.compareCallees, study.ablate} {
+	for _, part := range []func(context.Context) error{study.checkLeaks, study.repeat, study.compareCallees, study.stress, study.ablate} {
 		if err := part(ctx); err != nil {
 			return nil, err
 		}
@@ -83,6 +86,18 @@ func (s study) repeat(ctx context.Context) error {
 	}
 	s.report.Repeats = spreads(headlines)
 	return nil
+}
+
+func (s study) stress(ctx context.Context) error {
+	if !s.first.options.Stress {
+		return nil
+	}
+	// An encoder would need hours for every form of every non-flaky row.
+	stressed, err := s.first.stressWith(ctx, StressOptions{Seed: s.first.options.Config.Seed, FlakyOnly: s.first.options.Encoder != nil})
+	if err == nil {
+		s.report.Perturbations = stressed.Perturbations
+	}
+	return err
 }
 
 // Comparison holds the ranking of the same model, on the same folds, without the code under test.

@@ -43,15 +43,6 @@ func Stress(ctx context.Context, data *datasets.Set, extra []*datasets.Set, opti
 	return run.stressWith(ctx, stress)
 }
 
-// stress applies every form.
-func (r *crossRun) stress(ctx context.Context) ([]Perturbation, error) {
-	report, err := r.stressWith(ctx, StressOptions{Seed: 1})
-	if err != nil {
-		return nil, err
-	}
-	return report.Perturbations, nil
-}
-
 func (r *crossRun) stressWith(ctx context.Context, options StressOptions) (*StressReport, error) {
 	rows := keep(r.predictions, func(p Prediction) bool { return p.HasCause() || p.ranked() && (p.Flaky() || !options.FlakyOnly) })
 	if len(rows) == 0 || r.corpus.Sets[0].Kind == datasets.Checkouts {

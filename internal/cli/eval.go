@@ -43,6 +43,7 @@ func newEvalCommand() *cobra.Command {
 	flags.BoolVar(&c.options.Split.Inner, "inner", false, "for tuning: cross-validate only within each fold's training side")
 	flags.IntVar(&c.options.Repeats, "repeats", 1, "run on this many consecutive seeds, and report mean and spread")
 	flags.BoolVar(&c.options.Ablations, "ablations", false, "also train and measure variants of the model")
+	flags.BoolVar(&c.options.Stress, "stress", false, "also measure the drop under each perturbation")
 	flags.BoolVar(&c.options.CompareCallees, "compare-callees", true, "on checkouts, also measure the model without the code under test")
 	_ = cmd.MarkFlagFilename("predictions", "csv")
 	_ = cmd.MarkFlagFilename("report")

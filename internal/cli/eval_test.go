@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"neuroflake/augment"
 	"neuroflake/eval"
 	"neuroflake/features"
 	"neuroflake/internal/labeltest"
@@ -126,6 +127,24 @@ func TestEvalReportsKeepUsersTextInert(t *testing.T) {
 				t.Errorf("no %q in:\n%s", want, content)
 			}
 		}
+	}
+}
+
+func TestEvalStressesEachAblation(t *testing.T) {
+	page := filepath.Join(t.TempDir(), "r.html")
+	output := outputOf(t, 0, "eval", labeltest.Table(t, "data", labeltest.Rows("ant", "bee")), "--stress", "--ablations", "--format", "json", "--report", page)
+	var report eval.Report
+	if err := json.Unmarshal([]byte(output), &report); err != nil || len(report.Perturbations) != len(augment.Forms()) || len(report.Ablations) != 7 {
+		t.Fatal(output, err)
+	}
+	for _, ablation := range report.Ablations {
+		drop, measured := ablation.CauseDrops[augment.Removable]
+		if !measured || drop != 0 && !strings.HasPrefix(ablation.Name, "raw") {
+			t.Errorf("%s drops by %v", ablation.Name, ablation.CauseDrops)
+		}
+	}
+	if !strings.Contains(contentOf(t, page), "Drop by perturbation") {
+		t.Error("the page has no plot of the drops")
 	}
 }
 

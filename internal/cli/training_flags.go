@@ -109,7 +109,6 @@ func (f *trainingFlags) readLibrary() (*features.Library, error) {
 	if f.library == "" {
 		return nil, nil
 	}
-	const maxLibraryBytes = 8 << 20
 	text, err := textfile.Read(f.library, maxLibraryBytes)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ const (
 	reference = "reference"
 )
 
-// chart holds either lines on axes from 0 to 1, or horizontal bars.
+// chart holds lines on axes from 0 to 1, or horizontal bars, for which any lines are just the legend.
 type chart struct {
 	Title, XLabel, YLabel string
 	Lines                 []line
@@ -80,7 +80,7 @@ func lineChart(title, xLabel, yLabel string, lines ...line) chart {
 
 // barChart scales the bars to the longest. A negative value has a label and no bar.
 func barChart(title, format string, bars []bar) chart {
-	longest := 0.0
+	longest := 1.0 // A hundredth of a point must not fill the chart.
 	for _, b := range bars {
 		longest = max(longest, b.value)
 	}

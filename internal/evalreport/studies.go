@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuroflake/augment"
 	"neuroflake/eval"
 	"neuroflake/features"
 )
@@ -70,12 +71,57 @@ func (c composer) ablationSection() section {
 	for _, ablation := range c.Ablations {
 		t.add(c.measureRow(ablation.Name, ablation.Measures)...)
 	}
-	return section{Title: "Ablations", Tables: []table{t}, Paragraphs: []string{
+	tables := []table{t}
+	if len(c.Ablations[0].CauseDrops) > 0 {
+		drops := table{Caption: "Largest drop of cause F1 under each group of forms, in points.", Labels: 1, Header: []string{"Variant"}}
+		groups := []augment.Group{augment.Training, augment.Removable, augment.Surviving}
+		for _, group := range groups {
+			drops.Header = append(drops.Header, string(group))
+		}
+		for _, ablation := range c.Ablations {
+			row := []string{ablation.Name}
+			for _, group := range groups {
+				row = append(row, fmt.Sprintf("%.2f", ablation.CauseDrops[group]))
+			}
+			drops.add(row...)
+		}
+		tables = append(tables, drops)
+	}
+	return section{Title: "Ablations", Tables: tables, Paragraphs: []string{
 		"Each variant is trained anew on the same folds; ± is half the width of its 95% interval. " +
 			"The encoder is frozen, so these follow the paper's ablations without reproducing them."}}
 }
 
-func (c composer) stressSection() section { return section{} }
+func (c composer) stressSection() section {
+	if len(c.Perturbations) == 0 {
+		return section{}
+	}
+	t := table{Labels: 3, Header: []string{"Form", "Group", "Unseen", "Changed predictions", "Drop"}}
+	var bars []bar
+	for _, p := range c.Perturbations {
+		drop, unseen := "none", "no"
+		if p.Unseen {
+			unseen = "yes"
+		}
+		if p.DropPP != nil {
+			b := bar{Name: p.Name, value: *p.DropPP}
+			if p.Group == augment.Surviving {
+				b.Style = secondary
+			}
+			drop, bars = fmt.Sprintf("%.2f", *p.DropPP), append(bars, b)
+		}
+		t.add(p.Name, string(p.Group), unseen, strconv.Itoa(p.ChangedPredictions), drop)
+	}
+	s := section{Title: "Perturbations", Tables: []table{t}, Paragraphs: []string{
+		"The larger of the drops in cause and six-class macro-F1, in points; a negative drop is a gain. " +
+			"The canonical form was built to remove the training and removable forms, so only the surviving ones put it to the test."}}
+	if len(bars) > 0 {
+		drops := barChart("Drop by perturbation", "%.2f", bars)
+		drops.Lines = []line{{Name: "training and removable forms"}, {Name: "surviving forms", Style: secondary}}
+		s.Charts = []chart{drops}
+	}
+	return s
+}
 
 func (c composer) tokenSection() section {
 	if len(c.MinedTokens) == 0 {
