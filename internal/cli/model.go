@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/encoder"
+	"neuroflake/model"
 )
 
 func newModelCommand() *cobra.Command {
@@ -30,7 +31,7 @@ Without a name, this installs the encoder of the built-in fused model.`,
 		Example: `  neuroflake model pull
   neuroflake model pull microsoft/graphcodebert-base
   neuroflake model pull --from ./roberta-base --onnxruntime ./libonnxruntime.so`,
-		Args:      cobra.ExactArgs(1),
+		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: encoder.KnownModels(),
 	}
 	flags := addEncoderLocationFlags(cmd)
@@ -41,10 +42,11 @@ Without a name, this installs the encoder of the built-in fused model.`,
 	_ = cmd.MarkFlagDirname("from") // The flag exists.
 	cmd.MarkFlagsMutuallyExclusive("from", "revision")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		spec := encoder.Spec{Model: args[0], DataFlow: encoder.KnowsDataFlow(args[0])}
-		spec.Precision = encoder.Precision(*precision)
-		spec, err := flags.install(cmd, spec, options)
+		spec, err := specToPull(cmd, args, encoder.Precision(*precision))
 		if err != nil {
+			return err
+		}
+		if spec, err = flags.install(cmd, spec, options); err != nil {
 			return err
 		}
 		if err := encoder.Check(cmd.Context(), flags.settings, spec); err != nil {
@@ -60,4 +62,19 @@ Without a name, this installs the encoder of the built-in fused model.`,
 		return err
 	}
 	return cmd
+}
+
+func specToPull(cmd *cobra.Command, args []string, precision encoder.Precision) (encoder.Spec, error) {
+	if len(args) == 1 {
+		return encoder.Spec{Model: args[0], Precision: precision, DataFlow: encoder.KnowsDataFlow(args[0])}, nil
+	}
+	head, err := model.DefaultFused()
+	if err != nil {
+		return encoder.Spec{}, err
+	}
+	spec, err := encoder.ParseSpec(head.Info().Encoder)
+	if cmd.Flags().Changed("precision") {
+		spec.Precision = precision
+	}
+	return spec, err
 }

@@ -49,7 +49,7 @@ func Open(settings Settings, spec Spec) (*Encoder, error) {
 	}
 	library, err := onnxrt.Find(settings.runtimeDir(), settings.Library)
 	if errors.Is(err, onnxrt.ErrMissing) {
-		return nil, fmt.Errorf("%w; run %s, or name its library with --onnxruntime", err, spec.pullCommand())
+		return nil, fmt.Errorf("%w; run `%s`, or name its library with --onnxruntime", err, spec.PullCommand())
 	}
 	if err != nil {
 		return nil, err

@@ -30,14 +30,14 @@ type engine struct {
 func loadEngine(installed installation, spec Spec, library string, settings Settings) (*engine, error) {
 	// Damaged weights would fill the cache with wrong vectors.
 	if err := installed.verify(spec.Precision); err != nil {
-		return nil, fmt.Errorf("%w; run %s", err, spec.pullCommand())
+		return nil, fmt.Errorf("%w; run `%s`", err, spec.PullCommand())
 	}
 	tokenizer, err := bpe.Load(installed.dir)
 	if err != nil {
 		return nil, err
 	}
 	if _, err := onnxrt.Load(library); err != nil {
-		return nil, fmt.Errorf("%w; run %s", err, spec.pullCommand())
+		return nil, fmt.Errorf("%w; run `%s`", err, spec.PullCommand())
 	}
 	threads := cmp.Or(settings.Threads, runtime.GOMAXPROCS(0))
 	runs := min(threads, maxRuns)

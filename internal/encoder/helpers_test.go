@@ -7,7 +7,6 @@ import (
 
 	"neuroflake/features"
 	"neuroflake/internal/encoder/encodertest"
-	"neuroflake/internal/encoder/onnxrt"
 )
 
 // must stops a test whose set-up failed.
@@ -52,7 +51,7 @@ func testOf(text string) *features.Test {
 // emptySettings has the real runtime and no encoder.
 func emptySettings(t testing.TB) Settings {
 	t.Helper()
-	return Settings{CacheDir: t.TempDir(), Library: must(onnxrt.Find(encodertest.RuntimeDir(t), "")), Threads: 2}
+	return Settings{CacheDir: t.TempDir(), Library: encodertest.Library(t), Threads: 2}
 }
 
 func pullTiny(t testing.TB, settings Settings, precision Precision, seed uint64) Spec {

@@ -125,13 +125,13 @@ func findInstallation(settings Settings, spec Spec) (installation, error) {
 	case at >= 0 && found[at].has(spec.Precision):
 		return found[at], nil
 	case at >= 0:
-		return installation{}, fmt.Errorf("encoder %s has no %s graph in %s; run %s", spec.Model, spec.Precision, settings.CacheDir, spec.pullCommand())
+		return installation{}, fmt.Errorf("encoder %s has no %s graph in %s; run `%s`", spec.Model, spec.Precision, settings.CacheDir, spec.PullCommand())
 	case len(problems) > 0:
 		return installation{}, problems[0]
 	case len(found) > 0:
 		return installation{}, otherWeights(spec, found[0].Fingerprint)
 	}
-	return installation{}, fmt.Errorf("encoder %s is not installed in %s; run %s", spec.Model, settings.CacheDir, spec.pullCommand())
+	return installation{}, fmt.Errorf("encoder %s is not installed in %s; run `%s`", spec.Model, settings.CacheDir, spec.PullCommand())
 }
 
 func otherWeights(spec Spec, fingerprint string) error {

@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -77,7 +78,7 @@ func (v *Inventory) add(i installation) {
 			continue
 		}
 		if err := i.verify(precision); err != nil {
-			v.Problems = append(v.Problems, err.Error()+"; run "+Spec{Model: i.Model, Precision: precision}.pullCommand())
+			v.Problems = append(v.Problems, fmt.Sprintf("%v; run `%s`", err, Spec{Model: i.Model, Precision: precision}.PullCommand()))
 		} else {
 			entry.Precisions = append(entry.Precisions, precision)
 		}

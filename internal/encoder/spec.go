@@ -57,13 +57,13 @@ func ParseSpec(name string) (Spec, error) {
 	return Spec{parts[1], parts[2], Precision(parts[3]), parts[4] == "flow"}, nil
 }
 
-// pullCommand is the command that installs what s needs.
-func (s Spec) pullCommand() string {
+// PullCommand is the command that installs what s needs.
+func (s Spec) PullCommand() string {
 	words := []string{"neuroflake", "model", "pull", s.Model}
 	if s.Precision == FP32 {
 		words = append(words, "--precision", string(FP32))
 	}
-	return "`" + plaintext.Command(words...) + "`"
+	return plaintext.Command(words...)
 }
 
 // The models that neuroflake knows by name. All have RoBERTa-base's shape and vocabulary.

@@ -8,10 +8,12 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"neuroflake/internal/encoder/onnxrt"
 )
 
 // CacheDir returns a cache folder with the real runtime and FacebookAI/roberta-base
-// in both precisions, and no embeddings. Nothing may be pulled into it.
+// in both precisions, and no embeddings. No other encoder may be pulled into it.
 func CacheDir(t testing.TB) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -23,10 +25,14 @@ func CacheDir(t testing.TB) string {
 	return dir
 }
 
-// RuntimeDir returns the folder in which the real runtime was set up.
-func RuntimeDir(t testing.TB) string {
+// Library returns the path of the real runtime.
+func Library(t testing.TB) string {
 	t.Helper()
-	return installed(t, "onnxruntime")
+	path, err := onnxrt.Find(installed(t, "onnxruntime"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 // TokenizerDir returns a folder with the real vocabulary and merges.

@@ -22,7 +22,7 @@ func must[T any](value T, err error) T {
 // runGraph gives the runtime's states for plain tokens that all see each other.
 func runGraph(t *testing.T, source *checkpoint.Checkpoint, options Options, ids []int) []float32 {
 	t.Helper()
-	must(onnxrt.Load(must(onnxrt.Find(encodertest.RuntimeDir(t), ""))))
+	must(onnxrt.Load(encodertest.Library(t)))
 	options.Weights = new(bytes.Buffer) // A tiny model's tensors all fit in its graph.
 	path := filepath.Join(t.TempDir(), "tiny.onnx")
 	must(0, os.WriteFile(path, must(Write(t.Context(), source, options)), 0o644))
