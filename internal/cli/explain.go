@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/gcpace"
 	"neuroflake/internal/scan"
 	"neuroflake/internal/scanreport"
 )
@@ -36,6 +37,7 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer release()
+	defer gcpace.Start()()
 	input, err := c.sources.find(cmd, args[1:])
 	if err != nil {
 		return badInput(err)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/gcpace"
 	"neuroflake/internal/plaintext"
 	"neuroflake/internal/scan"
 )
@@ -51,6 +52,7 @@ func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer release()
+	defer gcpace.Start()()
 	input, err := c.sources.find(cmd, args)
 	if err == nil {
 		err = c.narrow(cmd, scanner, input, args)

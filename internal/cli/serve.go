@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/gcpace"
 	"neuroflake/internal/scan"
 	"neuroflake/internal/service"
 	"neuroflake/internal/textfile"
@@ -63,6 +64,7 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	defer release()
+	defer gcpace.Start()()
 	if c.config.Models, err = c.models(scanner); err != nil {
 		return err
 	}

@@ -1,0 +1,47 @@
+// Package gcpace fits the garbage collector to a heap that mostly stays alive.
+// Go's default lets such a heap double, and collects a small one needlessly often.
+package gcpace
+
+import (
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+)
+
+const (
+	// The heap may grow by this much between collections, within the two percentages.
+	headroom     = 96 << 20
+	leastPercent = 33
+	mostPercent  = 800
+	period       = 50 * time.Millisecond
+)
+
+// Start paces the collector until stop is called. It leaves a user's GOGC or GOMEMLIMIT alone.
+func Start() (stop func()) {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return func() {}
+	}
+	done, ticker := make(chan struct{}), time.NewTicker(period)
+	go func() {
+		live, current := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, mostPercent
+		defer debug.SetGCPercent(debug.SetGCPercent(current))
+		for {
+			select {
+			case <-done:
+				return
+			case <-ticker.C:
+			}
+			metrics.Read(live)
+			if next := percentFor(live[0].Value.Uint64()); next != current {
+				current = next
+				debug.SetGCPercent(current)
+			}
+		}
+	}()
+	return func() { close(done) }
+}
+
+func percentFor(liveBytes uint64) int {
+	return int(min(max(100*headroom/max(liveBytes, 1), leastPercent), mostPercent))
+}
