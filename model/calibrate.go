@@ -1,9 +1,10 @@
 package model
 
 import (
-	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"neuroflake/features"
 )
@@ -18,7 +19,11 @@ type calibration struct {
 }
 
 func (c *calibration) risk(score float64, context features.Context) float64 {
-	return sigmoid(c.Slope*(score-c.Centres[context]) + c.Intercept)
+	return sigmoid(c.logOdds(score, context))
+}
+
+func (c *calibration) logOdds(score float64, context features.Context) float64 {
+	return c.Slope*(score-c.Centres[context]) + c.Intercept
 }
 
 // assumedBaseRate stands in when the training data has no non-flaky tests to measure one.
@@ -94,31 +99,39 @@ func (c *calibration) fit(held []heldOut) float64 {
 	return flaky / all
 }
 
-// bestThreshold maximises the F1 of flaky against not, with each project's flaky tests damped.
+// bestThreshold maximises the F-score of flaky against not, with each project's
+// flaky tests damped. The count of flagged tests is smoothed, because the
+// exact best cut between a few hundred flaky tests is mostly luck.
 func (c *calibration) bestThreshold(held []heldOut) float64 {
-	type scored struct{ risk, flaky, all float64 }
+	const (
+		recallWeight = 1.5 // A rerun costs less than a missed flake.
+		softness     = 0.15
+		candidates   = 100
+	)
 	projects := map[project]balance{}
 	for _, h := range held {
 		projects[h.project()] = projects[h.project()].add(h.row)
 	}
-	var list []scored
+	logits, weights := make([]float64, len(held)), make([]float64, len(held))
 	var flaky float64
-	for _, h := range held {
-		b := projects[h.project()]
-		s := scored{risk: c.risk(h.scores[riskScore], h.Test.Context), all: h.stands / damped(max(b.flaky, 1))}
-		if h.flaky() {
-			s.flaky = s.all
-		}
-		list, flaky = append(list, s), flaky+s.flaky
-	}
-	slices.SortStableFunc(list, func(a, b scored) int { return cmp.Compare(b.risk, a.risk) })
-	var found, flagged, best float64
-	threshold := 0.5
-	for i, s := range list[:len(list)-1] {
-		found, flagged = found+s.flaky, flagged+s.all
-		if f1 := 2 * found / (flagged + flaky); f1 > best && list[i+1].risk < s.risk {
-			best, threshold = f1, (s.risk+list[i+1].risk)/2
+	for i, h := range held {
+		logits[i] = c.logOdds(h.scores[riskScore], h.Test.Context)
+		if weights[i] = h.stands / damped(max(projects[h.project()].flaky, 1)); h.flaky() {
+			flaky += weights[i]
 		}
 	}
-	return threshold
+	var best, threshold float64
+	for _, cut := range floats.Span(make([]float64, candidates), slices.Min(logits), slices.Max(logits)) {
+		var found, flagged float64
+		for i, h := range held {
+			weight := weights[i] * sigmoid((logits[i]-cut)/softness)
+			if flagged += weight; h.flaky() {
+				found += weight
+			}
+		}
+		if score := found / (flagged + recallWeight*flaky); score > best {
+			best, threshold = score, cut
+		}
+	}
+	return sigmoid(threshold)
 }

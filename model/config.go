@@ -83,10 +83,11 @@ func Preset(name string) (Config, error) {
 	switch name {
 	case "paper":
 	case "default":
-		c.Symbols, c.Pooling, c.ByProject, c.MaxNegatives = AllSymbols, MeanToken, true, 300
+		c.Symbols, c.ByProject, c.MaxNegatives = AllSymbols, true, 300
 		c.Mining = dtm.Options{TopK: 60, MaxP: 0.05, MinProjects: 5, Presence: true}
-		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale = 100, 12, 1
-		c.NetworkShare, c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 0.25, 32, 4, 64, 2e-3, 0.5
+		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale = 100, 12, 2.5
+		// With a few hundred labelled projects, the network validates worse than the linear part alone.
+		c.NetworkShare, c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 0, 32, 4, 64, 2e-3, 0.5
 	default:
 		return Config{}, fmt.Errorf("unknown preset %q; use default or paper", name)
 	}
