@@ -14,6 +14,9 @@ import (
 // lookBack is how many commits count as the recent past.
 const lookBack = 30
 
+// maxComparedLines spares generated and vendored files a comparison token by token.
+const maxComparedLines = 2000
+
 // change is a commit, or the uncommitted work.
 type change struct {
 	commit, subject string
@@ -102,7 +105,7 @@ func parseChanges(patch []byte) []*change {
 	for _, c := range changes {
 		for _, f := range c.files {
 			for i, h := range f.hunks {
-				f.hunks[i].matters = !slices.Equal(meaning(f.name(), h.removed), meaning(f.name(), h.added))
+				f.hunks[i].matters = len(h.removed)+len(h.added) > maxComparedLines || !slices.Equal(meaning(f.name(), h.removed), meaning(f.name(), h.added))
 			}
 		}
 	}

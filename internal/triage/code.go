@@ -28,7 +28,7 @@ type code struct {
 	sources  map[string]*source
 	reaches  map[string]*reach
 	compared map[[2]string]*change
-	users    map[string][]string
+	traced   map[tracedName]missingName
 }
 
 type source struct {
@@ -36,11 +36,13 @@ type source struct {
 	words map[string]bool
 	// testsFrom is where the tests inside a Rust source start, or 0.
 	testsFrom int
+	// fixtures caches fixtureEdits.
+	fixtures *edits
 }
 
 func openCode(ctx context.Context, project *checkout.Checkout) (*code, error) {
 	c := &code{ctx: ctx, project: project, byName: map[string][]string{}, sources: map[string]*source{},
-		reaches: map[string]*reach{}, compared: map[[2]string]*change{}, users: map[string][]string{}}
+		reaches: map[string]*reach{}, compared: map[[2]string]*change{}, traced: map[tracedName]missingName{}}
 	c.all = project.Files(ctx)
 	for _, file := range c.all {
 		if !isProse(file) && !isManifest(file) {

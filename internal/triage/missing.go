@@ -73,21 +73,35 @@ func (c *code) findMissing(e *evidence, text string) missingName {
 	// An attribute of None is a missing value, not a missing name.
 	text = strings.ReplaceAll(text, "'NoneType' object", "None")
 	if module := firstGroup(missingModule(), text); module != "" {
-		return c.traceModule(module, e.past.window)
+		return c.remember(tracedName{module, e.past.window, "module"}, func() missingName { return c.traceModule(module, e.past.window) })
 	}
 	if name := firstGroup(missingSymbol(), text); name != "" {
-		return c.traceSymbol(name, e.past.window, false)
+		return c.remember(tracedName{name, e.past.window, "symbol"}, func() missingName { return c.traceSymbol(name, e.past.window, false) })
 	}
 	candidates := []string{firstGroup(wrongArguments(), text)}
 	if candidates[0] == "" && e.category == Compile {
 		candidates = wordPattern().FindAllString(e.testLine, -1)
 	}
 	for _, name := range candidates {
-		if m := c.traceSymbol(name, e.past.window, true); m.resigned {
+		if m := c.remember(tracedName{name, e.past.window, "signature"}, func() missingName { return c.traceSymbol(name, e.past.window, true) }); m.resigned {
 			return m
 		}
 	}
 	return missingName{}
+}
+
+type tracedName struct {
+	name   string
+	window int
+	kind   string
+}
+
+// remember traces a name once, for thousands of failures may miss the same one.
+func (c *code) remember(key tracedName, trace func() missingName) missingName {
+	if _, known := c.traced[key]; !known {
+		c.traced[key] = trace()
+	}
+	return c.traced[key]
 }
 
 // eachFileChange visits the changed files, newest first, until visit returns true.
@@ -145,26 +159,16 @@ func isDeliberate(ch *change, definer *fileChange, name string) bool {
 // usersOf returns the files of one language that still call a name. If some
 // file still defines it, the text cannot tell which uses are broken.
 func (c *code) usersOf(name, extension string) (tests, sources []string) {
-	users, known := c.users[name]
-	if !known {
-		for _, file := range c.all {
-			if path.Ext(file) != extension || !strings.Contains(c.project.Read(file), name) {
-				continue
-			}
-			calls, defines := c.callsAndDefines(file, name)
-			if defines {
-				users = nil
-				break
-			} else if calls {
-				users = append(users, file)
-			}
+	for _, file := range c.all {
+		if path.Ext(file) != extension || !strings.Contains(c.project.Read(file), name) {
+			continue
 		}
-		c.users[name] = users
-	}
-	for _, file := range users {
-		if checkout.IsTest(file) || c.source(file).testsFrom > 0 {
+		switch calls, defines := c.callsAndDefines(file, name); {
+		case defines:
+			return nil, nil
+		case calls && (checkout.IsTest(file) || c.source(file).testsFrom > 0):
 			tests = append(tests, file)
-		} else {
+		case calls:
 			sources = append(sources, file)
 		}
 	}

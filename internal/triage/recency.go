@@ -179,6 +179,14 @@ func (c *code) holdsTests(file string) bool {
 
 // fixtureEdits returns the edits to the parts of a test file that belong to no single test.
 func (c *code) fixtureEdits(file string) edits {
+	s := c.source(file)
+	if s.fixtures == nil {
+		s.fixtures = new(c.findFixtureEdits(file))
+	}
+	return *s.fixtures
+}
+
+func (c *code) findFixtureEdits(file string) edits {
 	lines := c.source(file).lines
 	inTest := make([]bool, len(lines)+1)
 	for line := 1; line <= len(lines); line++ {
