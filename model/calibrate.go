@@ -4,26 +4,50 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/stat"
 
 	"neuroflake/features"
 )
 
 // calibration turns a risk score into a probability.
 type calibration struct {
-	// Centres holds the mean score of non-flaky tests for each amount of context.
-	// More context finds more facts; taking the centre off keeps that from passing for risk.
-	Centres   map[features.Context]float64 `json:"centres"`
-	Slope     float64                      `json:"slope"`
-	Intercept float64                      `json:"intercept"`
+	// Norms holds the usual score of non-flaky tests for each amount of context.
+	// More context finds more facts, and standardising keeps that from passing for risk.
+	Norms     map[features.Context]norm `json:"norms"`
+	Slope     float64                   `json:"slope"`
+	Intercept float64                   `json:"intercept"`
+	// Ceiling is the highest risk. Many tests that show every sign never fail.
+	Ceiling float64 `json:"ceiling"`
+}
+
+type norm struct {
+	Mean      float64 `json:"mean"`
+	Deviation float64 `json:"deviation"`
+}
+
+func (c *calibration) norm(context features.Context) norm {
+	if n := c.Norms[context]; n.Deviation > 0 {
+		return n
+	}
+	return norm{0, 1}
+}
+
+func (c *calibration) standardise(score float64, context features.Context) float64 {
+	return (score - c.norm(context).Mean) / c.norm(context).Deviation
+}
+
+func (c *calibration) riskAt(standard float64) float64 {
+	return c.Ceiling * sigmoid(c.Slope*standard+c.Intercept)
 }
 
 func (c *calibration) risk(score float64, context features.Context) float64 {
-	return sigmoid(c.logOdds(score, context))
+	return c.riskAt(c.standardise(score, context))
 }
 
-func (c *calibration) logOdds(score float64, context features.Context) float64 {
-	return c.Slope*(score-c.Centres[context]) + c.Intercept
+// oddsPerScore converts a part of the score to log-odds, as they move far below the ceiling.
+func (c *calibration) oddsPerScore(context features.Context) float64 {
+	return c.Slope / c.norm(context).Deviation
 }
 
 // assumedBaseRate stands in when the training data has no non-flaky tests to measure one.
@@ -32,7 +56,7 @@ const assumedBaseRate = 0.03
 func (m *Model) calibrate(held []heldOut) {
 	held = slices.DeleteFunc(held, func(h heldOut) bool { return h.Origin == Repaired })
 	info, c := &m.stored.Info, &m.stored.Calibration
-	c.Centres = centres(held)
+	c.Norms = norms(held)
 	rows := make([]row, len(held))
 	for i, h := range held {
 		rows[i] = *h.row
@@ -40,7 +64,7 @@ func (m *Model) calibrate(held []heldOut) {
 	usable := comparableRows(rows)
 	held = slices.DeleteFunc(held, func(h heldOut) bool { return !usable(h.row) })
 	if len(held) == 0 {
-		c.Slope, c.Intercept = 1, logit(assumedBaseRate)
+		c.Slope, c.Intercept, c.Ceiling = 1, logit(assumedBaseRate), 1
 		info.BaseRate, info.Threshold, info.CalibratedOn = assumedBaseRate, 0.5, "nothing"
 		return
 	}
@@ -62,76 +86,55 @@ func hasBothLabels(held []heldOut) bool {
 	return b.mixed()
 }
 
-// centres gives a context without examples the centre of the nearest one that has some.
-func centres(held []heldOut) map[features.Context]float64 {
+// norms gives a context with too few examples the norm of the nearest one that has enough.
+func norms(held []heldOut) map[features.Context]norm {
+	const minExamples, minDeviation = 5, 0.05
 	levels := []features.Context{features.MethodContext, features.ClassContext, features.ProjectContext}
-	var sums, counts [3]float64
+	var scores [3][]float64
 	for _, h := range held {
 		if level := slices.Index(levels, h.Test.Context); level >= 0 && !h.flaky() {
-			sums[level], counts[level] = sums[level]+h.scores[riskScore], counts[level]+1
+			scores[level] = append(scores[level], h.scores[riskScore])
 		}
 	}
-	result := map[features.Context]float64{}
+	result := map[features.Context]norm{}
 	for level, nearest := range [][]int{{0, 1, 2}, {1, 2, 0}, {2, 1, 0}} {
-		if i := slices.IndexFunc(nearest, func(l int) bool { return counts[l] > 0 }); i >= 0 {
-			result[levels[level]] = sums[nearest[i]] / counts[nearest[i]]
+		if i := slices.IndexFunc(nearest, func(l int) bool { return len(scores[l]) >= minExamples }); i >= 0 {
+			mean, deviation := stat.MeanStdDev(scores[nearest[i]], nil)
+			result[levels[level]] = norm{mean, max(deviation, minDeviation)}
 		}
 	}
 	return result
 }
 
-// fit is Platt scaling. It returns the base rate.
+// fit is Platt scaling with a ceiling. It returns the base rate.
 func (c *calibration) fit(held []heldOut) float64 {
-	rows := make([]row, len(held))
+	standard := make([]float64, len(held))
 	var flaky, all float64
 	for i, h := range held {
-		centred := h.scores[riskScore] - c.Centres[h.Test.Context]
-		rows[i] = row{Example: h.Example, riskWeight: h.stands, point: point{symbols: vector{{value: centred}}}}
+		standard[i] = c.standardise(h.scores[riskScore], h.Test.Context)
 		if all += h.stands; h.flaky() {
 			flaky += h.stands
 		}
 	}
-	priors := []prior{{mean: 1, spread: 1}, {mean: logit(flaky / all), spread: 10}}
-	w := minimise(priors, 1, func(w, gradient []float64) float64 { return riskLoss(rows, w, gradient) })
-	// Few or unlucky validation rows must not flatten or reverse the ranking.
+	// The slope's floor keeps unlucky validation rows from flattening or reversing the ranking.
 	const minSlope = 0.1
-	c.Slope, c.Intercept = max(w[0], minSlope), w[1]
-	return flaky / all
-}
-
-// bestThreshold maximises the F-score of flaky against not, with each project's
-// flaky tests damped. The count of flagged tests is smoothed, because the
-// exact best cut between a few hundred flaky tests is mostly luck.
-func (c *calibration) bestThreshold(held []heldOut) float64 {
-	const (
-		recallWeight = 1.5 // A rerun costs less than a missed flake.
-		softness     = 0.15
-		candidates   = 100
-	)
-	projects := map[project]balance{}
-	for _, h := range held {
-		projects[h.project()] = projects[h.project()].add(h.row)
-	}
-	logits, weights := make([]float64, len(held)), make([]float64, len(held))
-	var flaky float64
-	for i, h := range held {
-		logits[i] = c.logOdds(h.scores[riskScore], h.Test.Context)
-		if weights[i] = h.stands / damped(max(projects[h.project()].flaky, 1)); h.flaky() {
-			flaky += weights[i]
-		}
-	}
-	var best, threshold float64
-	for _, cut := range floats.Span(make([]float64, candidates), slices.Min(logits), slices.Max(logits)) {
-		var found, flagged float64
+	// Where the rows say little, the prior keeps the curve gentle, so that it still tells the riskiest tests apart.
+	const penalty = 10
+	loss := func(x []float64) float64 {
+		c.Slope, c.Intercept, c.Ceiling = minSlope+math.Exp(x[0]), x[1], sigmoid(x[2])
+		sum := penalty*x[0]*x[0]/2 + (x[2]-2)*(x[2]-2)/2
 		for i, h := range held {
-			weight := weights[i] * sigmoid((logits[i]-cut)/softness)
-			if flagged += weight; h.flaky() {
-				found += weight
+			if risk := c.riskAt(standard[i]); h.flaky() {
+				sum -= h.stands * math.Log(risk)
+			} else {
+				sum -= h.stands * math.Log1p(-risk)
 			}
 		}
-		if score := found / (flagged + recallWeight*flaky); score > best {
-			best, threshold = score, cut
-		}
+		return sum
 	}
-	return sigmoid(threshold)
+	// Running out of evaluations is the only error, and the best point so far will do.
+	result, _ := optimize.Minimize(optimize.Problem{Func: loss}, []float64{0, logit(flaky / all), 0},
+		&optimize.Settings{FuncEvaluations: 200}, &optimize.NelderMead{SimplexSize: 0.5})
+	loss(result.X)
+	return flaky / all
 }

@@ -16,7 +16,7 @@ type Evidence struct {
 	Rule    string
 	Message string
 	Span    features.Span
-	// Weight is what it added to the log-odds of the risk.
+	// Weight is what it added to the log-odds of the risk, before the risk's ceiling applies.
 	Weight float64
 	// Path, State and Polluters are those of the features.Fact, if there is one.
 	Path      []features.Step
@@ -82,14 +82,25 @@ const (
 	minEvidence = 0.05
 )
 
-func (m *Model) evidence(test *features.Test, p *point) (list []Evidence) {
-	for _, s := range m.shares(p) {
-		if len(list) < maxEvidence && s.scores[riskScore]*m.stored.Calibration.Slope >= minEvidence {
-			list = append(list, m.describe(test, &s))
+// evidence lists what raised the risk most, and always keeps a place for what speaks most for the cause.
+func (m *Model) evidence(test *features.Test, p *point, cause int) (list []Evidence) {
+	scale := m.stored.Calibration.oddsPerScore(test.Context)
+	shares := slices.DeleteFunc(m.shares(p), func(s share) bool { return s.scores[riskScore]*scale < minEvidence })
+	if len(shares) > maxEvidence {
+		rest := shares[maxEvidence-1:]
+		forCause := func(a, b share) int { return cmp.Compare(a.scores.favour(cause), b.scores.favour(cause)) }
+		if best := slices.MaxFunc(rest, forCause); forCause(best, slices.MaxFunc(shares[:maxEvidence-1], forCause)) > 0 {
+			rest[0] = best
 		}
+	}
+	for i := range min(len(shares), maxEvidence) {
+		list = append(list, m.describe(test, &shares[i]))
 	}
 	return list
 }
+
+// favour is how far a cause's score is above the mean of the five.
+func (s *scores) favour(cause int) float64 { return s[cause] - floats.Sum(s[:numCauses])/numCauses }
 
 // Explain returns the contribution of everything symbolic in a test, from the
 // one that raises the risk most to the one that lowers it most. The embedding
@@ -101,14 +112,14 @@ func (m *Model) Explain(test *features.Test) []Contribution {
 	var list []Contribution
 	for _, s := range m.shares(&p) {
 		if s.scores != (scores{}) {
-			list = append(list, Contribution{m.describe(test, &s), s.scores[cause] - floats.Sum(s.scores[:numCauses])/numCauses})
+			list = append(list, Contribution{m.describe(test, &s), s.scores.favour(cause)})
 		}
 	}
 	return list
 }
 
 func (m *Model) describe(test *features.Test, s *share) Evidence {
-	e := Evidence{Weight: s.scores[riskScore] * m.stored.Calibration.Slope}
+	e := Evidence{Weight: s.scores[riskScore] * m.stored.Calibration.oddsPerScore(test.Context)}
 	in := m.layout.inputs[s.index]
 	switch {
 	case s.fact != nil:
@@ -137,12 +148,16 @@ var usualFixes = map[features.Class]string{
 	features.OrderDependency:      "Set up all the state that the test reads, and restore whatever it changes.",
 }
 
-// Fix returns the usual repair for the strongest hazard of the predicted cause, or else for that cause.
+// Fix returns the usual repair for the strongest hazard of the predicted cause,
+// or else for the strongest hazard, or else for the cause in general.
 func Fix(prediction Prediction) string {
+	fallback := ""
 	for _, e := range prediction.Evidence {
-		if rule, _ := features.RuleByID(e.Rule); rule.Fix != "" && (rule.Cause == prediction.Cause || rule.Cause == "") {
+		if rule, _ := features.RuleByID(e.Rule); rule.Fix != "" && rule.Cause == prediction.Cause {
 			return rule.Fix
+		} else if fallback == "" {
+			fallback = rule.Fix
 		}
 	}
-	return usualFixes[prediction.Cause]
+	return cmp.Or(fallback, usualFixes[prediction.Cause])
 }

@@ -148,6 +148,9 @@ func (m *Model) restore(content []byte) error {
 
 func (s *stored) checkShapes() error {
 	embedding := len(s.Scaling.Mean)
+	if c := s.Calibration; !(0 < c.Ceiling && c.Ceiling <= 1 && c.Slope > 0) {
+		return errors.New("its calibration is out of range")
+	}
 	fits := len(s.Scaling.Deviation) == embedding && s.Info.Config.usesEmbedding() == (embedding > 0)
 	if s.Linear != nil {
 		for _, w := range s.Linear {

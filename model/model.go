@@ -106,7 +106,7 @@ func (m *Model) Predict(ctx context.Context, test *features.Test, encoder Encode
 		prediction.Probabilities[i] = prediction.Risk * probability
 	}
 	prediction.Probabilities[numCauses] = 1 - prediction.Risk
-	prediction.Evidence = m.evidence(test, &p)
+	prediction.Evidence = m.evidence(test, &p, cause)
 	return prediction, nil
 }
 

@@ -23,6 +23,9 @@ type vector []reading
 // fixtureWeight discounts, for the cause, what all tests of a class share.
 const fixtureWeight = 0.5
 
+// usualCalls is the size that counts as zero, so that only a large test has its size as evidence.
+const usualCalls = 20
+
 // reader builds one test's vector.
 type reader struct {
 	*layout
@@ -33,8 +36,8 @@ type reader struct {
 
 func (l *layout) read(test *features.Test, terms []dtm.Term) vector {
 	r := reader{layout: l, vector: make(vector, 0, 48)}
-	r.put(&r.vector, input{sizeInput, "", features.InBody}, reading{value: math.Log1p(test.BodyCalls)})
-	r.put(&r.vector, input{sizeInput, "", features.InFixture}, reading{value: math.Log1p(test.FixtureCalls)})
+	r.put(&r.vector, input{sizeInput, "", features.InBody}, reading{value: math.Log((1 + test.BodyCalls) / usualCalls)})
+	r.put(&r.vector, input{sizeInput, "", features.InFixture}, reading{value: math.Log((1 + test.FixtureCalls) / usualCalls)})
 	r.readFacts(test.Facts)
 	r.readTerms(terms)
 	r.addTotal(allUsages, r.usages)
@@ -59,7 +62,7 @@ func sorted(v vector) vector {
 // put keeps the larger of two readings of one input.
 func (l *layout) put(v *vector, in input, r reading) {
 	var known bool
-	if r.index, known = l.index[in]; !known || r.value <= 0 {
+	if r.index, known = l.index[in]; !known || r.value == 0 {
 		return
 	}
 	if i := slices.IndexFunc(*v, func(old reading) bool { return old.index == r.index }); i < 0 {

@@ -9,6 +9,14 @@ import (
 
 // assert checks what reaches an assertion. A fluent one is checked as its chain goes on.
 func (f *frame) assert(effect library.Effect, args value) value {
+	if message := f.messageArgument(); message >= 0 {
+		args = nil
+		for i, ref := range f.method.Args(f.op) {
+			if i != message {
+				args = args.merge(f.valueOf(ref), allKinds, 1)
+			}
+		}
+	}
 	if effect == library.AssertsThat {
 		refs := f.method.Args(f.op)
 		if len(refs) == 1 {
@@ -18,6 +26,34 @@ func (f *frame) assert(effect library.Effect, args value) value {
 	}
 	f.check(effect, args)
 	return nil
+}
+
+// messageArgument returns the place of an assertion's failure message, or -1.
+// Literal messages are gone by now; this finds those that the test computes.
+func (f *frame) messageArgument() int {
+	refs := f.method.Args(f.op)
+	switch name := f.name(); {
+	case len(refs) == 2 && (name == "assertTrue" || name == "assertFalse"):
+	case len(refs) == 3 && (name == "assertEquals" || name == "assertNotEquals" || name == "assertArrayEquals" || name == "assertSame"):
+	case name == "assertThat" && (len(refs) == 3 || len(refs) == 2 && isCondition(f.method, source(f.method, refs[1]))):
+		return 0
+	default:
+		return -1
+	}
+	last := len(refs) - 1
+	if f.test.Framework == "junit5" || f.test.Framework == "testng" {
+		return last
+	}
+	// In older JUnit the message comes first, but a third argument may be a tolerance instead.
+	if op := source(f.method, refs[last]); last == 2 && op != nil && op.Kind == program.Number {
+		return last
+	}
+	return 0
+}
+
+// isCondition tells the boolean of Hamcrest's assertThat(reason, condition) from a matcher.
+func isCondition(method *program.Method, op *program.Op) bool {
+	return op != nil && (op.Kind == program.Combine || op.Kind == program.Call && op.Target != program.None && !method.Link(&method.Ops[op.Target]).IsClass)
 }
 
 // matcher reads a Hamcrest matcher such as is(equalTo(x)), and adds what it compares with.
@@ -105,13 +141,14 @@ func (f *frame) checkOrder(effect library.Effect, input value) {
 		}
 		f.foundAtOrigin(orderRule(m.origin), m, weight)
 	}
+	literal, isLiteral := input.find(objectText)
 	switch m, ok := input.find(serialized); {
-	case ok && input.has(objectText):
+	case ok && isLiteral:
 		f.foundAtOrigin(serializedText, m, 1)
 	case ok && effect == library.AssertsEqual:
 		f.foundAtOrigin(serializedText, m, 0.4)
-	case input.has(objectText) && !input.has(order) && !input.has(ordered):
-		f.found(literalObjectText, f.here(), f.certainty(), f.phase, nil)
+	case isLiteral && !input.has(order) && !input.has(ordered):
+		f.found(literalObjectText, f.here(), literal.strength*f.certainty(), f.phase, nil)
 	}
 }
 

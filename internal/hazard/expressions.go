@@ -26,9 +26,7 @@ func (f *frame) literal(file *program.File, op *program.Op) (v value) {
 	case text != "" && !strings.ContainsAny(text, " {<"):
 		v = f.marked(v, fixedPath)
 	}
-	if isObjectText(text) {
-		v = f.marked(v, objectText)
-	}
+	v = f.markedAt(v, objectText, objectTextStrength(text))
 	if v.has(objectText) || hasSeveralEntries(text) {
 		v = f.marked(v, composite)
 	}
@@ -56,14 +54,19 @@ func hasLocalPort(text string) bool {
 	return false
 }
 
-// isObjectText recognises JSON, XML attributes, query strings and toString output with two or more named members.
-func isObjectText(text string) bool {
-	if len(text) < len("a=1&b=2") {
-		return false
+// objectTextStrength recognises text with two or more named members. JSON is
+// mostly written by a serialiser; query strings and toString output, by hand.
+func objectTextStrength(text string) float32 {
+	switch {
+	case len(text) < len("a=1&b=2"):
+		return 0
+	case strings.Count(text, `":`)+strings.Count(text, `" :`)+strings.Count(text, `':`) >= 2:
+		return 1
+	case strings.Count(text, "=") >= 2 && strings.ContainsAny(text, `,&;<`),
+		strings.Count(text, ":") >= 2 && strings.Contains(text, "{") && strings.Contains(text, ","):
+		return 0.5
 	}
-	quotedKeys := strings.Count(text, `":`) + strings.Count(text, `" :`) + strings.Count(text, `':`)
-	return quotedKeys >= 2 || strings.Count(text, "=") >= 2 && strings.ContainsAny(text, `,&;<`) ||
-		strings.Count(text, ":") >= 2 && strings.Contains(text, "{") && strings.Contains(text, ",")
+	return 0
 }
 
 func hasSeveralEntries(text string) bool {

@@ -43,6 +43,13 @@ class OrderTest {
         assertEquals("ab", text.toString());
     }
 
+    @Test void usesOrderOnlyInMessages() {
+        Set<String> names = new HashSet<>();
+        String reason = String.format("left over, somehow: %s", names);
+        assertEquals(0, names.size(), reason);
+        assertThat(reason, names.isEmpty());
+    }
+
     @Test void sortsFirst() {
         List<String> names = new ArrayList<>(new HashSet<>(Tags.all()));
         Collections.sort(names); // want sorted

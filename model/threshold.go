@@ -1,0 +1,44 @@
+package model
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// bestThreshold maximises the F-score of flaky against not, with each project's
+// flaky tests damped. The count of flagged tests is smoothed, because the
+// exact best cut between a few hundred flaky tests is mostly luck.
+func (c *calibration) bestThreshold(held []heldOut) float64 {
+	const (
+		recallWeight = 1.5 // A rerun costs less than a missed flake.
+		softness     = 0.15
+		candidates   = 100
+	)
+	projects := map[project]balance{}
+	for _, h := range held {
+		projects[h.project()] = projects[h.project()].add(h.row)
+	}
+	standard, weights := make([]float64, len(held)), make([]float64, len(held))
+	var flaky float64
+	for i, h := range held {
+		standard[i] = c.standardise(h.scores[riskScore], h.Test.Context)
+		if weights[i] = h.stands / damped(max(projects[h.project()].flaky, 1)); h.flaky() {
+			flaky += weights[i]
+		}
+	}
+	var best, threshold float64
+	for _, cut := range floats.Span(make([]float64, candidates), slices.Min(standard), slices.Max(standard)) {
+		var found, flagged float64
+		for i, h := range held {
+			weight := weights[i] * sigmoid((standard[i]-cut)/softness)
+			if flagged += weight; h.flaky() {
+				found += weight
+			}
+		}
+		if score := found / (flagged + recallWeight*flaky); score > best {
+			best, threshold = score, cut
+		}
+	}
+	return c.riskAt(threshold)
+}
