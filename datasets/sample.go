@@ -31,7 +31,7 @@ func (s *Set) Sample(perProject int, seed uint64) *Set {
 	for i, row := range s.Rows {
 		switch {
 		case row.Flaky() || row.Origin != Rerun && row.Origin != Unlabelled:
-			weights[i] = row.Weight
+			weights[i] = cmp.Or(row.Weight, 1)
 		case row.Excluded == "":
 			name := cmp.Or(row.Name, strconv.Itoa(row.Number))
 			draw := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q", seed, row.Project, row.Path, name))
@@ -42,7 +42,7 @@ func (s *Set) Sample(perProject int, seed uint64) *Set {
 		slices.SortStableFunc(all, func(a, b ticket) int { return bytes.Compare(a.draw[:], b.draw[:]) })
 		kept := all[:min(perProject, len(all))]
 		for _, t := range kept {
-			weights[t.row] = s.Rows[t.row].Weight * float64(len(all)) / float64(len(kept))
+			weights[t.row] = cmp.Or(s.Rows[t.row].Weight, 1) * float64(len(all)) / float64(len(kept))
 		}
 	}
 	sample := *s

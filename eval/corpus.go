@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -103,7 +104,7 @@ func Prepare(ctx context.Context, data *datasets.Set, extra []*datasets.Set, opt
 			return nil, fmt.Errorf("%s: no Java test could be analysed%s", set.Name, summary.firstProblem())
 		}
 		for _, s := range samples {
-			s.set, s.onlyFamily = &set, summary.Families == 1
+			s.set, s.onlyFamily, s.Weight = &set, summary.Families == 1, cmp.Or(s.Weight, 1)
 		}
 		if c.Sets = append(c.Sets, summary); i == 0 {
 			c.Data = samples

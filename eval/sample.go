@@ -25,8 +25,10 @@ func (s *Sample) trains() bool { return s.failure == nil && (s.Flaky() || s.Excl
 
 // class names the sample's top-level test class, or failing that its body.
 func (s *Sample) class() string {
-	if end := strings.IndexAny(s.Test.ID, "$#"); end > 0 {
-		return s.Test.ID[:end]
+	if s.Test != nil {
+		if end := strings.IndexAny(s.Test.ID, "$#"); end > 0 {
+			return s.Test.ID[:end]
+		}
 	}
 	if end := strings.LastIndexAny(s.Name, ".#"); end > 0 {
 		return s.Name[:end]
