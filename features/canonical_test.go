@@ -76,6 +76,20 @@ func TestCodeThatCanRunStays(t *testing.T) {
 	}
 }
 
+func TestCodeThatMayNotRunCountsForLittle(t *testing.T) {
+	for body, want := range map[string]float32{
+		"if (slow()) Thread.sleep(1);":                                 0.1,
+		"Task t = () -> Thread.sleep(1);":                              0.1,
+		"class Nap { void run() { Thread.sleep(1); } }":                0.1,
+		"Task t = () -> Thread.sleep(1); go(t);":                       1,
+		"class Nap { void run() { Thread.sleep(1); } } go(new Nap());": 1,
+	} {
+		if fact := factOf(bareMethod(t, body), "fixed-sleep"); fact == nil || float32(fact.Strength) != want {
+			t.Errorf("%s: %+v", body, fact)
+		}
+	}
+}
+
 func TestDataFlow(t *testing.T) {
 	// Tokens:  0{ 1int 2a 3= 4f 5( 6) 7; 8int 9b 10= 11a 12; 13if 14( 15c 16) 17{ 18b 19= 20g 21( 22) 23; 24} 25h 26( 27b
 	test := bareMethod(t, "int a = f(); int b = a; if (c) { b = g(); } h(b);")

@@ -102,7 +102,7 @@ func newLayout(symbols Symbols, inputs []input, vocabulary dtm.Vocabulary) *layo
 func termsOf(symbols Symbols, test *features.Test) []dtm.Term {
 	// A raw test has tokens only.
 	if symbols == AllSymbols && len(test.Names) > 0 {
-		return dtm.NameTerms(test)
+		return slices.DeleteFunc(dtm.NameTerms(test), func(t dtm.Term) bool { return t.Weight < doubtful })
 	}
 	return dtm.TokenTerms(test)
 }

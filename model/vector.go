@@ -91,13 +91,19 @@ func (r *reader) readFacts(facts []features.Fact) {
 		if rule.Kind == features.Usage {
 			r.put(&r.usages, input{factInput, fact.Rule, anyScope}, whole)
 		}
-		repeated := reading{value: fact.Strength * (1 + 0.4*math.Log(max(fact.Amount, 1))), fact: fact}
+		repeated := reading{value: beyondDoubt(fact.Strength) * (1 + 0.4*math.Log(max(fact.Amount, 1))), fact: fact}
 		if fact.Scope == features.InFixture {
 			repeated.value *= fixtureWeight
 		}
 		r.put(&r.relatives, input{factInput, fact.Rule, relative}, repeated)
 	}
 }
+
+// doubtful is the strength of code that may well not run.
+const doubtful = 0.11
+
+// beyondDoubt keeps such code from deciding the cause, as it would in a test with no other sign.
+func beyondDoubt(strength float64) float64 { return max(strength-doubtful, 0) / (1 - doubtful) }
 
 func (r *reader) readTerms(terms []dtm.Term) {
 	for _, scope := range codeScopes {

@@ -15,7 +15,7 @@ const (
 const (
 	callDecay         = 0.8
 	guardedCalleeCode = 0.7
-	guardedTestCode   = 0.25
+	guardedTestCode   = faintest
 )
 
 // phase is a part of a test's run.

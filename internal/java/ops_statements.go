@@ -10,15 +10,17 @@ import (
 // emitter turns a simplified method into operations.
 type emitter struct {
 	*body
-	values  []program.Ref // The current value of each local.
-	flags   program.Flags
-	guard   program.Ref    // The condition of the innermost if.
-	results *[]program.Ref // Where a return goes inside a lambda.
-	stack   []program.Ref  // Operands of operations not yet emitted.
+	values    []program.Ref // The current value of each local.
+	flags     program.Flags
+	guard     program.Ref    // The condition of the innermost if.
+	results   *[]program.Ref // Where a return goes inside a lambda.
+	root      *node
+	mentioned map[string]bool // The names that could be classes; filled on first need.
+	stack     []program.Ref   // Operands of operations not yet emitted.
 }
 
 func (b *body) emitOps(method *program.Method, parameters, block *node) {
-	e := &emitter{body: b, values: slices.Repeat([]program.Ref{program.None}, len(b.locals)), guard: program.None}
+	e := &emitter{body: b, root: block, values: slices.Repeat([]program.Ref{program.None}, len(b.locals)), guard: program.None}
 	b.ops, b.operands = b.ops[:0], b.operands[:0]
 	for parameter := range parameters.Parts {
 		if name := parameterName(parameter); name != nil {
@@ -106,7 +108,9 @@ func (e *emitter) statement(n *node) program.Ref {
 		for child := range n.Parts {
 			e.statement(child)
 		}
-	case "method_declaration", "constructor_declaration", "class_declaration", "record_declaration", "enum_declaration", "interface_declaration":
+	case "class_declaration", "record_declaration", "enum_declaration", "interface_declaration":
+		e.localClass(n)
+	case "method_declaration", "constructor_declaration":
 		e.statement(n.Child("parameters"))
 		e.statement(n.Child("body"))
 	default:
@@ -122,6 +126,24 @@ func (e *emitter) declare(n *node) {
 		flags = program.Guarded
 	}
 	e.setLocal(name, e.under(flags, value), program.None)
+}
+
+func (e *emitter) localClass(n *node) {
+	if e.mentioned == nil {
+		e.mentioned = map[string]bool{}
+		e.root.Walk(func(part *node) bool {
+			if part.Kind == "type_identifier" || part.Kind == "identifier" && part.Field != "name" {
+				e.mentioned[e.text(part)] = true
+			}
+			return true
+		})
+	}
+	var flags program.Flags
+	if !e.mentioned[e.text(n.Child("name"))] {
+		flags = program.Guarded
+	}
+	e.statement(n.Child("parameters"))
+	e.under(flags, n.Child("body"))
 }
 
 func isFunction(n *node) bool {
