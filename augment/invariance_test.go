@@ -115,7 +115,10 @@ func meaningsOfTree(t *testing.T, root, form string, seed uint64) [][]string {
 			t.Fatal(err)
 		}
 	}
-	index := builder.Build()
+	index, err := builder.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
 	meanings := make([][]string, index.Len())
 	for i := range meanings {
 		meanings[i] = meaning(t, index.Test(i))

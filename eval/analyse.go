@@ -57,7 +57,9 @@ func newFinder(path string, source []byte, options features.Options, shared bool
 		builder := features.NewBuilder(options)
 		// If this fails, features.Method says why for each row.
 		_, _ = builder.Add(path, source)
-		index = builder.Build()
+		index, _ = builder.Build()
+	}
+	if index != nil {
 		for i := index.Len() - 1; i >= 0; i-- {
 			places[index.Entry(i).ID] = i
 		}

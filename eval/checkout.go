@@ -71,7 +71,10 @@ func (t *tree) read(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.index, t.sources = builder.Build(), map[string][]byte{}
+	if t.index, err = builder.Build(); err != nil {
+		return err
+	}
+	t.sources = map[string][]byte{}
 	for i, path := range paths {
 		if t.sources[t.relative(path)] = sources[i]; failures[i] != nil {
 			t.skip(path, sourcetree.Cause(failures[i]))

@@ -99,8 +99,8 @@ func (t *stressedTree) score(ctx context.Context, sources [][]byte) ([]scoredTes
 	if err != nil {
 		return nil, nil, err
 	}
-	index := builder.Build()
-	if err := index.Err(); err != nil {
+	index, err := builder.Build()
+	if err != nil {
 		return nil, nil, err
 	}
 	tests := make([]scoredTest, index.Len())

@@ -91,14 +91,14 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 }
 
 // Build links the files and empties the Builder. The order in which they were added does not matter.
-// Check the result's Err.
-func (b *Builder) Build() *Index {
+// It refuses a project to which inheritance gives over 100,000 tests and over 20 for each of its methods.
+func (b *Builder) Build() (*Index, error) {
 	p := b.link()
 	tests, err := java.Tests(p)
 	if err != nil {
-		return &Index{err: err}
+		return nil, err
 	}
-	return b.index(p, tests)
+	return b.index(p, tests), nil
 }
 
 func (b *Builder) link() *program.Program {
@@ -125,8 +125,8 @@ func Extract(path string, source []byte, options Options) ([]*Test, error) {
 	if _, err := b.Add(path, source); err != nil {
 		return nil, err
 	}
-	index := b.Build()
-	if err := index.Err(); err != nil {
+	index, err := b.Build()
+	if err != nil {
 		return nil, err
 	}
 	tests := make([]*Test, index.Len())

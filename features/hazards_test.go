@@ -70,7 +70,11 @@ func project(t *testing.T, options Options, files ...string) map[string]*Test {
 			t.Fatal(err)
 		}
 	}
-	index, tests := b.Build(), map[string]*Test{}
+	index, err := b.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	tests := map[string]*Test{}
 	for i := range index.Len() {
 		tests[index.Entry(i).ID] = index.Test(i)
 	}

@@ -13,7 +13,6 @@ type Index struct {
 	tests        []program.Test
 	analysis     *hazard.Analysis
 	severalFiles bool
-	err          error
 }
 
 // Entry identifies a test without analysing it.
@@ -22,10 +21,6 @@ type Entry struct {
 	File string
 	Line int
 }
-
-// Err says why the project was refused, in which case the index is empty: inheritance
-// may give it 100,000 tests, or 20 for each of its methods if that is more.
-func (x *Index) Err() error { return x.err }
 
 // Len returns the number of tests.
 func (x *Index) Len() int { return len(x.tests) }

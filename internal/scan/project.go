@@ -46,8 +46,11 @@ func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*projec
 		p.record(source, &loaded[i])
 	}
 	return p, guarded(func() error {
-		p.index.add(builder.Build())
-		return nil
+		index, err := builder.Build()
+		if err == nil {
+			p.index.add(index)
+		}
+		return err
 	})
 }
 
@@ -71,7 +74,9 @@ func (s *Scanner) loadFile(builder *features.Builder, source Source, file *loade
 		return err
 	}
 	if source.Alone {
-		file.own = builder.Build()
+		if file.own, err = builder.Build(); err != nil {
+			return err
+		}
 	}
 	file.directives, file.warnings = readDirectives(source.Path, content, info.Comments)
 	if info.ErrorLine > 0 {
