@@ -40,7 +40,7 @@ const (
 // Config holds the settings of training. Start from a Preset.
 //
 // A model adds up two parts: a linear model of its inputs, and the paper's
-// fusion network. NetworkShare sets their balance.
+// fusion network.
 type Config struct {
 	Channels Channels    `json:"channels"`
 	Symbols  Symbols     `json:"symbols"`
@@ -60,7 +60,10 @@ type Config struct {
 	// EmbeddingScale is the length that the linear part gives a typical embedding.
 	EmbeddingScale float64 `json:"embedding_scale"`
 
-	NetworkShare float64 `json:"network_share"`
+	// NetworkShare is the network's part of the score when there is an embedding, and SymbolicNetworkShare when there is none.
+	NetworkShare         float64 `json:"network_share"`
+	SymbolicNetworkShare float64 `json:"symbolic_network_share"`
+
 	Hidden       int     `json:"hidden"`
 	Epochs       int     `json:"epochs"`
 	Batch        int     `json:"batch"`
@@ -78,7 +81,7 @@ func Preset(name string) (Config, error) {
 	// The paper's rate of 2e-5 is for fine-tuning an encoder; heads alone need more.
 	c := Config{Channels: Symbolic, Symbols: MinedSymbols, Seed: 1, Pooling: FirstToken,
 		Mining:       dtm.Options{TopK: 50, MaxP: 0.05, MinProjects: 3},
-		NetworkShare: 1, Hidden: 64, Epochs: 8, Batch: 16, LearningRate: 1e-3, WeightDecay: 0.01, Dropout: 0.3,
+		NetworkShare: 1, SymbolicNetworkShare: 1, Hidden: 64, Epochs: 8, Batch: 16, LearningRate: 1e-3, WeightDecay: 0.01, Dropout: 0.3,
 		Beta: 0.9999, FocalGamma: 2, FocalAlpha: 0.25}
 	switch name {
 	case "paper":
@@ -86,8 +89,9 @@ func Preset(name string) (Config, error) {
 		c.Symbols, c.ByProject, c.MaxNegatives = AllSymbols, true, 300
 		c.Mining = dtm.Options{TopK: 60, MaxP: 0.05, MinProjects: 5, Presence: true}
 		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale = 100, 12, 2.5
-		// With a few hundred labelled projects, the network validates worse than the linear part alone.
-		c.NetworkShare, c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 0, 32, 4, 64, 2e-3, 0.5
+		// On symbols alone, the network validates worse than the linear part.
+		c.NetworkShare, c.SymbolicNetworkShare = 0.15, 0
+		c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 32, 4, 64, 5e-4, 0.5
 	default:
 		return Config{}, fmt.Errorf("unknown preset %q; use default or paper", name)
 	}
@@ -95,6 +99,13 @@ func Preset(name string) (Config, error) {
 }
 
 func (c *Config) usesEmbedding() bool { return c.Channels != Symbolic }
+
+func (c *Config) networkShare() float64 {
+	if c.usesEmbedding() {
+		return c.NetworkShare
+	}
+	return c.SymbolicNetworkShare
+}
 
 func (c *Config) validate() error {
 	switch {
@@ -104,11 +115,11 @@ func (c *Config) validate() error {
 		return fmt.Errorf("unknown symbols %q", c.Symbols)
 	case c.Pooling != FirstToken && c.Pooling != MeanToken:
 		return fmt.Errorf("unknown pooling %q", c.Pooling)
-	case !(0 <= c.NetworkShare && c.NetworkShare <= 1):
+	case !(0 <= c.networkShare() && c.networkShare() <= 1):
 		return errors.New("the network's share must be from 0 to 1")
-	case c.NetworkShare < 1 && !(c.RiskPenalty > 0 && c.CausePenalty > 0):
+	case c.networkShare() < 1 && !(c.RiskPenalty > 0 && c.CausePenalty > 0):
 		return errors.New("the penalties must be above 0")
-	case c.NetworkShare > 0 && !(c.Hidden > 0 && c.Batch > 0 && c.LearningRate > 0 && 0 <= c.Dropout && c.Dropout < 1):
+	case c.networkShare() > 0 && !(c.Hidden > 0 && c.Batch > 0 && c.LearningRate > 0 && 0 <= c.Dropout && c.Dropout < 1):
 		return errors.New("the network needs a hidden size, a batch size, a learning rate, and a dropout below 1")
 	case !(0 <= c.Beta && c.Beta < 1) || c.Mining.TopK < 0:
 		return errors.New("beta must be from 0 to below 1, and top K at least 0")

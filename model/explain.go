@@ -39,7 +39,7 @@ type share struct {
 
 func (m *Model) shares(p *point) []share {
 	var shares []share
-	networkShare := m.stored.Info.Config.NetworkShare
+	networkShare := m.stored.Info.Config.networkShare()
 	var whole scores
 	var at *pass
 	without := point{symbols: slices.Clone(p.symbols), embedding: p.embedding}

@@ -142,7 +142,7 @@ func (m *Model) point(test *features.Test, terms []dtm.Term, pooled []float32) p
 }
 
 func (m *Model) forward(p *point) (s scores) {
-	share := m.stored.Info.Config.NetworkShare
+	share := m.stored.Info.Config.networkShare()
 	if l := m.stored.Linear; l != nil {
 		part := l.forward(p)
 		floats.AddScaled(s[:], 1-share, part[:])

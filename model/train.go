@@ -125,10 +125,10 @@ func fit(rows []row, c *Config) *Model {
 	for i := range rows {
 		rows[i].point = m.point(rows[i].Test, rows[i].terms, rows[i].pooled)
 	}
-	if c.NetworkShare < 1 {
+	if c.networkShare() < 1 {
 		s.Linear = fitLinear(rows, s.Inputs, len(s.Scaling.Mean), c)
 	}
-	if c.NetworkShare > 0 {
+	if c.networkShare() > 0 {
 		s.Network = fitNetwork(rows, s.Inputs, len(s.Scaling.Mean), c)
 	}
 	return m
