@@ -100,7 +100,7 @@ type Fact struct {
 	Strength float64
 	// Amount is the sum of the strengths of all matches.
 	Amount float64
-	// Path lists the calls from the test to a finding outside its body.
+	// Path lists the calls that lead from the test, or from a fixture, to Span.
 	Path []Step
 	// State names the shared state of an order dependency, and Polluters the ids of tests that change it.
 	State     string

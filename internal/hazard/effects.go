@@ -15,7 +15,7 @@ var marksResult = map[library.Effect]markKind{
 
 // apply performs a library method's effect and returns its result.
 func (f *frame) apply(effect library.Effect, receiver, args value) value {
-	if effect == library.None || effect == library.Pure {
+	if effect == library.None {
 		return f.unknownCall(receiver, args)
 	}
 	input := receiver.merge(args, allKinds, 1)

@@ -6,7 +6,6 @@ type Effect uint8
 // The effects. docs/library.md says what each means to the analysis.
 const (
 	None Effect = iota
-	Pure
 
 	Sleeps
 	Waits
@@ -74,7 +73,7 @@ const (
 )
 
 var effectNames = [NumEffects]string{
-	None: "none", Pure: "pure",
+	None: "none",
 	Sleeps: "sleeps", Waits: "waits", WaitsBounded: "waits-bounded", Polls: "polls", MakesDuration: "duration",
 	MakesThread: "thread", Spawns: "spawns", StartsAsync: "async", Starts: "starts", Locks: "locks", ThreadSafe: "thread-safe",
 	ReadsClock: "clock", FixesClock: "fixed-clock", UsesDates: "dates", UsesDefaultZone: "default-zone", SetsZone: "explicit-zone", ReadsFileTime: "file-time",

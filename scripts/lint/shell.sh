@@ -1,0 +1,7 @@
+#!/usr/bin/env bash
+# Lints the project's own shell scripts.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+PATH=$PWD/.tools/bin:$PATH
+
+shellcheck .ci/run scripts/{test,figures,train-models} scripts/{setup,lint}/*.sh
