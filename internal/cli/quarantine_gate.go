@@ -23,7 +23,7 @@ func newQuarantineGateCommand() *cobra.Command {
 A new kind of failure, a build error, a missing or truncated report, or a run
 with no tests fails. Let the runner go on after a failure, or the tests that it
 never reached will not be missed.`,
-		Example: "  mvn clean test -Dmaven.test.failure.ignore=true &&\n    neuroflake quarantine gate '**/target/surefire-reports'",
+		Example: "  mvn -B clean test -Dmaven.test.failure.ignore=true >build.log &&\n    neuroflake quarantine gate '**/target/surefire-reports' --log build.log",
 		Args:    cobra.MinimumNArgs(1),
 	}
 	flags := cmd.Flags()

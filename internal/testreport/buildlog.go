@@ -33,7 +33,7 @@ var (
 	rustLocation = lazyPattern(`^--> (\S+):(\d+):\d+`)
 	explanation  = lazyPattern(`^(?:\[ERROR\]\s+)?((?:symbol|location|required|found|reason)\s*:.*|(?:have|want) \(.*)`)
 	// brokenRun matches what Maven, Gradle and the runners print when tests were left out.
-	brokenRun = lazyPattern(`^\[INFO\] .* \.* ?SKIPPED$|COMPILATION ERROR|The forked VM terminated|There was a timeout in the fork|` +
+	brokenRun = lazyPattern(`^\[INFO\] .* \.* ?SKIPPED$|COMPILATION ERROR|The forked VM terminated|There was (?:a timeout|an error) in the fork|^\[ERROR\] (?:Java heap space|GC overhead limit|Metaspace)|` +
 		`Failed to execute goal|Execution failed for task '.*'|finished with non-zero exit value|` +
 		`!+ (?:stopping after|Interrupted)|Vitest caught \d+ unhandled error|tests? (?:was|were) not run due to|coverage threshold .* not met`)
 	failedTests = lazyPattern(`There (?:are|were) test failures|maven-(?:surefire|failsafe)-plugin\S* \([\w-]+\) on project \S+: *$|Execution failed for task '\S*:(?:test\w*|\w+Test)'`)

@@ -62,7 +62,8 @@ func maskNearMisses(message string) string {
 		expected, _ := strconv.ParseFloat(digits, 64)
 		isStatus := slices.Contains([]float64{200, 201, 202, 204, 301, 302, 400, 401, 403, 404}, expected)
 		if expected >= minExpected && actual*maxRatio >= expected && actual <= expected*maxRatio && !isStatus {
-			return masked
+			// pytest repeats the value where it explains the expression.
+			return strings.ReplaceAll(masked, "where "+message[start:end]+" =", "where <n> =")
 		}
 	}
 	return message

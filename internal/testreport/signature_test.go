@@ -14,6 +14,7 @@ func TestRepetitionsShareASignature(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"a.TimeoutException: no reply in 5003 ms", "a.TimeoutException: no reply in 5120 ms"},
 		{"AssertionError: expected:<1000> but was:<987>", "AssertionError: expected:<1000> but was:<992>"},
+		{"assert 97 == 100\n + where 97 = count()", "assert 98 == 100\n + where 98 = count()"},
 		{"a.BindException: 127.0.0.1:40312 in Job@1b6d3586", "a.BindException: 127.0.0.1:51000 in Job@4554617c"},
 		{"Error: /tmp/junit123/a at 2026-01-02T03:04:05Z", "Error: /tmp/junit987/a at 2026-02-03T04:05:06Z"},
 	} {
@@ -101,9 +102,10 @@ func TestLogProblems(t *testing.T) {
 		goal + "maven-surefire-plugin:3.5.2:test (default-test) on project a: ":                         0,
 		goal + "maven-enforcer-plugin:3.0.0:enforce (rules) on project a: Some rules failed":            1,
 		"[INFO] billing ............................ SKIPPED":                                           1,
-		"Execution failed for task ':a:test'.":                                                          0,
-		"Execution failed for task ':a:compileTestJava'.":                                               1,
-		"!!!!!!! stopping after 1 failures !!!!!!!":                                                     1,
+		"[ERROR] Java heap space":                         1,
+		"Execution failed for task ':a:test'.":            0,
+		"Execution failed for task ':a:compileTestJava'.": 1,
+		"!!!!!!! stopping after 1 failures !!!!!!!":       1,
 	} {
 		if got := len(LogProblems(line)); got != want {
 			t.Errorf("%s: %d problems, want %d", line, got, want)
