@@ -14,9 +14,9 @@ import (
 
 const (
 	// A comparison is looked at after every round, and a test meets about ten, hence the low levels.
-	// Five failures in five, against none in seven, are strong.
-	strongLevel   = 0.002
-	moderateLevel = 0.01
+	// Six failures in six, against none in eight, are strong.
+	strongLevel   = 0.0005
+	moderateLevel = 0.003
 	maxRounds     = 16
 	// settledAfter is the length of a streak alone after which no condition could look worse.
 	settledAfter = 5

@@ -163,7 +163,7 @@ func falseCauses(rate float64, trials int) (flakes, caused, runs int) {
 
 func TestRandomFailuresRarelyGetACause(t *testing.T) {
 	for _, rate := range []float64{0.1, 0.5} {
-		if flakes, caused, _ := falseCauses(rate, 100); flakes < 90 || caused > 4 {
+		if flakes, caused, _ := falseCauses(rate, 100); flakes < 90 || caused > 2 {
 			t.Errorf("rate %g: %d of %d flakes got a cause", rate, caused, flakes)
 		}
 	}

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 
 // project is a fixture unpacked into a folder whose name has a space, where the real command runs real runners.
 type project struct {
-	*testing.T
+	testing.TB
 	dir   string
 	files []txtar.File
 	env   []string
@@ -38,7 +38,7 @@ func tools(elements ...string) string {
 }
 
 // newProject needs each tool: a program's name, or a path.
-func newProject(t *testing.T, fixture string, needs ...string) *project {
+func newProject(t testing.TB, fixture string, needs ...string) *project {
 	t.Helper()
 	if testing.Short() || runtime.GOOS != "linux" {
 		t.Skip("runs real test runners, and its fixtures need Linux")
@@ -54,12 +54,20 @@ func newProject(t *testing.T, fixture string, needs ...string) *project {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := &project{T: t, dir: filepath.Join(t.TempDir(), "my project"), files: archive.Files,
+	p := &project{TB: t, dir: filepath.Join(t.TempDir(), "my project"), files: archive.Files,
 		env: []string{"TZ=UTC", "LC_ALL=C.UTF-8", "GORACE=atexit_sleep_ms=0", "GOWORK=off"}}
 	for _, file := range archive.Files {
 		p.write(file.Name, string(file.Data))
 	}
 	return p
+}
+
+// useInstalledRunners gives the project what scripts/setup/runners.sh installed for Python and Node.js.
+func (p *project) useInstalledRunners() {
+	p.env = append(p.env, "VIRTUAL_ENV="+tools("runners/venv"), "PYTHONHASHSEED=0")
+	if err := os.Symlink(tools("runners/node_modules"), filepath.Join(p.dir, "node_modules")); err != nil {
+		p.Fatal(err)
+	}
 }
 
 func (p *project) write(name, content string) {
@@ -101,9 +109,11 @@ func (p *project) start(args ...string) (*os.Process, func(code int) *rerun.Repo
 		if err := json.Unmarshal(stdout.Bytes(), &report); err != nil || cmd.ProcessState.ExitCode() != code {
 			p.Fatalf("exit code %d, want %d\n%s\n%s", cmd.ProcessState.ExitCode(), code, &stdout, &stderr)
 		}
-		var text strings.Builder
-		_ = report.WriteText(&text)
-		p.Log("\n" + text.String())
+		p.Cleanup(func() {
+			if p.Failed() {
+				_ = report.WriteText(p.Output())
+			}
+		})
 		for _, file := range p.files {
 			if p.read(file.Name) != string(file.Data) {
 				p.Errorf("%s was changed", file.Name)

@@ -1,8 +1,6 @@
 package rerun_test
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 
 	"neuroflake/internal/rerun"
@@ -11,7 +9,7 @@ import (
 
 func TestPytest(t *testing.T) {
 	p := newProject(t, "pytest", tools("runners/venv/bin/pytest"))
-	p.env = append(p.env, "VIRTUAL_ENV="+tools("runners/venv"), "PYTHONHASHSEED=0")
+	p.useInstalledRunners()
 	const cart = "tests.test_cart"
 	p.expect(flags("--runs 1 --shuffles 1 --no-suite --experiment none"),
 		want{id: "tests/test_cart.py::TestCart::test_cases[a b]", verdict: rerun.Stable, passes: 1, runs: 1},
@@ -36,9 +34,7 @@ func TestJestAndVitest(t *testing.T) {
 	for _, tool := range []string{"jest", "vitest"} {
 		t.Run(tool, func(t *testing.T) {
 			p := newProject(t, "script", "node", tools("runners/node_modules/.bin", tool))
-			if err := os.Symlink(tools("runners/node_modules"), filepath.Join(p.dir, "node_modules")); err != nil {
-				t.Fatal(err)
-			}
+			p.useInstalledRunners()
 			if tool == "jest" {
 				p.write("package.json", `{"scripts": {"test": "jest --coverage"}}`)
 				p.files = p.files[1:]

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -124,7 +125,9 @@ func (f *Finder) runnerFor(file string) runner.Runner {
 	if module == "" {
 		return nil
 	}
-	prefersGradle := f.tool == "" && runner.Exists(module, "gradlew") && !runner.Exists(module, "mvnw")
+	// A project with both builds gets Maven, unless only Gradle is at hand.
+	_, noMaven := exec.LookPath("mvn")
+	prefersGradle := f.tool == "" && runner.Exists(module, "gradlew") && !runner.Exists(module, "mvnw") && noMaven != nil
 	if f.tool != "gradle" && runner.Exists(module, "pom.xml") && !prefersGradle {
 		if f.runners[module] == nil {
 			f.runners[module] = newMaven(f.setup, module)

@@ -125,13 +125,6 @@ func (p *pytest) python() []string {
 }
 
 func (p *pytest) Build(ctx context.Context) error {
-	exit, err := p.Host.Run(ctx, proc.Command{Args: append(p.python(), "--version"), Dir: p.root})
-	if err != nil {
-		return err
-	}
-	if !exit.OK() && strings.Contains(exit.Tail(4<<10), "No module named pytest") {
-		return errors.New(runner.Complaint(exit) + "; install it, or activate the project's virtual environment")
-	}
 	p.hasLocales = runner.HasLocales(ctx, p.Host)
 	p.pluginDir = p.Host.Path("plugin")
 	return errors.Join(os.Mkdir(p.pluginDir, 0o700), os.WriteFile(filepath.Join(p.pluginDir, "neuroflake_plugin.py"), []byte(plugin), 0o600))
@@ -195,6 +188,9 @@ func (p *pytest) Run(ctx context.Context, r runner.Request) (*runner.Result, err
 		Env: append(env(r), "PYTHONPATH="+path, "RERUN_PLAN="+events+".json")})
 	if err != nil {
 		return nil, err
+	}
+	if !exit.OK() && strings.HasSuffix(strings.TrimSpace(exit.Tail(1<<10)), ": No module named pytest") {
+		return nil, errors.New(runner.Complaint(exit) + "; install it, or activate the project's virtual environment")
 	}
 	result := runner.ReadEvents(events, exit)
 	if exit.Code == 5 {
