@@ -105,7 +105,7 @@ type Test struct {
 	Probabilities Probabilities  `json:"probabilities"`
 	// Evidence is ordered strongest first.
 	Evidence []Evidence `json:"evidence"`
-	// Fix is the usual repair of a test that is at risk.
+	// Fix is the usual repair of a test that is at risk or has a hazard.
 	Fix string `json:"fix,omitempty"`
 	// Hazards lists the hazard rules that matched, whatever the model made of them.
 	Hazards []string `json:"hazards,omitempty"`

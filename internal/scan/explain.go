@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"neuroflake/features"
-	"neuroflake/model"
 )
 
 const maxListedIDs = 8
@@ -90,9 +89,6 @@ func (s *Scanner) detail(ctx context.Context, p *project, test *features.Test) (
 	}
 	d := Detail{Test: newTest(test, prediction, s.Model.Info().Name), Body: Span(test.Body),
 		Uses: []Span{}, Contributions: []Contribution{}, Facts: []Fact{}}
-	if len(d.Hazards) > 0 {
-		d.Fix = model.Fix(prediction) // Someone who asks about a test wants this below the threshold too.
-	}
 	if covering := p.covering(test); covering != nil {
 		d.Suppressed = covering[0].Reason
 	}

@@ -79,7 +79,7 @@ func newTest(test *features.Test, p model.Prediction, modelName string) Test {
 	for i, evidence := range p.Evidence {
 		t.Evidence[i] = newEvidence(evidence)
 	}
-	if t.AtRisk() {
+	if t.AtRisk() || t.Hazards != nil {
 		t.Fix = model.Fix(p)
 	}
 	return t

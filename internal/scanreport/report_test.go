@@ -146,7 +146,7 @@ func TestNothingAtRiskIsStillRanked(t *testing.T) {
 		r.Tests[i].Class = features.NonFlaky
 	}
 	r.Rank()
-	if out := render(t, r, "text"); !strings.Contains(out, "0 of 5 tests at risk") || !strings.Contains(out, r.Tests[0].ID) {
+	if out := render(t, r, "text"); !strings.Contains(out, "0 of 5 tests at risk") || !strings.Contains(out, "Thread.sleep(50);") {
 		t.Errorf("text:\n%s", out)
 	}
 }

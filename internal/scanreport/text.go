@@ -23,12 +23,12 @@ func (r *Report) writeText(w io.Writer) error {
 		} else if i == 0 || entries[i-1].AtRisk() {
 			out.line(dim.of("Below the threshold:"))
 		}
-		if e.AtRisk() || r.Top != ShortView {
+		if r.isDetailed(e) {
 			r.writeEntry(out, e)
 			continue
 		}
 		out.line(dim.of("%5s  %s  %s", percent(e.Risk), e.ID, e.Cause))
-		if i == len(entries)-1 {
+		if i == len(entries)-1 || r.isDetailed(entries[i+1]) {
 			out.line()
 		}
 	}
@@ -41,10 +41,15 @@ func (r *Report) writeText(w io.Writer) error {
 	for _, line := range method(r.Document) {
 		out.line(dim.of("%s", line))
 	}
-	if r.Hint != nil && shown > 0 {
+	if r.Hint != nil && entries != nil {
 		out.line(dim.of("A risk is a prediction, not a verdict. More: %s", r.Hint(entries[0].Test)))
 	}
 	return out.Flush()
+}
+
+// isDetailed leaves one line for a test in which the short view has nothing to point at.
+func (r *Report) isDetailed(e entry) bool {
+	return e.AtRisk() || len(e.Hazards) > 0 || r.Top != ShortView
 }
 
 func (r *Report) writeEntry(out terminal, t entry) {
