@@ -121,7 +121,9 @@ func reportRate(b *testing.B, times []time.Duration, elapsed time.Duration) {
 func BenchmarkService(b *testing.B) {
 	const total, step = 200_000, 40_000
 	s := startServer(b)
-	namesItsTest := func(i int, answer []byte) bool { return bytes.Contains(answer, fmt.Appendf(nil, `"#deliversOrder%d"`, i)) }
+	namesItsTest := func(i int, answer []byte) bool {
+		return bytes.Contains(answer, fmt.Appendf(nil, `"#deliversOrder%d"`, i))
+	}
 	var times []time.Duration
 	start := time.Now()
 	for done := 0; done < total; done += step {
