@@ -95,7 +95,7 @@ func (o *orderLab) tryCompany(ctx context.Context, company runner.Company, scope
 	}
 	o.follow(ctx, run.conditionFor(o.t), run.result, o.countOnce(run))
 	others, _ := run.result.Neighbours(o.t.ID)
-	probing := o.contrary == runner.Failed && run.result.Elapsed < quickCompany && !(o.Search && company == runner.InSuite)
+	probing := o.contrary == runner.Failed && run.result.Elapsed < quickCompany && (!o.Search || company == runner.InClass)
 	if len(others) > 0 && (o.explaining || probing) && (company == runner.InClass || m.Abilities().Has(runner.SharedProcess)) {
 		o.tryOtherOrders(ctx, scope, others)
 	}
@@ -213,8 +213,10 @@ func (o *orderLab) follow(ctx context.Context, c condition, result *runner.Resul
 		return
 	}
 	// For a test that also does this alone, once means little.
-	if aloneHits, _ := o.baseline(); aloneHits > 0 && !(o.shows(ctx, c) && o.shows(ctx, c)) {
-		return
+	for range 2 {
+		if aloneHits, _ := o.baseline(); aloneHits > 0 && !o.shows(ctx, c) {
+			return
+		}
 	}
 	others, before := result.Neighbours(o.t.ID)
 	if !o.pinDown(ctx, c, others[:before], others) && len(others) > 0 {
