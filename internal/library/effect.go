@@ -73,7 +73,7 @@ const (
 )
 
 var effectNames = [NumEffects]string{
-	None: "none",
+	None:   "none",
 	Sleeps: "sleeps", Waits: "waits", WaitsBounded: "waits-bounded", Polls: "polls", MakesDuration: "duration",
 	MakesThread: "thread", Spawns: "spawns", StartsAsync: "async", Starts: "starts", Locks: "locks", ThreadSafe: "thread-safe",
 	ReadsClock: "clock", FixesClock: "fixed-clock", UsesDates: "dates", UsesDefaultZone: "default-zone", SetsZone: "explicit-zone", ReadsFileTime: "file-time",
