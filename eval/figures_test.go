@@ -14,7 +14,7 @@ import (
 
 func predicted(project string, label features.Class, risk float64) Prediction {
 	row := datasets.Row{Project: project, Label: label, Origin: datasets.Reported, Weight: 1}
-	return Prediction{Sample: &Sample{Row: row}, Risk: risk, Class: features.NonFlaky, Cause: features.Time}
+	return Prediction{Sample: &Sample{Row: row, Test: &features.Test{}}, Risk: risk, Class: features.NonFlaky, Cause: features.Time}
 }
 
 func smallTable() []Prediction {

@@ -17,7 +17,7 @@ type calibration struct {
 	Norms     map[features.Context]norm `json:"norms"`
 	Slope     float64                   `json:"slope"`
 	Intercept float64                   `json:"intercept"`
-	// Ceiling is the highest risk. Many tests that show every sign never fail.
+	// Ceiling is where the risk levels off. Many tests that show every sign never fail.
 	Ceiling float64 `json:"ceiling"`
 }
 
@@ -38,7 +38,8 @@ func (c *calibration) standardise(score float64, context features.Context) float
 }
 
 func (c *calibration) riskAt(standard float64) float64 {
-	return c.Ceiling * sigmoid(c.Slope*standard+c.Intercept)
+	// The faint tail keeps the riskiest tests apart after the curve has levelled off.
+	return c.Ceiling*sigmoid(c.Slope*standard+c.Intercept) + (1-c.Ceiling)*sigmoid(standard/2-6)
 }
 
 func (c *calibration) risk(score float64, context features.Context) float64 {

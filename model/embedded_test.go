@@ -44,11 +44,11 @@ func TestDefaultModelOnTextbookCases(t *testing.T) {
 func TestContributionsAddUpToTheRisk(t *testing.T) {
 	m, test := defaultModel(t), method(t, "server.start(); Thread.sleep(100); assertEquals(LocalDate.now(), client.get().toString());")
 	bias, c := m.stored.Linear[riskScore], &m.stored.Calibration
-	logOdds := c.Slope*c.standardise(bias[len(bias)-1], test.Context) + c.Intercept
+	score := bias[len(bias)-1]
 	for _, contribution := range m.Explain(test) {
-		logOdds += contribution.Weight
+		score += contribution.Weight / c.oddsPerScore(test.Context)
 	}
-	if got, want := c.Ceiling*sigmoid(logOdds), predict(t, m, test).Risk; math.Abs(got-want) > 1e-9 {
+	if got, want := c.risk(score, test.Context), predict(t, m, test).Risk; math.Abs(got-want) > 1e-9 {
 		t.Errorf("contributions give %v, and the risk is %v", got, want)
 	}
 }

@@ -50,7 +50,7 @@ func TestVersion1StillOpensAndPredicts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if p := predict(t, m, method(t, "apple(); Thread.sleep(1); assertTrue(done());")); math.Abs(p.Risk-0.959738) > 1e-6 || p.Cause != "async-wait" {
+	if p := predict(t, m, method(t, "apple(); Thread.sleep(1); assertTrue(done());")); math.Abs(p.Risk-0.995688) > 1e-6 || p.Cause != "async-wait" {
 		t.Errorf("got %+v", p)
 	}
 }

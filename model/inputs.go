@@ -27,8 +27,10 @@ const (
 // The totals. They grow slower than their parts, as the tenth sign of trouble says less than the first.
 const (
 	worstHazard = "worst hazard"
-	allUsages   = "usages"
-	allKeywords = "keywords"
+	// tracedHazard is the surest hazard that was followed all the way to what can fail.
+	tracedHazard = "traced hazard"
+	allUsages    = "usages"
+	allKeywords  = "keywords"
 )
 
 // input names one symbolic value. Files store these names, so a model keeps
@@ -64,7 +66,7 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary) (inputs []input) {
 	for _, group := range dtm.Groups() {
 		inputs = append(inputs, input{groupInput, group.Name, features.InFixture})
 	}
-	for _, total := range []string{worstHazard, allUsages, allKeywords} {
+	for _, total := range []string{worstHazard, tracedHazard, allUsages, allKeywords} {
 		inputs = append(inputs, input{totalInput, total, anyScope})
 	}
 	for _, scope := range codeScopes {

@@ -24,7 +24,7 @@ var (
 		features.AsyncWait: 0.3, features.Concurrency: 0.2, features.Time: 0.15,
 		features.UnorderedCollections: 1, features.OrderDependency: 0.5, "": 0.1,
 	}
-	totalRisk = map[string]float64{worstHazard: 0.3, allUsages: 0.15, allKeywords: 0.35}
+	totalRisk = map[string]float64{worstHazard: 0.3, tracedHazard: 1, allUsages: 0.15, allKeywords: 0.35}
 	// riskyInCallees lists usages that hint at a hazard that the analysis could not trace to an assertion.
 	riskyInCallees = []string{"iterates-hash-table", "uses-unordered-listing", "uses-serializer", "uses-static-state",
 		"uses-threads", "uses-sleep", "uses-network", "uses-database"}
@@ -53,7 +53,7 @@ func factRiskPrior(in input) prior {
 	case rule.Kind == features.Usage && rule.Cause == "":
 		p.sign = 0
 	case rule.Kind == features.Usage && in.Scope == features.InCallee && slices.Contains(riskyInCallees, rule.ID):
-		p.mean = 0.3
+		p.mean = 0.15
 	case rule.ID == "static-state" && in.Scope == anyScope:
 		p.mean = 0.15 // The test that fails is usually the victim, not the polluter.
 	case rule.Kind == features.Hazard && in.Scope == anyScope:

@@ -11,7 +11,7 @@ import (
 // exact best cut between a few hundred flaky tests is mostly luck.
 func (c *calibration) bestThreshold(held []heldOut) float64 {
 	const (
-		recallWeight = 1.5 // A rerun costs less than a missed flake.
+		recallWeight = 2 // A rerun costs less than a missed flake.
 		softness     = 0.15
 		candidates   = 100
 	)

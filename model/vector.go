@@ -72,6 +72,8 @@ func (l *layout) put(v *vector, in input, r reading) {
 	}
 }
 
+var oftenHarmless = []string{"static-state", "fixed-sleep", "unseeded-random", "default-zone"}
+
 func (r *reader) readFacts(facts []features.Fact) {
 	for i := range facts {
 		fact := &facts[i]
@@ -84,6 +86,9 @@ func (r *reader) readFacts(facts []features.Fact) {
 		r.put(&r.vector, input{factInput, fact.Rule, anyScope}, whole)
 		if rule.Kind == features.Hazard {
 			r.put(&r.vector, input{totalInput, worstHazard, anyScope}, whole)
+			if fact.Scope != features.InFixture && !slices.Contains(oftenHarmless, fact.Rule) {
+				r.put(&r.vector, input{totalInput, tracedHazard, anyScope}, reading{value: fact.Strength * fact.Strength, fact: fact})
+			}
 		}
 		if rule.Cause == "" {
 			continue
