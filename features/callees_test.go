@@ -70,6 +70,14 @@ func TestHazardsInTheCodeUnderTest(t *testing.T) {
 	}
 }
 
+func TestAnInjectedClockIsRealOnlyIfTheTestSaysSo(t *testing.T) {
+	tests := project(t, Options{}, "V.java", "class V { static LocalDate due(Clock clock) { return LocalDate.now(clock); } }",
+		"T.java", `class T { @Test void fixed() { assertEquals(DAY, V.due(Clock.fixed(AT, UTC))); } @Test void real() { assertEquals(DAY, V.due(Clock.systemUTC())); } }`)
+	if factOf(tests["T#fixed"], "clock-in-assertion") != nil || factOf(tests["T#real"], "clock-in-assertion") == nil {
+		t.Errorf("fixed: %+v\nreal: %+v", tests["T#fixed"].Facts, tests["T#real"].Facts)
+	}
+}
+
 func TestEnumSingletonsAreSharedState(t *testing.T) {
 	tests := project(t, Options{}, "R.java", `enum R { IT; final List<String> all = new ArrayList<>(); void add(String s) { all.add(s); } int size() { return all.size(); } }
 		enum Colour { RED(1); final int code; Colour(int c) { code = c; } }`,

@@ -58,7 +58,7 @@ func (f *frame) effect(link *program.Link) library.Effect {
 		return library.WaitsBounded
 	case effect == library.None && f.name() == "get" && receiver.has(pending):
 		return library.Waits
-	case effect == library.ReadsClock && (receiver.has(fixedClock) || f.operands().has(fixedClock)):
+	case effect == library.ReadsClock && (receiver.has(fixedClock) || f.operands().has(fixedClock) || f.usesCallersClock()):
 		return library.UsesDates
 	case effect == library.Sleeps && len(link.Callees) > 0 && f.followsCalls:
 		return library.None // The project's own method sleeps only if its summary says so.
@@ -67,6 +67,13 @@ func (f *frame) effect(link *program.Link) library.Effect {
 	default:
 		return effect
 	}
+}
+
+// usesCallersClock recognises now(clock) in the code under test, which is real only if the test passes a real clock.
+func (f *frame) usesCallersClock() bool {
+	args := f.method.Args(f.op)
+	return f.test == nil && len(args) == 1 && args[0] != program.None &&
+		f.method.Link(&f.method.Ops[args[0]]).Type.Name == "Clock" && !f.valueOf(args[0]).has(clock)
 }
 
 // helper returns the test code that a call runs, if it can be run in place.
