@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"neuroflake/features"
 	"neuroflake/internal/csvfile"
 )
 
@@ -92,7 +93,7 @@ func assignFolds(set *Set, folder string) error {
 	}
 	known := len(set.Rows) > 0
 	for _, row := range set.Rows {
-		known = known && row.Origin == Rerun && folds[row.Project] != 0
+		known = known && row.Origin == features.Rerun && folds[row.Project] != 0
 	}
 	if known {
 		set.Kind = FlakeFlagger

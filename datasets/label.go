@@ -11,30 +11,30 @@ import (
 )
 
 // parseLabel accepts our class names, the spellings of the public sets, and yes or no.
-func parseLabel(text string) (features.Class, Origin, error) {
+func parseLabel(text string) (features.Class, features.Origin, error) {
 	switch strings.ReplaceAll(slug(text), "-", "") {
 	case "asyncwait", "async":
-		return features.AsyncWait, Reported, nil
+		return features.AsyncWait, features.Reported, nil
 	case "concurrency":
-		return features.Concurrency, Reported, nil
+		return features.Concurrency, features.Reported, nil
 	case "time":
-		return features.Time, Reported, nil
+		return features.Time, features.Reported, nil
 	case "unorderedcollections", "unorderedcollection":
-		return features.UnorderedCollections, Reported, nil
+		return features.UnorderedCollections, features.Reported, nil
 	case "orderdependency", "testorderdependency":
-		return features.OrderDependency, Reported, nil
+		return features.OrderDependency, features.Reported, nil
 	case "flaky", "true", "yes":
-		return features.Flaky, Reported, nil
+		return features.Flaky, features.Reported, nil
 	case "nonflaky", "notflaky", "stable", "false", "no":
-		return features.NonFlaky, Reported, nil
+		return features.NonFlaky, features.Reported, nil
 	case "fixed":
-		return features.NonFlaky, Repaired, nil
+		return features.NonFlaky, features.Repaired, nil
 	}
 	switch text {
 	case "1", "1.0":
-		return features.Flaky, Reported, nil
+		return features.Flaky, features.Reported, nil
 	case "0", "0.0":
-		return features.NonFlaky, Reported, nil
+		return features.NonFlaky, features.Reported, nil
 	}
 	return "", "", fmt.Errorf("unknown label %.60q: use async-wait, concurrency, time, unordered-collections, "+
 		"order-dependency, flaky (for any other cause), non-flaky or fixed", text)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"testing"
 
+	"neuroflake/features"
 	"neuroflake/internal/csvfile"
 	"neuroflake/internal/shareddata"
 )
@@ -61,7 +62,7 @@ func TestPublicSets(t *testing.T) {
 			if row.Excluded != "" {
 				got.excluded++
 			}
-			if row.Origin == Repaired {
+			if row.Origin == features.Repaired {
 				got.repaired++
 			}
 		}
@@ -109,7 +110,7 @@ func TestFlakeFlaggerWithBuiltInFolds(t *testing.T) {
 	}
 	excluded := 0
 	for _, row := range set.Rows {
-		if strconv.Itoa(row.Fold) != folds[row.Project] || row.Origin != Rerun {
+		if strconv.Itoa(row.Fold) != folds[row.Project] || row.Origin != features.Rerun {
 			t.Fatalf("row %d: fold %d, origin %s", row.Number, row.Fold, row.Origin)
 		}
 		if row.Excluded == neverPassed {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+
+	"neuroflake/features"
 )
 
 // The sample that models with an encoder use unless told otherwise.
@@ -30,7 +32,7 @@ func (s *Set) Sample(perProject int, seed uint64) *Set {
 	tickets := map[string][]ticket{}
 	for i, row := range s.Rows {
 		switch {
-		case row.Flaky() || row.Origin != Rerun && row.Origin != Unlabelled:
+		case row.Flaky() || row.Origin != features.Rerun && row.Origin != features.Unlabelled:
 			weights[i] = cmp.Or(row.Weight, 1)
 		case row.Excluded == "":
 			name := cmp.Or(row.Name, strconv.Itoa(row.Number))

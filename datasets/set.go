@@ -20,17 +20,6 @@ const (
 	Checkouts    Kind = "checkouts" // Whole source trees.
 )
 
-// Origin says how a row got its label.
-type Origin string
-
-// The origins of a label.
-const (
-	Reported   Origin = "reported"   // By the authors of the set.
-	Rerun      Origin = "rerun"      // By rerunning whole suites.
-	Unlabelled Origin = "unlabelled" // Not on a checkout's list, so non-flaky only by assumption.
-	Repaired   Origin = "repaired"   // A flaky test after its fix.
-)
-
 // Set is one labelled data set.
 type Set struct {
 	Name string
@@ -50,7 +39,7 @@ type Row struct {
 	Family  string
 	Name    string
 	Label   features.Class
-	Origin  Origin
+	Origin  features.Origin
 	Fold    int // The published fold, or 0.
 	// Excluded says why the row does not count where a model decides between flaky and not.
 	Excluded string

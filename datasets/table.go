@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"neuroflake/features"
 	"neuroflake/internal/csvfile"
 )
 
@@ -83,8 +84,8 @@ func (l *loader) parseRow(record csvfile.Record, number int) (Row, error) {
 			return row, err
 		}
 	}
-	if runs := record.Get("passing_runs"); runs != "" && row.Origin == Reported {
-		row.Origin = Rerun
+	if runs := record.Get("passing_runs"); runs != "" && row.Origin == features.Reported {
+		row.Origin = features.Rerun
 		passes, err := wholeNumber("passing_runs", runs, 0)
 		if err != nil {
 			return row, err

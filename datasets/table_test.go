@@ -49,8 +49,8 @@ func gzipped(t *testing.T, text string) string {
 func TestFormatsGiveTheSameRows(t *testing.T) {
 	const first, second = `{"project":"shop","code":"void a() {}","label":"time"}`, `{"Project":"Apache/Hadoop","code":"void b() {}","label":false,"tags":[1]}`
 	want := []Row{
-		{Number: 1, Project: "shop", Family: "shop", Label: features.Time, Origin: Reported, Weight: 1, Path: "Test.java", Source: []byte("void a() {}")},
-		{Number: 2, Project: "Apache/Hadoop", Family: "hadoop", Label: features.NonFlaky, Origin: Reported, Weight: 1, Path: "Test.java", Source: []byte("void b() {}")},
+		{Number: 1, Project: "shop", Family: "shop", Label: features.Time, Origin: features.Reported, Weight: 1, Path: "Test.java", Source: []byte("void a() {}")},
+		{Number: 2, Project: "Apache/Hadoop", Family: "hadoop", Label: features.NonFlaky, Origin: features.Reported, Weight: 1, Path: "Test.java", Source: []byte("void b() {}")},
 	}
 	for name, content := range map[string]string{
 		"CSV":        "project,full_code,label\nshop,void a() {},Time\nApache/Hadoop,void b() {},non flaky\n",
@@ -111,7 +111,7 @@ func TestClassFiles(t *testing.T) {
 	const header = "project,file_id,class,method,label,passing_runs\n"
 	sources := gzipped(t, `{"file_id":"f","path":"p/A.java","source":"class A {}\r\n"}`)
 	set := mustLoad(t, folderWith(t, "files.jsonl.gz", sources, "folds.csv", "project,fold\nx,2\n", "tests.csv", header+"x,f,p.A,m,non-flaky,0\n"), Options{})
-	want := Row{Number: 1, Project: "x", Family: "x", Name: "p.A#m", Label: features.NonFlaky, Origin: Rerun, Fold: 2, Excluded: neverPassed,
+	want := Row{Number: 1, Project: "x", Family: "x", Name: "p.A#m", Label: features.NonFlaky, Origin: features.Rerun, Fold: 2, Excluded: neverPassed,
 		Weight: 1, Path: "p/A.java", Source: []byte("class A {}\n"), Method: "p.A#m", CarriageReturns: true}
 	if !reflect.DeepEqual(set.Rows, []Row{want}) {
 		t.Errorf("got %+v", set.Rows)
@@ -148,14 +148,14 @@ func TestAFamilyDeclaredInOneSetHoldsInAll(t *testing.T) {
 func TestSample(t *testing.T) {
 	set := &Set{}
 	for i := range 300 {
-		row := Row{Number: i + 1, Project: "large", Label: features.NonFlaky, Origin: Rerun, Weight: 1}
+		row := Row{Number: i + 1, Project: "large", Label: features.NonFlaky, Origin: features.Rerun, Weight: 1}
 		switch {
 		case i < 10:
 			row.Label = features.Flaky
 		case i < 15:
 			row.Project = "small"
 		case i < 100:
-			row.Origin = Reported
+			row.Origin = features.Reported
 		}
 		set.Rows = append(set.Rows, row)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
+	"neuroflake/internal/parallel"
 )
 
 func (c *Corpus) analyseRows(ctx context.Context, set *datasets.Set, summary *SetSummary) ([]*Sample, error) {
@@ -13,7 +14,7 @@ func (c *Corpus) analyseRows(ctx context.Context, set *datasets.Set, summary *Se
 	samples := make([]*Sample, len(rows))
 	done := c.options.counter("analysing "+set.Name, len(rows))
 	groups := bySource(rows)
-	return samples, inParallel(ctx, len(groups), func(g int) error {
+	return samples, parallel.Try(ctx, len(groups), func(g int) error {
 		first := rows[groups[g][0]]
 		file := c.open(first.Path, first.Source, len(groups[g]) > 1)
 		for _, i := range groups[g] {

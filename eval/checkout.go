@@ -9,6 +9,7 @@ import (
 	"neuroflake/datasets"
 	"neuroflake/features"
 	"neuroflake/internal/javasyntax"
+	"neuroflake/internal/parallel"
 	"neuroflake/internal/sourcetree"
 	"neuroflake/internal/textfile"
 )
@@ -61,7 +62,7 @@ func (t *tree) read(ctx context.Context) error {
 	builder := features.NewBuilder(t.options.Features)
 	sources, failures := make([][]byte, len(paths)), make([]error, len(paths))
 	done := t.options.counter("reading "+t.Project, len(paths))
-	err = inParallel(ctx, len(paths), func(i int) error {
+	err = parallel.Try(ctx, len(paths), func(i int) error {
 		if sources[i], failures[i] = textfile.Read(paths[i], javasyntax.MaxBytes); failures[i] == nil {
 			_, failures[i] = builder.Add(t.relative(paths[i]), sources[i])
 		}
@@ -105,9 +106,9 @@ func (t *tree) rows(numbered int) []datasets.Row {
 	rows := make([]datasets.Row, len(entries))
 	for i, entry := range entries {
 		rows[i] = datasets.Row{Number: numbered + i + 1, Project: t.Project, Family: t.Family, Name: entry.ID,
-			Label: labels[i], Origin: datasets.Reported, Weight: 1, Path: entry.File, Source: t.sources[entry.File], Method: entry.ID}
+			Label: labels[i], Origin: features.Reported, Weight: 1, Path: entry.File, Source: t.sources[entry.File], Method: entry.ID}
 		if !rows[i].Flaky() {
-			rows[i].Origin = datasets.Unlabelled
+			rows[i].Origin = features.Unlabelled
 		}
 	}
 	// A tree in which no listed test was found would teach that all its tests are stable.
@@ -140,7 +141,7 @@ func (t *tree) reportNotFound(notFound []datasets.Listed, entries []features.Ent
 func (t *tree) analyse(ctx context.Context, rows []datasets.Row, numbered int) ([]*Sample, error) {
 	samples := make([]*Sample, len(rows))
 	done := t.options.counter("analysing "+t.Project, len(rows))
-	return samples, inParallel(ctx, len(rows), func(i int) error {
+	return samples, parallel.Try(ctx, len(rows), func(i int) error {
 		s := &Sample{Row: rows[i], Test: t.index.Test(rows[i].Number - numbered - 1)}
 		s.digest = s.Test.Digest()
 		if t.options.Features.Raw {

@@ -6,6 +6,7 @@ import (
 
 	"neuroflake/augment"
 	"neuroflake/datasets"
+	"neuroflake/internal/parallel"
 )
 
 // augmented returns the corpus with, or without, perturbed copies of its training rows.
@@ -16,10 +17,10 @@ func (c *Corpus) augmented(ctx context.Context, wanted bool) (*Corpus, error) {
 		return &result, nil
 	}
 	// A test of a checkout cannot be analysed again without the rest of its tree.
-	samples := slices.DeleteFunc(slices.Concat(c.Data, c.Extra), func(s *Sample) bool { return !s.trains() || s.set.Kind == datasets.Checkouts })
+	samples := slices.DeleteFunc(slices.Concat(c.data, c.extra), func(s *Sample) bool { return !s.trains() || s.set.Kind == datasets.Checkouts })
 	copies := make([]*Sample, len(samples))
 	done := c.options.counter("augmenting", len(samples))
-	err := inParallel(ctx, len(samples), func(i int) error {
+	err := parallel.Try(ctx, len(samples), func(i int) error {
 		copies[i] = c.perturbedCopy(samples[i])
 		done()
 		return nil

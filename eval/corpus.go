@@ -48,12 +48,12 @@ func (o Options) counter(stage string, total int) func() {
 
 // Corpus holds the analysed tests of a set under test and of the extra sets that only train.
 type Corpus struct {
-	Data, Extra []*Sample
 	// Sets describes the set under test, and then each extra one.
 	Sets []SetSummary
 
-	options Options
-	copies  map[*Sample]*Sample
+	data, extra []*Sample
+	options     Options
+	copies      map[*Sample]*Sample
 }
 
 // SetSummary describes a set as it was used.
@@ -107,9 +107,9 @@ func Prepare(ctx context.Context, data *datasets.Set, extra []*datasets.Set, opt
 			s.set, s.onlyFamily, s.Weight = &set, summary.Families == 1, cmp.Or(s.Weight, 1)
 		}
 		if c.Sets = append(c.Sets, summary); i == 0 {
-			c.Data = samples
+			c.data = samples
 		} else {
-			c.Extra = append(c.Extra, samples...)
+			c.extra = append(c.extra, samples...)
 		}
 	}
 	return c.augmented(ctx, options.Augment)
@@ -140,4 +140,4 @@ func (s *SetSummary) firstProblem() string {
 }
 
 // CheckLeaks measures how well layout, metadata or parse failures alone predict the labels of the set under test.
-func (c *Corpus) CheckLeaks(ctx context.Context) (*LeakCheck, error) { return checkLeaks(ctx, c.Data) }
+func (c *Corpus) CheckLeaks(ctx context.Context) (*LeakCheck, error) { return checkLeaks(ctx, c.data) }

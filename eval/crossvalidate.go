@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"neuroflake/features"
+	"neuroflake/internal/parallel"
 	"neuroflake/model"
 )
 
@@ -40,7 +41,7 @@ func (c *Corpus) crossValidate(ctx context.Context, options Options) (*crossRun,
 		return a.Number - b.Number
 	})
 	done := options.counter("predicting", len(run.predictions))
-	return run, inParallel(ctx, len(run.predictions), func(i int) (err error) {
+	return run, parallel.Try(ctx, len(run.predictions), func(i int) (err error) {
 		run.predictions[i], err = run.predict(ctx, run.predictions[i], run.predictions[i].Test)
 		done()
 		return err
@@ -58,7 +59,7 @@ func (r *crossRun) trainFolds(ctx context.Context) error {
 	}
 	models, failures := make([]*model.Model, len(firsts)), make([]error, len(firsts))
 	encoder, done := r.corpus.rememberingEncoder(r.options), r.options.counter("training", len(firsts))
-	err := inParallel(ctx, len(firsts), func(i int) error {
+	err := parallel.Try(ctx, len(firsts), func(i int) error {
 		models[i], failures[i] = firsts[i].side.train(ctx, fmt.Sprintf("fold-%d", firsts[i].Number), r.options.Config, encoder)
 		done()
 		return failures[i]
@@ -94,7 +95,7 @@ func (c *Corpus) rememberingEncoder(options Options) model.Encoder {
 	if options.Encoder == nil {
 		return nil
 	}
-	return &memoEncoder{Encoder: options.Encoder, done: options.counter("embedding", len(c.Data)+len(c.Extra)+len(c.copies))}
+	return &memoEncoder{Encoder: options.Encoder, done: options.counter("embedding", len(c.data)+len(c.extra)+len(c.copies))}
 }
 
 func (m *memoEncoder) Embed(ctx context.Context, test *features.Test) ([]float32, error) {

@@ -3,7 +3,6 @@ package eval
 import (
 	"slices"
 
-	"neuroflake/datasets"
 	"neuroflake/features"
 )
 
@@ -32,10 +31,10 @@ func Score(predictions []Prediction) Figures {
 }
 
 // ranked reports whether the row counts in a ranking. A repaired test is no fair sample of the stable ones.
-func (p Prediction) ranked() bool { return p.Excluded == "" && p.Origin != datasets.Repaired }
+func (p Prediction) ranked() bool { return p.Excluded == "" && p.Origin != features.Repaired }
 
 // decided reports whether the row counts where flaky-or-not is right or wrong, which needs a real label.
-func (p Prediction) decided() bool { return p.ranked() && p.Origin != datasets.Unlabelled }
+func (p Prediction) decided() bool { return p.ranked() && p.Origin != features.Unlabelled }
 
 func keep(predictions []Prediction, wanted func(Prediction) bool) []Prediction {
 	var kept []Prediction
@@ -62,7 +61,7 @@ func causeFigures(predictions []Prediction) *Classification {
 
 func comparableFigures(predictions []Prediction) *Classification {
 	rows := keep(predictions, func(p Prediction) bool {
-		return p.HasCause() || !p.Flaky() && p.Origin != datasets.Repaired && p.Origin != datasets.Unlabelled
+		return p.HasCause() || !p.Flaky() && p.Origin != features.Repaired && p.Origin != features.Unlabelled
 	})
 	if !hasBothLabels(rows) {
 		return nil

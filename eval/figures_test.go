@@ -13,7 +13,7 @@ import (
 )
 
 func predicted(project string, label features.Class, risk float64) Prediction {
-	row := datasets.Row{Project: project, Label: label, Origin: datasets.Reported, Weight: 1}
+	row := datasets.Row{Project: project, Label: label, Origin: features.Reported, Weight: 1}
 	return Prediction{Sample: &Sample{Row: row, Test: &features.Test{}}, Risk: risk, Class: features.NonFlaky, Cause: features.Time}
 }
 
@@ -83,14 +83,14 @@ func TestTiesCountAsChance(t *testing.T) {
 func TestWhichRowsEachProtocolCounts(t *testing.T) {
 	table := smallTable()
 	table[0].Excluded, table[11].Excluded = "unclean", "unclean"
-	table[1].Label, table[12].Origin, table[13].Origin = features.Flaky, datasets.Repaired, datasets.Unlabelled
+	table[1].Label, table[12].Origin, table[13].Origin = features.Flaky, features.Repaired, features.Unlabelled
 	f := Score(table)
 	got := []int{f.Cause.Tests, f.Comparable.Tests, f.SixClass.Tests, f.Detection.Tests, f.Ranking.Projects[0].Tests}
 	if want := []int{10, 17, 15, 16, 17}; !slices.Equal(got, want) {
 		t.Errorf("cause, comparable, six_class, detection and ranking count %v rows, want %v", got, want)
 	}
 	for _, p := range table[11:] {
-		p.Origin = datasets.Repaired
+		p.Origin = features.Repaired
 	}
 	if f := Score(table); len(f.Headline()) != 1 || f.Comparable != nil || f.Calibration != nil {
 		t.Errorf("repairs were taken for true negatives: %+v", f)

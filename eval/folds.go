@@ -104,7 +104,7 @@ func (c *Corpus) scheme(split Split) Scheme {
 	switch {
 	case split.Scheme != "":
 		return split.Scheme
-	case c.Data[0].Fold != 0 && split.Count == 0:
+	case c.data[0].Fold != 0 && split.Count == 0:
 		return Published
 	case c.Sets[0].Kind == datasets.Checkouts && c.Sets[0].Projects == 1:
 		return ByClass
@@ -117,7 +117,7 @@ func (c *Corpus) partition(split Split) (map[int][]*Sample, error) {
 	var foldOf func(*Sample) int
 	switch split.Scheme {
 	case Published:
-		if c.Data[0].Fold == 0 {
+		if c.data[0].Fold == 0 {
 			return nil, errors.New("it has no published folds")
 		}
 		if split.Count != 0 {
@@ -128,13 +128,13 @@ func (c *Corpus) partition(split Split) (map[int][]*Sample, error) {
 		if split.Count < 0 {
 			return nil, fmt.Errorf("cannot deal %d folds", split.Count)
 		}
-		dealt := deal(c.Data, split)
+		dealt := deal(c.data, split)
 		foldOf = func(s *Sample) int { return dealt[split.Scheme.group(s)] }
 	default:
 		return nil, fmt.Errorf("unknown scheme of folds %q", split.Scheme)
 	}
 	parts := map[int][]*Sample{}
-	for _, s := range c.Data {
+	for _, s := range c.data {
 		parts[foldOf(s)] = append(parts[foldOf(s)], s)
 	}
 	return parts, nil

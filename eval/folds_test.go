@@ -54,7 +54,7 @@ func mustFolds(t *testing.T, corpus *Corpus, split Split) []Fold {
 func checkApart(t *testing.T, corpus *Corpus, train []model.Example, rows []*Sample) {
 	t.Helper()
 	digestOf := map[*features.Test]string{}
-	for _, s := range slices.Concat(corpus.Data, corpus.Extra, slices.Collect(maps.Values(corpus.copies))) {
+	for _, s := range slices.Concat(corpus.data, corpus.extra, slices.Collect(maps.Values(corpus.copies))) {
 		digestOf[s.Test] = s.digest
 	}
 	families, digests := map[string]bool{}, map[string]bool{}
@@ -131,7 +131,7 @@ func TestInnerFoldsNeverSeeTheirOuterFold(t *testing.T) {
 func TestDealingIsSeededAndStratified(t *testing.T) {
 	// Four projects have a concurrency test, and the other four only stable ones.
 	rows := slices.DeleteFunc(eightProjects(), func(row labeltest.Row) bool { return row.Project > "dog" && row.Label != features.NonFlaky })
-	samples := mustPrepare(t, Options{}, loadRows(t, "data", rows)).Data
+	samples := mustPrepare(t, Options{}, loadRows(t, "data", rows)).data
 	first := deal(samples, Split{Seed: 1})
 	for seed := range uint64(20) {
 		folds := deal(samples, Split{Seed: seed})
@@ -189,7 +189,7 @@ func TestRowsThatShareAFileAreAnalysedAsIfAlone(t *testing.T) {
 	for _, method := range []string{"p.A#reads", "p.A#writes", "p.A#helper"} {
 		set.Rows = append(set.Rows, datasets.Row{Label: features.Flaky, Path: "A.java", Source: source, Method: method})
 	}
-	for _, s := range mustPrepare(t, Options{}, set).Data {
+	for _, s := range mustPrepare(t, Options{}, set).data {
 		if alone, err := features.Method(s.Path, source, s.Method, features.Options{}); err != nil || !reflect.DeepEqual(s.Test, alone) {
 			t.Errorf("%s: got %+v, want %+v, %v", s.Method, s.Test, alone, err)
 		}

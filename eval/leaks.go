@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"neuroflake/features"
+	"neuroflake/internal/parallel"
 )
 
 const (
@@ -85,7 +86,7 @@ func observe(ctx context.Context, samples []*Sample, all []trace) ([]observation
 	}
 	ids := sortedIDs(samples)
 	rows := make([]observation, len(samples))
-	return rows, inParallel(ctx, len(samples), func(i int) error {
+	return rows, parallel.Try(ctx, len(samples), func(i int) error {
 		rows[i] = observation{Sample: samples[i], fold: folds[samples[i].Family]}
 		if len(folds) < leakFolds {
 			rows[i].fold = i % leakFolds

@@ -13,11 +13,7 @@ func Run(ctx context.Context, data *datasets.Set, extra []*datasets.Set, options
 	if options.Stress && data.Kind == datasets.Checkouts {
 		return nil, fmt.Errorf("%s: the tests of whole checkouts cannot be perturbed", data.Name)
 	}
-	corpus, err := Prepare(ctx, data, extra, options)
-	if err != nil {
-		return nil, err
-	}
-	run, err := corpus.crossValidate(ctx, options)
+	run, err := prepareAndValidate(ctx, data, extra, options)
 	if err != nil {
 		return nil, err
 	}
@@ -33,6 +29,14 @@ func Run(ctx context.Context, data *datasets.Set, extra []*datasets.Set, options
 	}
 	report.Notes = notes(report)
 	return report, nil
+}
+
+func prepareAndValidate(ctx context.Context, data *datasets.Set, extra []*datasets.Set, options Options) (*crossRun, error) {
+	corpus, err := Prepare(ctx, data, extra, options)
+	if err != nil {
+		return nil, err
+	}
+	return corpus.crossValidate(ctx, options)
 }
 
 var errNoProtocol = errors.New("its labels support no protocol: that takes tests with causes, " +
@@ -114,11 +118,7 @@ func (s study) compareCallees(ctx context.Context) error {
 		return nil
 	}
 	options.Features.SkipCallees = true
-	corpus, err := Prepare(ctx, s.data, s.extra, options)
-	if err != nil {
-		return err
-	}
-	run, err := corpus.crossValidate(ctx, options)
+	run, err := prepareAndValidate(ctx, s.data, s.extra, options)
 	if err != nil {
 		return err
 	}

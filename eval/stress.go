@@ -9,6 +9,7 @@ import (
 	"neuroflake/augment"
 	"neuroflake/datasets"
 	"neuroflake/features"
+	"neuroflake/internal/parallel"
 )
 
 // StressOptions says what a stress test does to the tests.
@@ -32,11 +33,7 @@ func Stress(ctx context.Context, data *datasets.Set, extra []*datasets.Set, opti
 	if data.Kind == datasets.Checkouts {
 		return nil, fmt.Errorf("%s: whole checkouts can be stressed only as unlabelled source trees", data.Name)
 	}
-	corpus, err := Prepare(ctx, data, extra, options)
-	if err != nil {
-		return nil, err
-	}
-	run, err := corpus.crossValidate(ctx, options)
+	run, err := prepareAndValidate(ctx, data, extra, options)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +47,7 @@ func (r *crossRun) stressWith(ctx context.Context, options StressOptions) (*Stre
 	}
 	// One task takes a row through all forms, so that its source is parsed once.
 	trials, done := make([]rowTrial, len(rows)), r.options.counter("perturbing", len(rows))
-	err := inParallel(ctx, len(rows), func(i int) (err error) {
+	err := parallel.Try(ctx, len(rows), func(i int) (err error) {
 		trials[i], err = r.perturbRow(ctx, rows[i], options)
 		done()
 		return err

@@ -8,6 +8,7 @@ import (
 	"neuroflake/augment"
 	"neuroflake/features"
 	"neuroflake/internal/javasyntax"
+	"neuroflake/internal/parallel"
 	"neuroflake/internal/sourcetree"
 	"neuroflake/internal/textfile"
 	"neuroflake/model"
@@ -88,7 +89,7 @@ func (t *stressedTree) read(ctx context.Context, root string) ([]Problem, error)
 // score predicts every test in one version of the tree.
 func (t *stressedTree) score(ctx context.Context, sources [][]byte) ([]scoredTest, []Problem, error) {
 	builder, problems := features.NewBuilder(t.options.Features), make([]Problem, len(sources))
-	err := inParallel(ctx, len(sources), func(i int) error {
+	err := parallel.Try(ctx, len(sources), func(i int) error {
 		if info, err := builder.Add(t.paths[i], sources[i]); err != nil {
 			problems[i] = Problem{Name: t.paths[i], Reason: err.Error()}
 		} else if info.ErrorLine > 0 {
@@ -104,7 +105,7 @@ func (t *stressedTree) score(ctx context.Context, sources [][]byte) ([]scoredTes
 		return nil, nil, err
 	}
 	tests := make([]scoredTest, index.Len())
-	err = inParallel(ctx, len(tests), func(i int) error {
+	err = parallel.Try(ctx, len(tests), func(i int) error {
 		test := index.Test(i)
 		p, err := t.model.Predict(ctx, test, t.options.Encoder)
 		tests[i] = scoredTest{testKey{id: test.ID, file: test.File}, test.Line, test.Body.File, Verdict{p.Risk, p.Class, p.Cause}}
@@ -146,7 +147,7 @@ func (t *stressedTree) perturb(ctx context.Context, form augment.Form, seed uint
 		declaresTests[test.bodyFile] = true
 	}
 	sources, differs := slices.Clone(t.sources), make([]bool, len(t.sources))
-	err := inParallel(ctx, len(sources), func(i int) error {
+	err := parallel.Try(ctx, len(sources), func(i int) error {
 		if !declaresTests[t.paths[i]] {
 			return nil
 		}

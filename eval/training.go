@@ -54,7 +54,7 @@ func (c *Corpus) trainingSide(held heldOut) *trainingSide {
 	}
 	side, firstSet := &trainingSide{}, map[repeat]*datasets.Set{}
 	var used []*Sample
-	for _, s := range slices.Concat(c.Data, c.Extra) {
+	for _, s := range slices.Concat(c.data, c.extra) {
 		key := repeat{s.digest, s.Label, s.Test.Context}
 		switch {
 		case !s.trains() || held.rows[s]:
@@ -80,19 +80,10 @@ func (c *Corpus) trainingSide(held heldOut) *trainingSide {
 }
 
 func (s *Sample) example() model.Example {
-	example := model.Example{Test: s.Test, Label: s.Label, Family: s.Family, Set: s.set.Name, Weight: s.Weight}
+	example := model.Example{Test: s.Test, Label: s.Label, Family: s.Family, Set: s.set.Name, Origin: s.Origin, Weight: s.Weight}
 	if s.onlyFamily {
 		// Validation and mining need several groups, and one project's are its classes.
 		example.Family = ByClass.group(s)
-	}
-	switch s.Origin {
-	case datasets.Rerun:
-		example.Origin = model.Rerun
-	case datasets.Unlabelled:
-		example.Origin = model.Unlabelled
-	case datasets.Repaired:
-		example.Origin = model.Repaired
-	case datasets.Reported:
 	}
 	return example
 }

@@ -23,3 +23,14 @@ func Causes() []Class {
 
 // Classes returns the five causes and then NonFlaky.
 func Classes() []Class { return append(Causes(), NonFlaky) }
+
+// Origin says how a test got its label. The zero value counts as Reported.
+type Origin string
+
+// The origins of a label.
+const (
+	Reported   Origin = "reported"   // By a person or a study.
+	Rerun      Origin = "rerun"      // By rerunning whole suites; such tests calibrate the risk.
+	Unlabelled Origin = "unlabelled" // Not on a checkout's list, so non-flaky only by assumption.
+	Repaired   Origin = "repaired"   // A flaky test after its fix.
+)

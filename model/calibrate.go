@@ -55,7 +55,7 @@ func (c *calibration) oddsPerScore(context features.Context) float64 {
 const assumedBaseRate = 0.03
 
 func (m *Model) calibrate(held []heldOut) {
-	held = slices.DeleteFunc(held, func(h heldOut) bool { return h.Origin == Repaired })
+	held = slices.DeleteFunc(held, func(h heldOut) bool { return h.Origin == features.Repaired })
 	info, c := &m.stored.Info, &m.stored.Calibration
 	c.Norms = norms(held)
 	rows := make([]row, len(held))
@@ -69,7 +69,7 @@ func (m *Model) calibrate(held []heldOut) {
 		info.BaseRate, info.Threshold, info.CalibratedOn = assumedBaseRate, 0.5, "nothing"
 		return
 	}
-	sample := slices.DeleteFunc(slices.Clone(held), func(h heldOut) bool { return h.Origin != Rerun })
+	sample := slices.DeleteFunc(slices.Clone(held), func(h heldOut) bool { return h.Origin != features.Rerun })
 	if info.CalibratedOn = "reruns"; !hasBothLabels(sample) {
 		sample, info.CalibratedOn = held, "labels"
 	}

@@ -119,7 +119,7 @@ type balance struct{ flaky, others float64 }
 func (b balance) add(r *row) balance {
 	if r.flaky() {
 		b.flaky++
-	} else if r.Origin != Repaired {
+	} else if r.Origin != features.Repaired {
 		b.others++
 	}
 	return b
@@ -141,7 +141,7 @@ func comparableRows(rows []row) func(*row) bool {
 	for i := range rows {
 		sets[rows[i].Set] = sets[rows[i].Set].add(&rows[i])
 	}
-	return func(r *row) bool { return r.Origin != Repaired && sets[r.Set].mixed() }
+	return func(r *row) bool { return r.Origin != features.Repaired && sets[r.Set].mixed() }
 }
 
 func weighRiskByClass(rows []row, beta float64) {

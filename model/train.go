@@ -5,24 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"neuroflake/dtm"
 	"neuroflake/features"
-)
-
-// Origin says how an example got its label. The zero value is Reported.
-type Origin string
-
-// The origins of a label.
-const (
-	Reported   Origin = ""           // By a person or a study.
-	Rerun      Origin = "rerun"      // By rerunning whole suites; such examples calibrate the risk.
-	Unlabelled Origin = "unlabelled" // Non-flaky only by assumption.
-	Repaired   Origin = "repaired"   // A flaky test after its fix.
+	"neuroflake/internal/parallel"
 )
 
 // Example is a labelled test. Only Test reaches the model's inputs; the other
@@ -32,7 +19,7 @@ type Example struct {
 	Label features.Class // One of the six classes, or features.Flaky.
 	// Family names the project with its forks, and Set the collection that it came from.
 	Family, Set string
-	Origin      Origin
+	Origin      features.Origin
 	// Copy marks a perturbed copy of another example.
 	Copy bool
 	// Weight is the number of tests that a sampled example stands for; 0 means 1.
@@ -92,20 +79,13 @@ func checkExamples(examples []Example) error {
 }
 
 func prepareRows(ctx context.Context, rows []row, c *Config, encoder Encoder) error {
-	group, ctx := errgroup.WithContext(ctx)
-	for chunk := range slices.Chunk(rows, len(rows)/runtime.GOMAXPROCS(0)+1) {
-		group.Go(func() (err error) {
-			for i := 0; i < len(chunk) && err == nil; i++ {
-				r := &chunk[i]
-				r.terms, err = termsOf(c.Symbols, r.Test), ctx.Err()
-				if err == nil && c.usesEmbedding() {
-					r.pooled, err = pool(ctx, encoder, r.Test, c.Pooling)
-				}
-			}
-			return err
-		})
-	}
-	return group.Wait()
+	return parallel.Try(ctx, len(rows), func(i int) (err error) {
+		r := &rows[i]
+		if r.terms = termsOf(c.Symbols, r.Test); c.usesEmbedding() {
+			r.pooled, err = pool(ctx, encoder, r.Test, c.Pooling)
+		}
+		return err
+	})
 }
 
 // fit trains a model without calibration. It writes to rows.

@@ -42,7 +42,7 @@ func inventedExamples(t *testing.T, families int) []Example {
 	for family := range families {
 		for _, class := range append(features.Classes(), slices.Repeat([]features.Class{features.NonFlaky}, 9)...) {
 			test := method(t, fmt.Sprintf("%s(); step%d();", invented[class], len(examples)))
-			examples = append(examples, Example{Test: test, Label: class, Family: fmt.Sprint(family), Origin: Rerun})
+			examples = append(examples, Example{Test: test, Label: class, Family: fmt.Sprint(family), Origin: features.Rerun})
 		}
 	}
 	return examples

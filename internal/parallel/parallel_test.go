@@ -1,6 +1,8 @@
 package parallel
 
 import (
+	"context"
+	"errors"
 	"runtime"
 	"sync"
 	"testing"
@@ -32,4 +34,22 @@ func TestAPanicOnAnyGoroutineReachesTheCaller(t *testing.T) {
 		started.Wait() // So one of the two steps is on a helper.
 		panic("step failed")
 	})
+}
+
+func TestTryStopsAtTheFirstErrorOrAnInterrupt(t *testing.T) {
+	broken, steps := errors.New("broken"), 0
+	err := TryOn(t.Context(), 1, 10, func(i int) error {
+		if steps++; i == 2 {
+			return broken
+		}
+		return nil
+	})
+	if !errors.Is(err, broken) || steps != 3 {
+		t.Errorf("%v after %d steps", err, steps)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := Try(ctx, 10, func(int) error { return broken }); !errors.Is(err, context.Canceled) {
+		t.Errorf("after an interrupt: %v", err)
+	}
 }
