@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +34,7 @@ type hunk struct {
 	// The starts count from 1. An empty side starts at the line after the gap.
 	oldStart, newStart int
 	removed, added     []string
-	// matters is false when only comments or layout changed.
+	// matters is false when only comments, layout or the project's own version changed.
 	matters bool
 }
 
@@ -105,11 +106,33 @@ func parseChanges(patch []byte) []*change {
 	for _, c := range changes {
 		for _, f := range c.files {
 			for i, h := range f.hunks {
-				f.hunks[i].matters = len(h.removed)+len(h.added) > maxComparedLines || !slices.Equal(meaning(f.name(), h.removed), meaning(f.name(), h.added))
+				f.hunks[i].matters = len(h.removed)+len(h.added) > maxComparedLines ||
+					!c.onlyReleases(f.name(), h) && !slices.Equal(meaning(f.name(), h.removed), meaning(f.name(), h.added))
 			}
 		}
 	}
 	return changes
+}
+
+var (
+	ownVersion = lazyPattern(`^\s*(?:"version"\s*:|version\s*=)`)
+	pomVersion = lazyPattern(`^\s*<(?:version|tag|project\.build\.outputTimestamp)>`)
+)
+
+// onlyReleases reports whether a hunk just gives the project a new version.
+func (c *change) onlyReleases(file string, h hunk) bool {
+	pattern := ownVersion()
+	switch path.Base(file) {
+	case "pom.xml":
+		// A dependency's version looks the same, so only the commit can tell.
+		if pattern = pomVersion(); !strings.HasPrefix(c.subject, "[maven-release-plugin]") {
+			return false
+		}
+	case "package.json", "gradle.properties":
+	default:
+		return false
+	}
+	return !slices.ContainsFunc(slices.Concat(h.removed, h.added), func(line string) bool { return !pattern.MatchString(line) })
 }
 
 func (f *fileChange) parseLine(line string) {

@@ -18,10 +18,10 @@ var symptoms = sync.OnceValue(func() []symptom {
 	var list []symptom
 	for _, row := range [][3]string{
 		{"a port is in use", `address already in use|EADDRINUSE|only one usage of each socket address|port \d+ (?:is|was) already in use|AddrInUse`, networkCode},
+		{"Docker is not available", `could not find a valid Docker environment|attempts to find a Docker environment failed|cannot connect to the Docker daemon`, `docker`},
 		{"the network or a service is unreachable", `connection refused|ECONNREFUSED|ConnectException|actively refused|ECONNRESET|connection reset|ENOTFOUND|EAI_AGAIN|` +
 			`UnknownHostException|no such host|name or service not known|failure in name resolution|nodename nor servname|network is unreachable|ENETUNREACH|` +
-			`EHOSTUNREACH|no route to host|connect(?:ion)? timed out|ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout|` +
-			`could not find a valid Docker environment|cannot connect to the Docker daemon`, networkCode},
+			`EHOSTUNREACH|no route to host|connect(?:ion)? timed out|ETIMEDOUT|dial tcp .*i/o timeout|TLS handshake timeout`, networkCode},
 		{"the disk is full or read-only", `no space left on device|ENOSPC|disk quota exceeded|EDQUOT|not enough space on the disk|read-only file system|EROFS`,
 			`write|file|path|dir|\bwhile\b|\bfor\b|\bloop\b|["'\x60]/`},
 		{"the process ran out of file handles", `too many open files|EMFILE`, `open|close|defer|\bwith\b|\btry\b|\bwhile\b|\bfor\b`},

@@ -170,6 +170,17 @@ func TestTree(t *testing.T) {
 		"service down":                  {func(s *scene) { s.breakSource() }, refused, Environment, "unreachable"},
 		"service down, address changed": {func(s *scene) { s.edit(cart, "10 * 3", "connect(8081)") }, refused, Uncertain, "can cause that"},
 
+		"no Docker": {func(s *scene) { s.breakSource() },
+			"java.lang.IllegalStateException: Previous attempts to find a Docker environment failed. Will not retry.", Environment, "Docker"},
+		"service down after a release": {func(s *scene) {
+			s.write("pom.xml", "<version>1-SNAPSHOT</version>").git("add", "-A")
+			s.git("commit", "-q", "--amend", "-m", "Start")
+			s.edit("pom.xml", "-SNAPSHOT", "").commit("[maven-release-plugin] prepare release 1")
+		}, refused, Environment, "no recent change"},
+		"dependency upgraded": {func(s *scene) {
+			s.write("pom.xml", "<version>1</version>").commit("a").ran("").edit("pom.xml", "1", "2").commit("Upgrade")
+		}, wrongTotal, RealBug, "pom.xml changed"},
+
 		"known flake":                 {func(s *scene) { s.ran("", wrongTotal).edit(clock, "1", "2").commit("a") }, wrongTotal, Environment, "known flake"},
 		"flake of another kind":       {func(s *scene) { s.ran("", refused).breakSource().commit("a") }, wrongTotal, RealBug, "Cart.java changed"},
 		"known flake, source changed": {func(s *scene) { s.ran("", wrongTotal).breakSource().commit("a") }, wrongTotal, Uncertain, "not passed since"},
