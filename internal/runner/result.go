@@ -131,7 +131,7 @@ func (r *Result) AddReport(report *testreport.Report) {
 		case problem.Kind == testreport.BuildFailed:
 			r.Problem = "not compiled: " + problem.Headline()
 		case problem.Kind == testreport.SetupFailed:
-			r.Entries = append(r.Entries, Entry{ID: problem.Scope + "#", Status: Failed, Failure: &problem.Failure})
+			r.Entries = append(r.Entries, Entry{ID: ClassOf(problem.Scope) + "#", Status: Failed, Failure: &problem.Failure})
 		default:
 			r.Problem = problem.Headline()
 		}

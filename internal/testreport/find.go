@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
@@ -19,7 +18,7 @@ type Files struct {
 	Paths []string
 	// Missing has an error for each argument that led to no file.
 	Missing []error
-	// Ignored lists the files of a folder that are no reports, or that repeat another. Reports adds to it.
+	// Ignored lists the files of a folder that are no reports. Reports adds to it.
 	Ignored []string
 	// PartSize, if not 0, makes Reports give a larger report in Partial pieces of
 	// about so many tests, before its last piece or its error. A test may recur in them.
@@ -49,6 +48,7 @@ func Find(args []string) *Files {
 			}
 		}
 	}
+	f.Paths = PreferNamed(f.Paths)
 	return f
 }
 
@@ -67,7 +67,7 @@ func (f *Files) search(arg, dir string) (found int) {
 	if err != nil {
 		f.Missing = append(f.Missing, err)
 	}
-	entries = f.withoutTestNGCopies(dir, entries)
+	entries = withoutTestNGCopies(dir, entries)
 	for _, entry := range entries {
 		switch name, path := entry.Name(), filepath.Join(dir, entry.Name()); {
 		case entry.IsDir() && name != "node_modules" && name != ".git":
@@ -83,35 +83,6 @@ func (f *Files) search(arg, dir string) (found int) {
 	return found
 }
 
-// withoutTestNGCopies keeps one account of a run that TestNG also wrote up in
-// JUnit's format, in folders beside its own report. Surefire's account is preferred.
-func (f *Files) withoutTestNGCopies(dir string, entries []fs.DirEntry) []fs.DirEntry {
-	const native = "testng-results.xml"
-	if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == native }) {
-		return entries
-	}
-	underSurefire := strings.HasSuffix(dir, "-reports") && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return strings.HasPrefix(e.Name(), "TEST-") })
-	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		path := filepath.Join(dir, e.Name())
-		_, err := os.Stat(filepath.Join(path, "testng-failed.xml"))
-		isSuite := e.IsDir() && (err == nil || hasTestNGPages(path))
-		isCopy := isSuite || e.Name() == "junitreports" || e.Name() == native && underSurefire
-		if isCopy {
-			f.Ignored = append(f.Ignored, path)
-		}
-		return isCopy
-	})
-}
-
-// hasTestNGPages recognises a suite's folder, in which each XML file has an HTML twin.
-func hasTestNGPages(dir string) bool {
-	entries, _ := os.ReadDir(dir)
-	return len(entries) > 0 && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
-		_, err := os.Stat(filepath.Join(dir, strings.TrimSuffix(e.Name(), filepath.Ext(e.Name()))+".html"))
-		return err != nil
-	})
-}
-
 // Reports reads the files one at a time. It gives an error for each argument
 // and each file that yields no report, and goes on.
 func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
@@ -122,8 +93,8 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 			}
 		}
 		candidates := map[string]int{}
-		for _, arg := range f.searched {
-			candidates[arg]++
+		for _, path := range f.Paths {
+			candidates[f.searched[path]]++
 		}
 		for _, path := range f.Paths {
 			wanted := true
@@ -131,7 +102,7 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 			if !wanted {
 				return
 			}
-			if arg, searched := f.searched[path]; searched && !f.named[path] && errors.Is(err, errOtherFormat) && !strings.HasPrefix(filepath.Base(path), "TEST-") {
+			if arg, searched := f.searched[path]; searched && !f.named[path] && errors.Is(err, errOtherFormat) && !isSurefireReport(filepath.Base(path)) {
 				f.Ignored = append(f.Ignored, path)
 				if candidates[arg]--; candidates[arg] > 0 {
 					continue

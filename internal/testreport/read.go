@@ -37,7 +37,8 @@ const sniffBytes = 256 << 10
 // readers spares thousands of small reports a large buffer each.
 var readers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, sniffBytes) }}
 
-// ReadFile reads the report at path. Its errors name the file.
+// ReadFile reads a report of any dialect. Its errors name the file. A report
+// that ends early is no error: it has the tests so far and a Truncated problem.
 func ReadFile(path string) (*Report, error) {
 	return readFile(path, nil)
 }
@@ -51,8 +52,7 @@ func readFile(path string, parts *parts) (*Report, error) {
 	return readParts(path, file, parts)
 }
 
-// Read reads a report of any dialect, and gives it the name path. A report
-// that ends early is no error: it has the tests so far and a Truncated problem.
+// Read is ReadFile for a stream, which it calls path.
 func Read(path string, r io.Reader) (*Report, error) {
 	return readParts(path, r, nil)
 }

@@ -202,3 +202,29 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func TestTestNGNamesWhatSurefireLeftNameless(t *testing.T) {
+	surefire := func(name string) string {
+		return `<testsuite><testcase classname="p.A" name="` + name + `"/><testcase classname="p.A" name="` + name + `"><failure/></testcase></testsuite>`
+	}
+	native := func(second string) string {
+		return `<testng-results><class name="p.A"><test-method name="a" status="PASS"/><test-method name="b" status="` + second + `"/></class></testng-results>`
+	}
+	for name, c := range map[string]struct{ surefire, native, want string }{
+		"the same run":              {surefire("(p.A)"), native("FAIL"), "testng-results.xml"},
+		"a run without the failure": {surefire("(p.A)"), native("PASS"), "TEST-TestSuite.xml"},
+		"cut short":                 {surefire("(p.A)"), strings.TrimSuffix(native("FAIL"), "</testng-results>"), "TEST-TestSuite.xml"},
+		"named already":             {surefire("a"), native("FAIL"), "TEST-TestSuite.xml"},
+	} {
+		dir := filepath.Join(t.TempDir(), "surefire-reports")
+		if err := errors.Join(os.Mkdir(dir, 0o777), os.WriteFile(filepath.Join(dir, "TEST-TestSuite.xml"), []byte(c.surefire), 0o666),
+			os.WriteFile(filepath.Join(dir, "testng-results.xml"), []byte(c.native), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+		for _, arg := range []string{dir, filepath.Join(dir, "TEST-*.xml")} {
+			if got := Find([]string{arg}).Paths; !slices.Equal(got, []string{filepath.Join(dir, c.want)}) {
+				t.Errorf("%s: %s gives %v, want %s", name, arg, got, c.want)
+			}
+		}
+	}
+}

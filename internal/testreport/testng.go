@@ -2,6 +2,7 @@ package testreport
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -28,7 +29,10 @@ func (n *testNGReader) open(e element) *excerpt {
 	case "suite":
 		n.report.noteStart(e.attr("started-at"))
 	case "test":
-		n.variant = e.attr("name")
+		// These are the names that tools give a run without a suite file.
+		if n.variant = e.attr("name"); slices.Contains([]string{"Surefire test", "Command line test", "Gradle test", "Default test"}, n.variant) {
+			n.variant = ""
+		}
 	case "class":
 		if n.class = e.attr("name"); n.hasPart(1) {
 			n.finish()

@@ -82,8 +82,22 @@ func (m *maven) Build(ctx context.Context) error {
 			return runner.Unavailable("not compiled: " + mavenComplaint(exit))
 		}
 		m.config, err = readSurefireConfig(exit.Output, m.module)
+		m.config.canSeparate = m.config.canSeparate && !m.mayNeedTestNGReport()
 		return err
 	})
+}
+
+var testOnClass = regexp.MustCompile(`@Test\b(?:\([^()]*\))?[^{};()]*\bclass\s`)
+
+// mayNeedTestNGReport looks for a class whose tests Surefire may leave nameless.
+// TestNG's report names them, but each JVM of a batch would overwrite it.
+func (m *maven) mayNeedTestNGReport() bool {
+	for _, file := range m.sources {
+		if source, _ := os.ReadFile(file); testOnClass.Match(source) { // Without it, a batch is worth a try.
+			return true
+		}
+	}
+	return false
 }
 
 var mavenError = regexp.MustCompile(`(?m)^\[ERROR\] +(\S.*)$`)
@@ -163,7 +177,7 @@ var runningLine = regexp.MustCompile(`(?m)^(?:\[INFO\] )?Running ([\pL\pN_$.]+)\
 
 func (m *maven) read(exit *proc.Exit) *runner.Result {
 	result, output := runner.NewResult(exit), exit.Tail(1<<20)
-	for _, path := range reportsByAge(m.config.ownReports) {
+	for _, path := range testreport.PreferNamed(reportsByAge(m.config.ownReports)) {
 		if report, err := testreport.ReadFile(path); err != nil {
 			result.Problem = err.Error()
 		} else {
