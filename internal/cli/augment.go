@@ -31,24 +31,24 @@ func newAugmentCommand() *cobra.Command {
 		Use:   "augment PATH...",
 		Short: "Perturb Java source without changing what it does",
 		Long: "Perturb the methods of Java files, or bare methods, without changing what they do.\n" +
-			"One file, or - for standard input, is printed. With --out, files and folders are copied.",
+			"One file, or - for standard input, is printed. With --output, files and folders are copied.",
 		Example: "  neuroflake augment --list\n" +
 			"  neuroflake augment --form rename+opaque-predicate --seed 7 CacheTest.java\n" +
-			"  neuroflake augment --form all-removable --out perturbed src/test/java",
+			"  neuroflake augment --form all-removable --output perturbed src/test/java",
 		RunE: f.run,
 	}
-	cmd.Flags().StringVar(&f.form, "form", "rename+dead-code", "the form, or several joined by +")
+	cmd.Flags().StringVar(&f.form, "form", "rename+dead-code", "the `FORM`, or several joined by +")
 	cmd.Flags().BoolVar(&f.list, "list", false, "list the forms")
 	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 1, "seed of the random choices")
-	cmd.Flags().StringVar(&f.options.Method, "method", "", "change only the methods of this name")
-	cmd.Flags().StringVar(&f.out, "out", "", "folder for the perturbed copies")
+	cmd.Flags().StringVar(&f.options.Method, "method", "", "change only the methods of this `NAME`")
+	cmd.Flags().StringVarP(&f.out, "output", "o", "", "`FOLDER` for the perturbed copies")
 	labels := []string{string(features.NonFlaky)}
 	for _, cause := range features.Causes() {
 		labels = append(labels, string(cause))
 	}
 	f.label = choiceFlag(cmd, "label", "the code's class, which decoys will not suggest", labels...)
 	f.format = formatFlag(cmd)
-	_ = cmd.MarkFlagDirname("out")
+	_ = cmd.MarkFlagDirname("output")
 	_ = cmd.RegisterFlagCompletionFunc("form", completeForms)
 	return cmd
 }
@@ -106,7 +106,7 @@ func (f *augmentFlags) perturb(cmd *cobra.Command, report *perturbtree.Report, p
 	case len(paths) == 0:
 		return badInput(errors.New("name a Java file, a folder, or - for standard input"))
 	case f.out != "" && slices.Contains(paths, "-"):
-		return badInput(errors.New("standard input is printed, and cannot go with --out"))
+		return badInput(errors.New("standard input is printed, and cannot go with --output"))
 	case f.out != "":
 		plan, err := perturbtree.NewPlan(cmd.Context(), paths, f.out)
 		if err != nil {
@@ -115,7 +115,7 @@ func (f *augmentFlags) perturb(cmd *cobra.Command, report *perturbtree.Report, p
 		return report.Write(cmd.Context(), plan)
 	}
 	if info, err := os.Stat(paths[0]); len(paths) > 1 || err == nil && info.IsDir() {
-		return badInput(errors.New("a folder, or more than one file, needs --out"))
+		return badInput(errors.New("a folder, or more than one file, needs --output"))
 	}
 	read := func() ([]byte, error) { return textfile.Read(paths[0], javasyntax.MaxBytes) }
 	if paths[0] == "-" {
@@ -150,9 +150,14 @@ func warnAboutPerturbed(cmd *cobra.Command, report *perturbtree.Report) (changed
 	return changed
 }
 
+type formsDocument struct {
+	Schema int            `json:"schema"`
+	Forms  []augment.Form `json:"forms"`
+}
+
 func listForms(w io.Writer, format string) error {
 	if format == "json" {
-		return writeJSON(w, map[string]any{"schema": 1, "forms": augment.Forms()})
+		return writeJSON(w, formsDocument{1, augment.Forms()})
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "FORM\tGROUP\tCHANGE")

@@ -18,38 +18,43 @@ func newDatasetsCommand() *cobra.Command {
 	return commandGroup("datasets", "Fetch and check labelled data sets", fetch, newCheckCommand())
 }
 
-// commandGroup refuses a missing or unknown subcommand, where cobra would print help and succeed.
-func commandGroup(name, short string, commands ...*cobra.Command) *cobra.Command {
-	var names []string
-	for _, command := range commands {
-		names = append(names, command.Name())
-	}
-	group := &cobra.Command{Use: name, Short: short, RunE: func(cmd *cobra.Command, _ []string) error {
-		return badInput(fmt.Errorf("%s takes one of: %s", cmd.CommandPath(), strings.Join(names, ", ")))
-	}}
-	group.AddCommand(commands...)
-	return group
-}
-
 type fetchFlags struct {
 	out, from string
 	format    *string
 }
 
 func (f *fetchFlags) register(cmd *cobra.Command, from string) {
-	cmd.Flags().StringVarP(&f.out, "out", "o", cmd.Name(), "the `folder` to fill")
+	cmd.Flags().StringVarP(&f.out, "output", "o", cmd.Name(), "the `FOLDER` to fill")
 	cmd.Flags().StringVar(&f.from, "from", "", from)
 	f.format = formatFlag(cmd)
-	_ = cmd.MarkFlagDirname("out")
+	_ = cmd.MarkFlagDirname("output")
 }
 
 func (f *fetchFlags) options(bar *progress) datasets.FetchOptions {
 	return datasets.FetchOptions{From: f.from, Progress: func(done, total int) { bar.update("fetching", done, total) }}
 }
 
-func (f *fetchFlags) report(cmd *cobra.Command, document map[string]any, text string) error {
+// fetched starts the document of each fetch.
+type fetched struct {
+	Schema  int    `json:"schema"`
+	Dataset string `json:"dataset"`
+	Folder  string `json:"folder"`
+}
+
+type flakeBenchDocument struct {
+	fetched
+	Tests  int    `json:"tests"`
+	SHA256 string `json:"sha256"`
+}
+
+type checkoutsDocument struct {
+	fetched
+	DryRun    bool                `json:"dry_run"`
+	Checkouts []datasets.Revision `json:"checkouts"`
+}
+
+func (f *fetchFlags) report(cmd *cobra.Command, document any, text string) error {
 	if *f.format == "json" {
-		document["schema"], document["folder"] = 1, f.out
 		return writeJSON(cmd.OutOrStdout(), document)
 	}
 	_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\nEvaluate with: %s\n", text, plaintext.Line(plaintext.Command("neuroflake", "eval", f.out)))
@@ -69,11 +74,11 @@ func newFetchFlakeBenchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return f.report(cmd, map[string]any{"dataset": set.Name, "tests": len(set.Rows), "sha256": set.SHA256}, fmt.Sprintf(
+		return f.report(cmd, flakeBenchDocument{fetched{1, set.Name, f.out}, len(set.Rows), set.SHA256}, fmt.Sprintf(
 			"FlakeBench's %d tests are in place, and their digests match.\n"+
 				"Please cite Rahman, Dutta and Shi, Understanding and Improving Flaky Test Classification, OOPSLA 2025.", len(set.Rows)))
 	}
-	f.register(cmd, "`address` of a mirror of raw.githubusercontent.com")
+	f.register(cmd, "`ADDRESS` of a mirror of raw.githubusercontent.com")
 	return cmd
 }
 
@@ -96,7 +101,7 @@ func newFetchCheckoutsCommand() *cobra.Command {
 		Args: cobra.ExactArgs(1),
 		RunE: c.run,
 	}
-	c.register(cmd, "address or `folder` that holds owner/name repositories, in place of GitHub")
+	c.register(cmd, "address or `FOLDER` that holds owner/name repositories, in place of GitHub")
 	cmd.Flags().StringSliceVar(&c.projects, "project", nil, "fetch only these projects, whatever their number of tests")
 	cmd.Flags().IntVar(&c.minTests, "min-tests", 5, "leave out projects with fewer listed tests")
 	cmd.Flags().BoolVar(&c.dryRun, "dry-run", false, "list what would be fetched")
@@ -127,7 +132,7 @@ func (c *fetchCheckoutsCommand) run(cmd *cobra.Command, args []string) error {
 		_, err := fmt.Fprint(cmd.OutOrStdout(), text.String())
 		return err
 	}
-	return errors.Join(c.report(cmd, map[string]any{"dataset": "checkouts", "dry_run": c.dryRun, "checkouts": revisions}, text.String()), failures)
+	return errors.Join(c.report(cmd, checkoutsDocument{fetched{1, "checkouts", c.out}, c.dryRun, revisions}, text.String()), failures)
 }
 
 func (c *fetchCheckoutsCommand) choose(list string) ([]datasets.Revision, error) {

@@ -15,6 +15,12 @@ type checkCommand struct {
 	format     *string
 }
 
+type checkDocument struct {
+	Schema int             `json:"schema"`
+	Data   eval.SetSummary `json:"data"`
+	Leaks  *eval.LeakCheck `json:"leak_check"`
+}
+
 func newCheckCommand() *cobra.Command {
 	var c checkCommand
 	cmd := &cobra.Command{
@@ -45,7 +51,7 @@ func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if *c.format == "json" {
-		err = writeJSON(cmd.OutOrStdout(), map[string]any{"schema": 1, "data": corpus.Sets[0], "leak_check": leaks})
+		err = writeJSON(cmd.OutOrStdout(), checkDocument{1, corpus.Sets[0], leaks})
 	} else {
 		err = evalreport.CheckText(cmd.OutOrStdout(), corpus.Sets[0], leaks)
 	}

@@ -23,8 +23,8 @@ type encoderFlags struct {
 // addEncoderLocationFlags serves commands that only manage the encoder's files.
 func addEncoderLocationFlags(cmd *cobra.Command) *encoderFlags {
 	f := &encoderFlags{settings: encoder.Settings{Warn: func(message string) { warn(cmd, "%s", message) }}}
-	cmd.Flags().StringVar(&f.settings.CacheDir, "cache-dir", "", "`folder` for encoders and embeddings (default: neuroflake in the user's cache folder)")
-	cmd.Flags().StringVar(&f.settings.Library, "onnxruntime", "", "`path` of ONNX Runtime's shared library (default: the one that model pull set up)")
+	cmd.Flags().StringVar(&f.settings.CacheDir, "cache-dir", "", "`FOLDER` for encoders and embeddings (default: neuroflake in the user's cache folder)")
+	cmd.Flags().StringVar(&f.settings.Library, "onnxruntime", "", "`PATH` of ONNX Runtime's shared library (default: the one that model pull set up)")
 	_ = errors.Join(cmd.MarkFlagDirname("cache-dir"), cmd.MarkFlagFilename("onnxruntime")) // Both flags exist.
 	return f
 }
@@ -41,7 +41,7 @@ func addEncoderFlags(cmd *cobra.Command) *encoderFlags {
 // addEncoderChoiceFlags serves commands that train a head.
 func addEncoderChoiceFlags(cmd *cobra.Command) *encoderFlags {
 	f := addEncoderFlags(cmd)
-	cmd.Flags().StringVar(&f.model, "encoder", "", "the encoder's `name` on the Hugging Face hub (default: "+encoder.GraphCodeBERT+", or a known one that is installed)")
+	cmd.Flags().StringVar(&f.model, "encoder", "", "the encoder's `NAME` on the Hugging Face hub (default: "+encoder.GraphCodeBERT+", or a known one that is installed)")
 	// This fails only for a flag that is missing or already has completions.
 	_ = cmd.RegisterFlagCompletionFunc("encoder", cobra.FixedCompletions(encoder.KnownModels(), cobra.ShellCompDirectiveNoFileComp))
 	f.precision = precisionFlag(cmd)

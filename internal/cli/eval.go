@@ -29,7 +29,7 @@ func newEvalCommand() *cobra.Command {
 		Use:   "eval DATA [--extra DATA...]",
 		Short: "Measure a model on project families that it never saw",
 		Long:  "Cross-validate a model on DATA, and report every protocol that its labels support.\n" + aboutData,
-		Example: "  neuroflake eval flakebench --extra flakycat idoft --report report.html\n" +
+		Example: "  neuroflake eval flakebench --extra flakycat idoft --output report.html\n" +
 			"  neuroflake eval tests.csv --folds round-robin --repeats 5 --predictions predictions.csv\n" +
 			"  neuroflake eval . --flaky-list flaky.txt",
 		Args: c.oneData,
@@ -38,15 +38,15 @@ func newEvalCommand() *cobra.Command {
 	c.register(cmd)
 	c.format = formatFlag(cmd, "markdown", "html")
 	flags := cmd.Flags()
-	flags.StringVar(&c.predictions, "predictions", "", "write the out-of-fold predictions to this CSV `file`")
-	flags.StringArrayVar(&c.reports, "report", nil, "also write the report to this .txt, .json, .md or .html `file`; may be repeated")
+	flags.StringVar(&c.predictions, "predictions", "", "write the out-of-fold predictions to this CSV `FILE`")
+	flags.StringArrayVarP(&c.reports, "output", "o", nil, "also write the report to this .txt, .json, .md or .html `FILE` (repeatable)")
 	flags.BoolVar(&c.options.Split.Inner, "inner", false, "for tuning: cross-validate only within each fold's training side")
 	flags.IntVar(&c.options.Repeats, "repeats", 1, "run on this many consecutive seeds, and report mean and spread")
 	flags.BoolVar(&c.options.Ablations, "ablations", false, "also train and measure variants of the model")
 	flags.BoolVar(&c.options.Stress, "stress", false, "also measure the drop under each perturbation")
 	flags.BoolVar(&c.options.CompareCallees, "compare-callees", true, "on checkouts, also measure the model without the code under test")
 	_ = cmd.MarkFlagFilename("predictions", "csv")
-	_ = cmd.MarkFlagFilename("report")
+	_ = cmd.MarkFlagFilename("output")
 	return cmd
 }
 
@@ -105,7 +105,7 @@ func (c *evalCommand) check(args []string) error {
 	}
 	for _, path := range c.reports {
 		if reportWriter(filepath.Ext(path)) == nil {
-			return fmt.Errorf("--report %s: the name must end in .txt, .json, .md or .html", path)
+			return fmt.Errorf("--output %s: the name must end in .txt, .json, .md or .html", path)
 		}
 	}
 	return checkOutputs(append(c.reports, c.predictions), slices.Concat(args, c.extra, c.data.files()))

@@ -21,7 +21,7 @@ type evalFlags struct {
 func (f *evalFlags) register(cmd *cobra.Command) {
 	f.trainingFlags.register(cmd)
 	flags := cmd.Flags()
-	flags.StringArrayVar(&f.extra, "extra", nil, "further `DATA` to train on; may be repeated, or followed by several")
+	flags.StringArrayVar(&f.extra, "extra", nil, "further `DATA` to train on (repeatable, or followed by several)")
 	f.scheme = choiceFlag(cmd, "folds", "how to split DATA", "auto", string(eval.Published), string(eval.RoundRobin), string(eval.ByClass))
 	flags.IntVar(&f.options.Split.Count, "fold-count", 0, fmt.Sprintf("number of folds to deal (default %d)", eval.DefaultFolds))
 	flags.BoolVar(&f.options.Features.Raw, "raw", false, "use tokens as written, in place of the canonical form and its facts")

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -12,12 +11,13 @@ import (
 
 	"neuroflake/internal/atomicfile"
 	"neuroflake/internal/history"
+	"neuroflake/internal/testid"
 )
 
 type historyOptions struct {
 	filter               history.Filter
 	since, output        string
-	limit                int
+	top                  int
 	format, status, sort *string
 }
 
@@ -38,7 +38,7 @@ regression. With TEXT, show the tests whose id contains it, in detail.`,
 	flags.StringVar(&o.filter.Branch, "branch", "", "only the results of this branch")
 	flags.StringVar(&o.filter.Environment, "environment", "", "only the results of this environment")
 	flags.StringVar(&o.since, "since", "", "only commits since a `DATE`, or of the last days, as in 30d")
-	flags.IntVar(&o.limit, "limit", 0, "list at most `N` tests, 0 for all (default 50 as text, 200 as HTML, all as JSON)")
+	flags.IntVar(&o.top, "top", 0, "list the first `N` tests, or with 0 all (default: as text 50 that have failed, as HTML 200, as JSON all)")
 	resultFileFlag(cmd, &o.output)
 	statuses := []string{"any"}
 	for _, status := range history.Statuses() {
@@ -78,25 +78,24 @@ func withHistory(cmd *cobra.Command, work func(*history.DB) error) error {
 }
 
 func (o *historyOptions) run(cmd *cobra.Command, texts []string) (err error) {
-	if days, notDays := strconv.ParseUint(strings.TrimSuffix(o.since, "d"), 10, 16); notDays == nil && strings.HasSuffix(o.since, "d") {
-		o.filter.Since = time.Now().AddDate(0, 0, -int(days))
+	if days, ok := parseDays(o.since); ok {
+		o.filter.Since = time.Now().AddDate(0, 0, -days)
 	} else if o.filter.Since, err = parseTime("since", o.since); err != nil {
 		return err
 	}
-	if o.limit < 0 {
-		return badInput(errors.New("--limit cannot be negative"))
+	if o.top < 0 {
+		return badInput(errors.New("--top cannot be negative"))
 	}
 	if len(texts) > 0 {
-		o.filter.Keep = func(key history.Key) bool {
-			return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(key.ID+key.Case, text) })
-		}
+		o.filter.Keep = namedOrContaining(texts)
 	}
-	view := history.View{Sort: *o.sort, Limit: o.limit}
+	view := history.View{Sort: *o.sort, Limit: o.top}
 	if *o.status != "any" {
 		view.Status = history.Status(*o.status)
 	}
-	if !cmd.Flags().Changed("limit") {
+	if !cmd.Flags().Changed("top") {
 		view.Limit = map[string]int{"text": 50, "html": 200}[*o.format]
+		view.OnlyTroubled = *o.format == "text" && len(texts) == 0 && view.Status == ""
 	}
 	return withHistory(cmd, func(db *history.DB) error {
 		records, err := db.Load(cmd.Context(), o.filter)
@@ -114,4 +113,15 @@ func (o *historyOptions) run(cmd *cobra.Command, texts []string) (err error) {
 			return overview.WriteText(w, len(texts) > 0)
 		})
 	})
+}
+
+func namedOrContaining(texts []string) func(history.Key) bool {
+	var matchers []func(history.Key) bool
+	for _, text := range texts {
+		fits := testid.Matcher(text)
+		matchers = append(matchers, func(key history.Key) bool { return strings.Contains(key.ID+key.Case, text) || fits(key.ID) })
+	}
+	return func(key history.Key) bool {
+		return slices.ContainsFunc(matchers, func(matches func(history.Key) bool) bool { return matches(key) })
+	}
 }

@@ -46,6 +46,10 @@ func historyError(err error) error {
 
 // lookupHistory returns the records of tests by id, or none if there is no history.
 func lookupHistory(cmd *cobra.Command, dir string, ids []string) (map[string][]*history.Record, error) {
+	return queryHistory(cmd, dir, func(db *history.DB) (map[string][]*history.Record, error) { return db.Lookup(cmd.Context(), ids) })
+}
+
+func queryHistory(cmd *cobra.Command, dir string, query func(*history.DB) (map[string][]*history.Record, error)) (map[string][]*history.Record, error) {
 	path := historyPath(cmd, dir)
 	if path == "" {
 		return nil, nil
@@ -57,7 +61,7 @@ func lookupHistory(cmd *cobra.Command, dir string, ids []string) (map[string][]*
 		return nil, historyError(err)
 	}
 	defer db.Close()
-	records, err := db.Lookup(cmd.Context(), ids)
+	records, err := query(db)
 	return records, historyError(err)
 }
 

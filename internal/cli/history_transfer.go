@@ -14,6 +14,11 @@ import (
 	"neuroflake/internal/history"
 )
 
+type mergedDocument struct {
+	Schema int `json:"schema"`
+	history.Merged
+}
+
 func newHistoryMergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "merge DB...",
@@ -28,10 +33,7 @@ func newHistoryMergeCommand() *cobra.Command {
 			return historyError(err)
 		}
 		defer db.Close()
-		total := struct {
-			Schema int `json:"schema"`
-			history.Merged
-		}{Schema: 1}
+		total := mergedDocument{Schema: 1}
 		var failures error
 		for _, source := range sources {
 			merged, err := db.Merge(cmd.Context(), source)
@@ -70,7 +72,7 @@ func newHistoryLabelsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "labels",
 		Short:   "Write confirmed results as JSON Lines for train",
-		Example: "  neuroflake history labels --output labels.jsonl\n  neuroflake train labels.jsonl --out team.model",
+		Example: "  neuroflake history labels --output labels.jsonl\n  neuroflake train labels.jsonl --output team.model",
 		Args:    cobra.NoArgs,
 	}
 	var output string

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -67,16 +66,6 @@ func moduleFlag(cmd *cobra.Command, module *string) {
 	cmd.Flags().StringVar(module, "module", "", "`FOLDER` of the tests' module, from the top of the checkout, when the reports were moved out of it")
 }
 
-// parseTime reads a date or an RFC 3339 time. An empty text is the zero time.
-func parseTime(flag, text string) (time.Time, error) {
-	for _, layout := range []string{time.RFC3339, time.DateOnly} {
-		if parsed, err := time.Parse(layout, text); err == nil || text == "" {
-			return parsed, nil
-		}
-	}
-	return time.Time{}, badInput(fmt.Errorf("--%s %q: use a date like 2027-01-31, or a time like 2027-01-31T14:00:00Z", flag, text))
-}
-
 func (o *ingestOptions) run(cmd *cobra.Command, args []string) (err error) {
 	ctx := cmd.Context()
 	if o.given.Time, err = parseTime("time", o.when); err != nil {
@@ -112,7 +101,7 @@ func (o *ingestOptions) run(cmd *cobra.Command, args []string) (err error) {
 
 func warnIgnored(cmd *cobra.Command, files *testreport.Files) {
 	if n := len(files.Ignored); n > 0 {
-		warn(cmd, "passed over %d that are no reports or repeat another: %s", n, strings.Join(files.Ignored[:min(n, 10)], ", "))
+		warn(cmd, "files passed over, for they are no test reports: %d, such as %s", n, strings.Join(files.Ignored[:min(n, 3)], ", "))
 	}
 }
 
@@ -127,6 +116,9 @@ func (d *ingestDocument) admit(cmd *cobra.Command, report *testreport.Report, er
 	if cut := report.Problem(testreport.Truncated); cut != nil && !report.IsStream {
 		d.Rejected = append(d.Rejected, report.Path+": "+cut.Message)
 		return false
+	}
+	if report.Nameless() {
+		warn(cmd, "%s: Surefire left the methods of some TestNG classes nameless; keep the testng-results.xml of the same run beside it", report.Path)
 	}
 	for _, p := range report.Problems {
 		d.Problems = append(d.Problems, ingestProblem{report.Path, p.Kind, p.Scope, p.Headline()})

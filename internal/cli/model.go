@@ -10,14 +10,12 @@ import (
 )
 
 func newModelCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "model",
-		Short: "Set up and inspect the fused model's encoder",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(newModelPullCommand(), newModelInfoCommand())
-	return cmd
+	return commandGroup("model", "Set up and inspect the fused model's encoder", newModelPullCommand(), newModelInfoCommand())
+}
+
+type pullDocument struct {
+	Schema  int    `json:"schema"`
+	Encoder string `json:"encoder"`
 }
 
 func newModelPullCommand() *cobra.Command {
@@ -37,7 +35,7 @@ Without a name, this installs the encoder of the built-in fused model.`,
 	flags := addEncoderLocationFlags(cmd)
 	precision, format := precisionFlag(cmd), formatFlag(cmd)
 	var options encoder.PullOptions
-	cmd.Flags().StringVar(&options.From, "from", "", "read the checkpoint from this `folder`, not from the hub")
+	cmd.Flags().StringVar(&options.From, "from", "", "read the checkpoint from this `FOLDER`, not from the hub")
 	cmd.Flags().StringVar(&options.Revision, "revision", "", "commit, branch or tag on the hub (default: a pinned commit, or main)")
 	_ = cmd.MarkFlagDirname("from") // The flag exists.
 	cmd.MarkFlagsMutuallyExclusive("from", "revision")
@@ -53,10 +51,7 @@ Without a name, this installs the encoder of the built-in fused model.`,
 			return err
 		}
 		if *format == "json" {
-			return writeJSON(cmd.OutOrStdout(), struct {
-				Schema  int    `json:"schema"`
-				Encoder string `json:"encoder"`
-			}{1, spec.String()})
+			return writeJSON(cmd.OutOrStdout(), pullDocument{1, spec.String()})
 		}
 		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is ready\n", spec)
 		return err

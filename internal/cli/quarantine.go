@@ -20,18 +20,8 @@ import (
 const usualQuarantineDays = 90
 
 func newQuarantineCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "quarantine",
-		Short: "Excuse the known failures of flaky tests, with an owner and a deadline",
-		// A misspelt `gate` must not print the help and exit 0.
-		Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			return badInput(errors.New("quarantine needs a command: add, remove, list, check or gate"))
-		},
-	}
-	cmd.AddCommand(newQuarantineAddCommand(), newQuarantineRemoveCommand(), newQuarantineReviewCommand("list"),
-		newQuarantineReviewCommand("check"), newQuarantineGateCommand())
-	return cmd
+	return commandGroup("quarantine", "Excuse the known failures of flaky tests, with an owner and a deadline",
+		newQuarantineAddCommand(), newQuarantineRemoveCommand(), newQuarantineReviewCommand("list"), newQuarantineReviewCommand("check"), newQuarantineGateCommand())
 }
 
 // quarantineRun is what every quarantine command starts with.
@@ -66,9 +56,14 @@ func withQuarantine(cmd *cobra.Command, body func(q quarantineRun, args []string
 	return cmd
 }
 
+type entryDocument struct {
+	Schema int               `json:"schema"`
+	Entry  *quarantine.Entry `json:"entry"`
+}
+
 func (q quarantineRun) writeEntry(entry *quarantine.Entry, sentence string) error {
 	if q.json {
-		return writeJSON(q.cmd.OutOrStdout(), map[string]any{"schema": 1, "entry": entry})
+		return writeJSON(q.cmd.OutOrStdout(), entryDocument{1, entry})
 	}
 	_, err := fmt.Fprintln(q.cmd.OutOrStdout(), plaintext.Line(sentence))
 	return err
@@ -79,19 +74,24 @@ func newQuarantineAddCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "add ID",
 		Short:   "Quarantine a test that the history shows to be flaky, or renew its entry",
-		Example: "  neuroflake quarantine add 'shop.CartTest#expires' --category TIMING --owner @handle --deadline 2027-01-31",
+		Example: "  neuroflake quarantine add 'shop.CartTest#expires' --category TIMING --owner @handle --deadline 30d",
 		Args:    cobra.ExactArgs(1),
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&request.Category, "category", "", strings.Join(history.Causes(), ", ")+" (default: the cause that a rerun confirmed)")
 	flags.StringVar(&request.Owner, "owner", "", "the one person who will fix it; leave it out to get a suggestion")
-	flags.StringVar(&request.Deadline, "deadline", "", "last `DATE` on which the entry holds, like 2027-01-31")
+	flags.StringVar(&request.Deadline, "deadline", "", "last `DATE` on which the entry holds, like 2027-01-31, or the days from now, like 30d")
 	flags.StringVar(&request.Reason, "reason", "", "a note, or a link to a ticket")
 	flags.StringVar(&request.Module, "module", "", "the test's module, if several have its id")
 	dbFlag(cmd)
 	return withQuarantine(cmd, func(q quarantineRun, args []string) error {
 		request.Test = args[0]
-		records, err := lookupHistory(cmd, ".", request.IDs())
+		if days, ok := parseDays(request.Deadline); ok {
+			request.Deadline = time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly)
+		}
+		records, err := queryHistory(cmd, ".", func(db *history.DB) (map[string][]*history.Record, error) {
+			return db.Select(cmd.Context(), request.Matcher())
+		})
 		if err != nil {
 			return err
 		}

@@ -19,6 +19,11 @@ func (f *rerunFlags) candidates(cmd *cobra.Command, project *detect.Project, ids
 	if err != nil {
 		return nil, badInput(err)
 	}
+	for _, names := range [][]string{ids, f.suspects} {
+		if err := rerun.CompleteNames(cmd.Context(), project, f.project.Dir, names); err != nil {
+			return nil, badInput(err)
+		}
+	}
 	var candidates []rerun.Candidate
 	if len(ids) > 0 {
 		candidates, err = rerun.Named(cmd.Context(), project, ids)

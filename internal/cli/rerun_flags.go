@@ -51,7 +51,7 @@ func (f *rerunFlags) register(cmd *cobra.Command) {
 	flags.DurationVar(&f.Total, "budget", 0, "time for everything, builds included, such as 10m")
 	flags.StringArrayVar(&f.moduleBudgets, "module-budget", nil, "time for the modules in a folder, as `FOLDER=TIME`, or TIME for each other module")
 	flags.IntVar(&f.MaxRuns, "max-runs", schedule.DefaultMaxRuns, "most isolated runs of one test, with --from and a budget")
-	flags.StringVar(&f.shardText, "shard", "", "do part `i/n` of the work")
+	flags.StringVar(&f.shardText, "shard", "", "do part `I/N` of the work")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "print the plan and the runner's selectors, and run nothing")
 
 	flags.StringVarP(&f.project.Dir, "dir", "C", ".", "the project's `FOLDER`")
@@ -78,7 +78,7 @@ func (f *rerunFlags) check(cmd *cobra.Command, ids []string) (err error) {
 	case f.Timeout <= 0 || f.Total <= 0 && cmd.Flags().Changed("budget"):
 		return errors.New("--timeout and --budget must be above zero")
 	case f.top < 0:
-		return errors.New("--top must not be negative")
+		return errors.New("--top cannot be negative")
 	}
 	for _, id := range slices.Concat(ids, f.suspects) {
 		if err := detect.CheckID(id); err != nil {

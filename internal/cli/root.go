@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,11 @@ import (
 	"neuroflake/internal/plaintext"
 	"neuroflake/internal/settings"
 )
+
+func init() {
+	// The help lists commands in the order in which people need them.
+	cobra.EnableCommandSorting = false
+}
 
 // Main runs the process's command line and returns its exit code.
 func Main() int {
@@ -44,21 +50,42 @@ func newRootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	// Prediction.
-	root.AddCommand(newScanCommand(), newExplainCommand(), newMergeCommand(), newServeCommand())
-
-	// Models and research.
-	root.AddCommand(newAugmentCommand(), newStressCommand())
-	root.AddCommand(newTrainCommand(), newEvalCommand(), newDatasetsCommand())
-	root.AddCommand(newModelCommand())
-
-	// Reruns.
-	root.AddCommand(newRerunCommand())
-
-	// History.
-	root.AddCommand(newIngestCommand(), newHistoryCommand(), newQuarantineCommand(), newTriageCommand())
+	wantsVersion := root.Flags().Bool("version", false, "name this build and its built-in models")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *wantsVersion {
+			return writeVersion(cmd.OutOrStdout(), "text")
+		}
+		return cmd.Help()
+	}
+	addSection(root, "Predict:", newScanCommand(), newExplainCommand(), newMergeCommand(), newServeCommand())
+	addSection(root, "Confirm and track:", newRerunCommand(), newIngestCommand(), newHistoryCommand(), newQuarantineCommand(), newTriageCommand())
+	addSection(root, "Models and research:", newModelCommand(), newTrainCommand(), newEvalCommand(), newStressCommand(), newAugmentCommand(), newDatasetsCommand())
+	root.AddCommand(newVersionCommand())
 
 	settings.Install(root)
+	acceptAliases(root)
 	markFailures(root)
 	return root
+}
+
+// addSection adds commands under a heading of the help.
+func addSection(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+// commandGroup refuses a missing or unknown subcommand, where cobra would print help and succeed.
+func commandGroup(name, short string, commands ...*cobra.Command) *cobra.Command {
+	var names []string
+	for _, command := range commands {
+		names = append(names, command.Name())
+	}
+	group := &cobra.Command{Use: name, Short: short, RunE: func(cmd *cobra.Command, _ []string) error {
+		return badInput(fmt.Errorf("%s takes one of: %s", cmd.CommandPath(), strings.Join(names, ", ")))
+	}}
+	group.AddCommand(commands...)
+	return group
 }

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"errors"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/gcpace"
 	"neuroflake/internal/plaintext"
 	"neuroflake/internal/scan"
+	"neuroflake/internal/testid"
 )
 
 type scanCommand struct {
@@ -31,8 +31,8 @@ func newScanCommand() *cobra.Command {
 	}
 	c := &scanCommand{sources: addSourceFlags(cmd), scanner: addScannerFlags(cmd), report: addScanReportFlags(cmd)}
 	c.scanner.addBudget(cmd)
-	cmd.Flags().StringVar(&c.changed, "changed", "", "report only the tests that were added or affected since leaving this git `ref`")
-	cmd.Flags().StringVar(&c.shard, "shard", "", "score only part `i/n` of the tests; merge joins the parts")
+	cmd.Flags().StringVar(&c.changed, "changed", "", "report only the tests that were added or affected since leaving this git `REF`")
+	cmd.Flags().StringVar(&c.shard, "shard", "", "score only part `I/N` of the tests; merge joins the parts")
 	cmd.RunE = c.run
 	return cmd
 }
@@ -89,8 +89,7 @@ func (c *scanCommand) narrow(cmd *cobra.Command, scanner *scan.Scanner, input *s
 // hint returns the command that explains a test with the sources and model of this scan.
 func (c *scanCommand) hint(args []string) func(*scan.Test) string {
 	return func(t *scan.Test) string {
-		class, _, _ := strings.Cut(t.ID, "#")
-		words := []string{"neuroflake", "explain", t.ID[strings.LastIndexByte(class, '.')+1:]}
+		words := []string{"neuroflake", "explain", testid.Short(t.ID)}
 		if len(args) > 3 {
 			return plaintext.Command(words...) + " PATH..."
 		}

@@ -33,10 +33,10 @@ type sourceFlags struct {
 
 func addSourceFlags(cmd *cobra.Command) *sourceFlags {
 	f, flags := &sourceFlags{}, cmd.Flags()
-	flags.StringArrayVar(&f.context, "context", nil, "also read this `path`, to follow calls into it, without reporting its tests (repeatable)")
-	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out what matches this .gitignore-style `pattern` (repeatable)")
+	flags.StringArrayVar(&f.context, "context", nil, "also read this `PATH`, to follow calls into it, without reporting its tests (repeatable)")
+	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out what matches this .gitignore-style `PATTERN` (repeatable)")
 	flags.BoolVar(&f.NoIgnore, "no-ignore", false, "also read ignored files, build output and resource folders")
-	flags.StringVar(&f.stdinName, "stdin-name", "stdin", "the `path` under which stdin is reported")
+	flags.StringVar(&f.stdinName, "stdin-name", "stdin", "the `PATH` under which stdin is reported")
 	_ = cmd.MarkFlagFilename("context") // This fails only for a missing flag.
 	return f
 }
@@ -73,8 +73,8 @@ type scannerFlags struct {
 
 func addScannerFlags(cmd *cobra.Command) *scannerFlags {
 	f, flags := &scannerFlags{encoder: addEncoderFlags(cmd)}, cmd.Flags()
-	flags.StringVar(&f.model, "model", symbolicModel, "symbolic, fused, or a `file` made by train")
-	flags.StringVar(&f.library, "library", "", "a `file` that adds to the table of library behaviour")
+	flags.StringVar(&f.model, "model", symbolicModel, "symbolic, fused, or a `FILE` made by train")
+	flags.StringVar(&f.library, "library", "", "a `FILE` that adds to the table of library behaviour")
 	flags.IntVarP(&f.jobs, "jobs", "j", 0, "files or tests to work on at once (default: one for each core)")
 	_ = cmd.MarkFlagFilename("library") // These fail only for a missing flag.
 	_ = cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions([]string{symbolicModel, fusedModel}, cobra.ShellCompDirectiveDefault))

@@ -35,11 +35,11 @@ func addScanReportFlags(cmd *cobra.Command) *scanReportFlags {
 		names = append(names, format.Name)
 	}
 	f, flags := &scanReportFlags{format: choiceFlag(cmd, "format", "output format", names...), color: colorFlag(cmd)}, cmd.Flags()
-	flags.StringArrayVarP(&f.outputNames, "output", "o", nil, "write a report to a `file`, in the format of its extension or as FORMAT=FILE (repeatable)")
+	flags.StringArrayVarP(&f.outputNames, "output", "o", nil, "write a report to a `FILE`, in the format of its extension or as FORMAT=FILE (repeatable)")
 	flags.IntVar(&f.top, "top", 0, "list the `N` riskiest tests as text or Markdown, or with 0 all that are at risk (default: a short view)")
-	flags.StringSliceVar(&f.failOn, "fail-on", nil, "exit with 1 on a `condition`: any, a cause, a risk from 0 to 1, skipped, warning or stale")
-	flags.StringVar(&f.baselinePath, "baseline", "", "report only the risks that this `file` does not list")
-	flags.StringVar(&f.baselineTarget, "write-baseline", "", "accept today's risks by writing them to this `file`")
+	flags.StringSliceVar(&f.failOn, "fail-on", nil, "exit with 1 on a `CONDITION`: any, a cause, a risk from 0 to 1, skipped, warning or stale")
+	flags.StringVar(&f.baselinePath, "baseline", "", "report only the risks that this `FILE` does not list")
+	flags.StringVar(&f.baselineTarget, "write-baseline", "", "accept today's risks by writing them to this `FILE`")
 	historyFlag(cmd)
 	// These fail only for a missing flag.
 	_ = cmd.MarkFlagFilename("baseline", "json")
@@ -119,6 +119,9 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, document *scan.Document, i
 	}
 	if f.stdout.Name != "text" {
 		warnOfGaps(cmd, document)
+	}
+	if doubt := f.gate.Doubt(document); doubt != "" {
+		warn(cmd, "%s", doubt)
 	}
 	if err := errors.Join(failures...); err != nil {
 		return err

@@ -36,10 +36,10 @@ func newServeCommand() *cobra.Command {
 	c := &serveCommand{scanner: addScannerFlags(cmd), logLevel: choiceFlag(cmd, "log-level", "least level to log", "info", "debug", "warn", "error")}
 	c.scanner.addBudget(cmd)
 	flags, limits, defaults := cmd.Flags(), &c.config.Limits, service.DefaultLimits()
-	flags.StringVar(&c.listen, "listen", "127.0.0.1:8080", "the `address` to listen on")
+	flags.StringVar(&c.listen, "listen", "127.0.0.1:8080", "the `ADDRESS` to listen on")
 	flags.StringVar(&c.config.Token, "token", "", "the bearer token that scans need; prefer NEUROFLAKE_TOKEN, which other users cannot see")
-	flags.StringVar(&c.tokenFile, "token-file", "", "read the token from this `file`")
-	flags.Int64Var(&limits.BodyBytes, "max-body", defaults.BodyBytes, "the largest request, in `bytes`")
+	flags.StringVar(&c.tokenFile, "token-file", "", "read the token from this `FILE`")
+	flags.Int64Var(&limits.BodyBytes, "max-body", defaults.BodyBytes, "the largest request, in `BYTES`")
 	flags.DurationVar(&limits.Timeout, "timeout", defaults.Timeout, "time for a request's upload, wait and scan")
 	flags.IntVar(&limits.Concurrency, "concurrency", defaults.Concurrency, "scans that each model runs at once")
 	flags.IntVar(&limits.Queue, "queue", defaults.Queue, "further requests that may wait; the rest get 429")

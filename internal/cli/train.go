@@ -39,26 +39,26 @@ type trainDocument struct {
 func newTrainCommand() *cobra.Command {
 	var c trainCommand
 	cmd := &cobra.Command{
-		Use:   "train DATA... --out FILE",
+		Use:   "train DATA... --output FILE",
 		Short: "Train a model on labelled tests",
 		Long:  "Train a model for `scan --model FILE`. The same data and seed give the same model.\n" + aboutData,
-		Example: "  neuroflake train tests.csv --out team.model\n" +
-			"  neuroflake train . flakebench --flaky-list flaky.txt --out team.model",
+		Example: "  neuroflake train tests.csv --output team.model\n" +
+			"  neuroflake train . flakebench --flaky-list flaky.txt --output team.model",
 		Args: cobra.MinimumNArgs(1),
 		RunE: c.run,
 	}
 	c.register(cmd)
-	cmd.Flags().StringVarP(&c.out, "out", "o", "", "the model `file` to write")
+	cmd.Flags().StringVarP(&c.out, "output", "o", "", "the model `FILE` to write")
 	cmd.Flags().StringVar(&c.name, "name", "", "the model's name in reports (default: its channels, such as custom-symbolic)")
 	c.format = formatFlag(cmd)
-	_ = cmd.MarkFlagFilename("out")
-	_ = cmd.MarkFlagRequired("out")
+	_ = cmd.MarkFlagFilename("output")
+	_ = cmd.MarkFlagRequired("output")
 	return cmd
 }
 
 func (c *trainCommand) run(cmd *cobra.Command, args []string) error {
 	if c.out == "" {
-		return badInput(errors.New("--out needs the name of a file"))
+		return badInput(errors.New("--output needs the name of a file"))
 	}
 	if err := checkOutputs([]string{c.out}, slices.Concat(args, c.data.files())); err != nil {
 		return badInput(err)

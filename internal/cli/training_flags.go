@@ -19,8 +19,8 @@ import (
 type dataFlags struct{ options datasets.Options }
 
 func (f *dataFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringArrayVar(&f.options.Families, "families", nil, "CSV `file` of project and family, which adds to the built-in families")
-	cmd.Flags().StringVar(&f.options.FlakyList, "flaky-list", "", "`file` that lists the flaky tests of a DATA that is a checkout")
+	cmd.Flags().StringArrayVar(&f.options.Families, "families", nil, "CSV `FILE` of project and family, which adds to the built-in families")
+	cmd.Flags().StringVar(&f.options.FlakyList, "flaky-list", "", "`FILE` that lists the flaky tests of a DATA that is a checkout")
 	_ = cmd.MarkFlagFilename("families")
 	_ = cmd.MarkFlagFilename("flaky-list")
 }
@@ -60,7 +60,7 @@ func (f *trainingFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.options.Negatives, "negatives", 0,
 		fmt.Sprintf("sample this many rerun or unlabelled non-flaky tests a project; 0 is all (default all, or %d with an encoder)", datasets.DefaultNegatives))
 	flags.Uint64Var(&f.options.SampleSeed, "sample-seed", datasets.DefaultSampleSeed, "seed of that sample")
-	flags.StringVar(&f.library, "library", "", "`file` that adds to the table of library behaviour")
+	flags.StringVar(&f.library, "library", "", "`FILE` that adds to the table of library behaviour")
 	_ = cmd.MarkFlagFilename("library")
 	f.encoder = addEncoderChoiceFlags(cmd)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -54,7 +55,7 @@ standard input. Run it in the checkout that was tested.`,
 	flags.IntVar(&o.triage.MaxReruns, "max-reruns", 10, "rerun at most `N` tests")
 	flags.DurationVar(&o.timeout, "timeout", 5*time.Minute, "time limit of one rerun")
 	flags.BoolVar(&o.triage.Raw, "raw", false, "include the runner's own text")
-	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit 1 if a failure has one of these `LABELS`")
+	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit with 1 if a failure has one of these `LABELS`, or with any if there is one")
 	moduleFlag(cmd, &o.triage.Module)
 	historyFlag(cmd)
 	o.format = formatFlag(cmd, "line")
@@ -63,10 +64,9 @@ standard input. Run it in the checkout that was tested.`,
 
 func (o *triageOptions) run(cmd *cobra.Command, args []string) (err error) {
 	ctx, t := cmd.Context(), &o.triage
-	for _, label := range o.failOn {
-		if !slices.Contains(triage.Labels(), triage.Label(label)) {
-			return badInput(fmt.Errorf("--fail-on %q: use some of %v", label, triage.Labels()))
-		}
+	gate, err := parseTriageGate(o.failOn)
+	if err != nil {
+		return badInput(err)
 	}
 	if t.Project, err = checkout.Open(ctx, "."); err != nil {
 		return err
@@ -94,10 +94,25 @@ func (o *triageOptions) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil || unread != nil {
 		return cmp.Or(err, badInput(unread))
 	}
-	if i := slices.IndexFunc(o.failOn, func(label string) bool { return doc.Summary[triage.Label(label)] > 0 }); i >= 0 {
-		return gateFailed(fmt.Errorf("some failures are labelled %s", o.failOn[i]))
+	if i := slices.IndexFunc(gate, func(label triage.Label) bool { return doc.Summary[label] > 0 }); i >= 0 {
+		return gateFailed(fmt.Errorf("gate failed: failures labelled %s: %d", gate[i], doc.Summary[gate[i]]))
 	}
 	return nil
+}
+
+// parseTriageGate returns the labels to fail on. Like scan's gate, it knows any and never.
+func parseTriageGate(words []string) (gate []triage.Label, err error) {
+	for _, word := range words {
+		switch label := triage.Label(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(word)), "-", "_")); {
+		case label == "any":
+			gate = append(gate, triage.Labels()...)
+		case slices.Contains(triage.Labels(), label):
+			gate = append(gate, label)
+		case label != "never":
+			return nil, fmt.Errorf("cannot fail on %q: use any, never, or some of %v", word, triage.Labels())
+		}
+	}
+	return gate, nil
 }
 
 // read feeds the reports and then the logs, and returns what could not be used.

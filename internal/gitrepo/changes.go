@@ -27,7 +27,12 @@ func (r *Repo) MergeBase(ctx context.Context, ref string) (string, error) {
 		return r.Line(ctx, "hash-object", "-t", "tree", "--stdin")
 	}
 	if err != nil {
-		advice := "fetch it, or name it with its remote, as in origin/main"
+		advice := "fetch it, or name another branch or commit"
+		if main, err := r.Line(ctx, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"); err == nil && main != ref {
+			advice += ", such as the default branch, " + main
+		} else if !strings.Contains(ref, "/") {
+			advice = "fetch it, or name it with its remote, as in origin/" + ref
+		}
 		if r.Shallow(ctx) {
 			advice += "; " + shallowAdvice
 		}

@@ -243,14 +243,17 @@ func lines(text string) []string {
 
 // Lookup returns the records of every case of the tests with the given ids.
 func (db *DB) Lookup(ctx context.Context, ids []string) (map[string][]*Record, error) {
-	found := make(map[string][]*Record, len(ids))
+	wanted := make(map[string]bool, len(ids))
 	for _, id := range ids {
-		found[id] = nil
+		wanted[id] = true
 	}
-	records, err := db.Load(ctx, Filter{Keep: func(key Key) bool {
-		_, wanted := found[key.ID]
-		return wanted
-	}})
+	return db.Select(ctx, func(id string) bool { return wanted[id] })
+}
+
+// Select returns, by id, the records of every case of the tests that are wanted.
+func (db *DB) Select(ctx context.Context, wanted func(id string) bool) (map[string][]*Record, error) {
+	records, err := db.Load(ctx, Filter{Keep: func(key Key) bool { return wanted(key.ID) }})
+	found := make(map[string][]*Record, len(records))
 	for _, record := range records {
 		found[record.ID] = append(found[record.ID], record)
 	}

@@ -39,6 +39,8 @@ type View struct {
 	Sort string
 	// Limit is the most tests to list, or 0 for all.
 	Limit int
+	// OnlyTroubled leaves out the tests that never failed.
+	OnlyTroubled bool
 }
 
 // NewOverview sums up records, which are ordered by key.
@@ -46,7 +48,9 @@ func NewOverview(records []*Record, view View) *Overview {
 	o := &Overview{Summary: Summary{Statuses: map[Status]int{}}}
 	for _, record := range records {
 		if s := record.Stats(); view.Status == "" || s.Status == view.Status {
-			o.Tests, o.records = append(o.Tests, s), append(o.records, record)
+			if o.records = append(o.records, record); !view.OnlyTroubled || s.Failures > 0 || s.Status != Passing && s.Status != Skipped {
+				o.Tests = append(o.Tests, s)
+			}
 			o.Summary.Tests++
 			o.Summary.Runs += s.Runs
 			o.Summary.Flakes += s.Flakes
@@ -184,8 +188,10 @@ func (o *Overview) WriteText(w io.Writer, details bool) error {
 			s.writeRevisions(out)
 		}
 	}
-	if hidden := o.Summary.Tests - len(o.Tests); hidden > 0 {
-		fmt.Fprintf(out, "... and %d more; --limit 0 lists all.\n", hidden)
+	if hidden := o.Summary.Tests - len(o.Tests); hidden > 0 && len(o.Tests) == 0 {
+		fmt.Fprintln(out, "No recorded test has failed; --top 0 lists all.")
+	} else if hidden > 0 {
+		fmt.Fprintf(out, "... and %d more; --top 0 lists all.\n", hidden)
 	}
 	if len(o.Tests) > 0 {
 		fmt.Fprintln(out)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -12,23 +13,25 @@ import (
 	"neuroflake/internal/checkout"
 	"neuroflake/internal/history"
 	"neuroflake/internal/plaintext"
+	"neuroflake/internal/testid"
 	"neuroflake/internal/testreport"
 )
 
 // Request is what a person says about a test to quarantine.
 type Request struct {
-	// Test is an id, with or without a case.
+	// Test is an id or its end, with or without a case.
 	Test, Module                      string
 	Category, Owner, Deadline, Reason string
 }
 
-// IDs returns the ids whose records Admit needs. A title may hold what looks like a case.
-func (r Request) IDs() []string {
-	id, _ := testreport.SplitID(r.Test)
-	return []string{r.Test, id}
+// Matcher recognises the ids whose records Admit needs. A title may hold what looks like a case.
+func (r Request) Matcher() func(id string) bool {
+	name, _ := testreport.SplitID(r.Test)
+	fitsWhole, fitsName := testid.Matcher(r.Test), testid.Matcher(name)
+	return func(id string) bool { return fitsWhole(id) || fitsName(id) }
 }
 
-// Admit makes an entry from a request and the records of its IDs. It refuses
+// Admit makes an entry from a request and the records that it matches. It refuses
 // a test that is not proven flaky, and one that is broken.
 func Admit(ctx context.Context, project *checkout.Checkout, request Request, records map[string][]*history.Record, now time.Time) (*Entry, error) {
 	cases, err := request.cases(records)
@@ -61,8 +64,15 @@ func Admit(ctx context.Context, project *checkout.Checkout, request Request, rec
 
 // cases picks the records that the request names, all of one module.
 func (r Request) cases(records map[string][]*history.Record) ([]*history.Record, error) {
-	cases := slices.Clone(records[r.Test])
-	if id, wanted := testreport.SplitID(r.Test); len(cases) == 0 && slices.ContainsFunc(records[id], func(c *history.Record) bool { return c.Case == wanted }) {
+	name, wanted := testreport.SplitID(r.Test)
+	recorded := slices.Collect(maps.Keys(records))
+	whole, wholeErr := testid.Complete(r.Test, recorded)
+	id, err := testid.Complete(name, recorded)
+	if err := cmp.Or(wholeErr, err); err != nil {
+		return nil, err
+	}
+	cases := slices.Clone(records[whole])
+	if len(cases) == 0 && slices.ContainsFunc(records[id], func(c *history.Record) bool { return c.Case == wanted }) {
 		// The parents of a Go subtest fail with it.
 		cases = slices.DeleteFunc(slices.Clone(records[id]), func(c *history.Record) bool {
 			return c.Case != wanted && !strings.HasPrefix(wanted, c.Case+"/")

@@ -16,6 +16,7 @@ import (
 
 	"neuroflake/internal/atomicfile"
 	"neuroflake/internal/history"
+	"neuroflake/internal/testid"
 	"neuroflake/internal/textfile"
 )
 
@@ -150,6 +151,10 @@ func (l *List) index(test, module string) int {
 
 // Remove takes out a test's entry. An empty module stands for the only one that has the test.
 func (l *List) Remove(test, module string) (*Entry, error) {
+	test, err := testid.Complete(test, l.Tests())
+	if err != nil {
+		return nil, InputError{err}
+	}
 	i := l.index(test, module)
 	if others := l.ofTest(test); i < 0 && module == "" && len(others) == 1 {
 		i = l.index(test, others[0].Module)

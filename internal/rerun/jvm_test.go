@@ -87,3 +87,15 @@ func TestGradle(t *testing.T) {
 		t.Error("want the wrapper used, and no HTML report written")
 	}
 }
+
+func TestNamelessTestNGReportsAndShortNames(t *testing.T) {
+	p := newProject(t, "testng", "mvn", "javac")
+	report := p.expect(flags("--runs 1 --experiment none"),
+		want{id: "SumTest#adds", verdict: rerun.Stable, passes: 1, runs: 1},
+		want{id: "TextTest.joins", verdict: rerun.Stable, passes: 1, runs: 1},
+		want{id: "legacy.SumTest#miscounts", verdict: rerun.Broken, runs: 1},
+	)
+	if id := report.Results[1].ID; id != "legacy.TextTest#joins" {
+		t.Errorf("the result's id is %s", id)
+	}
+}

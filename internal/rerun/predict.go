@@ -21,15 +21,18 @@ func ScanModules(ctx context.Context, candidates []Candidate) error {
 	if len(wanted) == 0 {
 		return nil
 	}
-	builtIn, err := model.Default()
-	if err != nil {
-		return err
-	}
 	slices.Sort(modules)
-	scanner := scan.Scanner{Scorer: scan.Scorer{Model: builtIn}, Only: func(id string) bool { return wanted[id] }}
-	doc, err := scan.Paths(ctx, scanner, slices.Compact(modules)...)
+	doc, err := scanOnly(ctx, func(id string) bool { return wanted[id] }, slices.Compact(modules)...)
 	if err == nil {
 		Predict(candidates, doc)
 	}
 	return err
+}
+
+func scanOnly(ctx context.Context, wanted func(id string) bool, paths ...string) (*scan.Document, error) {
+	builtIn, err := model.Default()
+	if err != nil {
+		return nil, err
+	}
+	return scan.Paths(ctx, scan.Scanner{Scorer: scan.Scorer{Model: builtIn}, Only: wanted}, paths...)
 }

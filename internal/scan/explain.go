@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/testid"
 )
-
-const maxListedIDs = 8
 
 // Explanation is the full picture of the tests that have one id.
 type Explanation struct {
@@ -111,32 +110,24 @@ func (s *Scanner) detail(ctx context.Context, p *project, test *features.Test) (
 	return d, nil
 }
 
-// lookup prefers an exact id to the end of one.
 func (p *project) lookup(name string) ([]int, error) {
-	wanted := looseID(name)
-	ends := func(id string) bool { return strings.HasSuffix("."+looseID(id), "."+wanted) }
-	for _, fits := range []func(string) bool{func(id string) bool { return id == name }, ends} {
-		switch positions, ids := p.matching(fits); {
-		case len(ids) == 1:
-			return positions, nil
-		case len(ids) > 1:
-			return nil, &UnknownTestError{fmt.Sprintf("%s fits %d tests; name one:%s", name, len(ids), listIDs(ids))}
-		}
+	method, _, _ := strings.Cut(name, "(")
+	_, fitting := p.matching(testid.Matcher(method))
+	full, err := testid.Complete(method, fitting)
+	if err != nil {
+		return nil, &UnknownTestError{err.Error()}
+	}
+	if positions, _ := p.matching(func(id string) bool { return id == full }); positions != nil {
+		return positions, nil
 	}
 	message := fmt.Sprintf("no test %s among the %d tests found", name, len(p.reported()))
 	class, method, _ := strings.Cut(strings.ToLower(name), "#")
 	for _, part := range []string{class, method} {
 		if _, ids := p.matching(func(id string) bool { return part != "" && strings.Contains(strings.ToLower(id), part) }); ids != nil {
-			return nil, &UnknownTestError{message + "; these are similar:" + listIDs(ids)}
+			return nil, &UnknownTestError{message + "; these are similar:" + testid.List(ids)}
 		}
 	}
 	return nil, &UnknownTestError{message}
-}
-
-// looseID lets Class.method() and Outer.Inner#method, as other tools print them, name a test too.
-func looseID(id string) string {
-	id, _, _ = strings.Cut(id, "(")
-	return strings.ReplaceAll(strings.ReplaceAll(id, "#", "."), "$", ".")
 }
 
 func (p *project) matching(fits func(id string) bool) (positions []int, ids []string) {
@@ -147,13 +138,6 @@ func (p *project) matching(fits func(id string) bool) (positions []int, ids []st
 	}
 	slices.Sort(ids)
 	return positions, slices.Compact(ids)
-}
-
-func listIDs(ids []string) string {
-	if len(ids) > maxListedIDs {
-		ids = append(ids[:maxListedIDs:maxListedIDs], "...")
-	}
-	return "\n  " + strings.Join(ids, "\n  ")
 }
 
 // Document returns the explained tests as a scan would list them.

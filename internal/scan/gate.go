@@ -11,7 +11,10 @@ import (
 )
 
 // Gate is a set of conditions on which a scan fails. The zero Gate never fails.
-type Gate struct{ conditions []condition }
+type Gate struct {
+	conditions []condition
+	risks      []float64
+}
 
 // condition counts the offenders in a document.
 type condition struct {
@@ -42,6 +45,9 @@ func ParseGate(words []string) (Gate, error) {
 			return gate, fmt.Errorf("cannot fail on %q: use a risk from 0 to 1, or one of %s", word, strings.Join(GateWords(), ", "))
 		}
 		gate.conditions = append(gate.conditions, c)
+		if risk, err := strconv.ParseFloat(word, 64); err == nil {
+			gate.risks = append(gate.risks, risk)
+		}
 	}
 	return gate, nil
 }
@@ -94,6 +100,18 @@ func (g Gate) Check(d *Document) error {
 		return errors.New("gate failed: " + strings.Join(reasons, "; "))
 	}
 	return nil
+}
+
+// Doubt says so if a gate on a risk lets tests at risk through only because it is far above the model's scale.
+func (g Gate) Doubt(d *Document) string {
+	if len(g.risks) == 0 || d.Summary.Findings == 0 {
+		return ""
+	}
+	least := slices.Min(g.risks)
+	if least <= 2*d.Model.Threshold || slices.ContainsFunc(d.Tests, func(t Test) bool { return t.Risk >= least }) {
+		return ""
+	}
+	return fmt.Sprintf("no test reaches the gate's risk of %g; this model calls a test at risk from %.2f, which is what --fail-on any checks", least, d.Model.Threshold)
 }
 
 // Unusable returns what was skipped because it could not be analysed, and not by a rule.

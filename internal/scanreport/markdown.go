@@ -10,6 +10,7 @@ import (
 
 	"neuroflake/internal/plaintext"
 	"neuroflake/internal/scan"
+	"neuroflake/internal/testid"
 )
 
 const (
@@ -62,7 +63,7 @@ func (r *Report) markdownFindings(out *bytes.Buffer) {
 			where += ", " + string(t.Change)
 		}
 		fmt.Fprintf(out, "| %s | **%s**<br><sub>%s</sub> | %s | %s | %s |\n",
-			cell(percent(t.Risk)), cell(shortID(t.ID)), cell(where), cell(string(t.Cause)), evidenceCell(t), cell(t.Fix))
+			cell(percent(t.Risk)), cell(testid.Short(t.ID)), cell(where), cell(string(t.Cause)), evidenceCell(t), cell(t.Fix))
 	}
 	out.WriteString("\n")
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/buildinfo"
 	"neuroflake/internal/scan"
 )
 
@@ -86,7 +87,7 @@ func (r *Report) sarifLog(results []json.RawMessage, dropped int) object {
 		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		"version": "2.1.0",
 		"runs": []object{{
-			"tool":        object{"driver": object{"name": "neuroflake", "rules": rules}},
+			"tool":        object{"driver": object{"name": "neuroflake", "version": buildinfo.Release, "rules": rules}},
 			"invocations": []object{{"executionSuccessful": true, "toolExecutionNotifications": r.sarifNotifications(dropped)}},
 			"results":     results,
 			"properties":  object{"model": r.Model, "summary": r.Summary},

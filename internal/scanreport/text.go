@@ -6,17 +6,19 @@ import (
 	"strings"
 
 	"neuroflake/internal/scan"
+	"neuroflake/internal/testid"
 )
 
 const (
 	maxListedNotices = 5
 	maxNamedSimilar  = 2
 	indent           = "       "
+	gutter           = indent + "     "
 )
 
 func (r *Report) writeText(w io.Writer) error {
 	out := r.terminal(w)
-	entries, shown := r.entries(), 0
+	entries, shown, explained := r.entries(), 0, map[string]bool{}
 	for i, e := range entries {
 		if e.AtRisk() {
 			shown += 1 + len(e.similar)
@@ -24,7 +26,7 @@ func (r *Report) writeText(w io.Writer) error {
 			out.line(dim.of("Below the threshold:"))
 		}
 		if r.isDetailed(e) {
-			r.writeEntry(out, e)
+			r.writeEntry(out, e, explained)
 			continue
 		}
 		out.line(dim.of("%5s  %s  %s", percent(e.Risk), e.ID, e.Cause))
@@ -52,7 +54,8 @@ func (r *Report) isDetailed(e entry) bool {
 	return e.AtRisk() || len(e.Hazards) > 0 || r.Top != ShortView
 }
 
-func (r *Report) writeEntry(out terminal, t entry) {
+// writeEntry gives the reasons for a line only once in the short view, since tests share fixtures. explained holds the lines so far.
+func (r *Report) writeEntry(out terminal, t entry, explained map[string]bool) {
 	writeTitle(out, t.Test)
 	tags := ""
 	if t.Change != "" {
@@ -67,7 +70,12 @@ func (r *Report) writeEntry(out terminal, t entry) {
 	}
 	for _, e := range leadingEvidence(t.Test) {
 		r.writeSourceLine(out, e, t.File)
-		writeReasons(out, e)
+		if key := place(e.File, e.Line) + e.Message; explained[key] && r.Top == ShortView {
+			out.line(dim.of("%s╰ as above", gutter))
+		} else {
+			explained[key] = true
+			writeReasons(out, e)
+		}
 	}
 	if t.Fix != "" {
 		out.prose(green.of("%sFix: ", indent), plain, t.Fix)
@@ -83,7 +91,7 @@ func (r *Report) writeEntry(out terminal, t entry) {
 }
 
 func writeTitle(out terminal, t *scan.Test) {
-	look, short := dim, shortID(t.ID)
+	look, short := dim, testid.Short(t.ID)
 	if t.AtRisk() {
 		look = red
 	}
@@ -102,7 +110,6 @@ func (v *View) writeSourceLine(out terminal, e scan.Evidence, testFile string) {
 }
 
 func writeReasons(out terminal, e scan.Evidence) {
-	const gutter = indent + "     "
 	out.prose(dim.of("%s╰ ", gutter), yellow, e.Message)
 	if len(e.Path) > 0 {
 		out.prose(dim.of("%s  via ", gutter), dim, callPath(e.Path))

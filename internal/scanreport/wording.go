@@ -9,9 +9,15 @@ import (
 
 	"neuroflake/features"
 	"neuroflake/internal/scan"
+	"neuroflake/internal/testid"
 )
 
-const maxLeadingEvidence = 3
+const (
+	maxLeadingEvidence = 3
+	// minorShare of the strongest weight is the least that earns evidence a place.
+	minorShare = 0.2
+	maxCalls   = 3
+)
 
 func percent(share float64) string {
 	switch {
@@ -46,12 +52,6 @@ func clip(text string, limit int) string {
 		return string(runes[:limit-1]) + "…"
 	}
 	return text
-}
-
-// shortID drops the package of a Java test's id.
-func shortID(id string) string {
-	class, _, _ := strings.Cut(id, "#")
-	return id[strings.LastIndexByte(class, '.')+1:]
 }
 
 func place(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
@@ -148,10 +148,14 @@ func observation(t *scan.Test) string {
 		percent(o.StaticRisk), count(o.Runs, "run"), count(o.Failures, "failure"), number(o.Flakes))
 }
 
+// callPath leaves out the middle of a long path; explain has all of it.
 func callPath(steps []scan.Step) string {
 	calls := make([]string, len(steps))
 	for i, step := range steps {
 		calls[i] = fmt.Sprintf("%s (%s)", step.Call, place(path.Base(step.File), step.Line))
+	}
+	if len(calls) > maxCalls {
+		calls = []string{calls[0], "…", calls[len(calls)-1]}
 	}
 	return strings.Join(calls, " → ")
 }
@@ -160,7 +164,10 @@ func pollution(e scan.Evidence) string {
 	if len(e.Polluters) == 0 {
 		return ""
 	}
-	text := strings.TrimSpace(e.State + " is changed by " + shortID(e.Polluters[0]))
+	text := "changed by " + testid.Short(e.Polluters[0])
+	if !strings.Contains(e.Message, e.State) {
+		text = e.State + " is " + text
+	}
 	if len(e.Polluters) > 1 {
 		text += " and others"
 	}
@@ -178,7 +185,7 @@ func someOf(names []string, total int) string {
 
 // message describes a finding on its own, for formats that show it beside the code.
 func message(t *scan.Test) []string {
-	lines := []string{fmt.Sprintf("%s is at risk of flakiness (%s, likely cause %s).", shortID(t.ID), percent(t.Risk), t.Cause)}
+	lines := []string{fmt.Sprintf("%s is at risk of flakiness (%s, likely cause %s).", testid.Short(t.ID), percent(t.Risk), t.Cause)}
 	if t.Observed != nil {
 		lines = append(lines, observation(t)+".")
 	}
@@ -193,12 +200,22 @@ func message(t *scan.Test) []string {
 
 // leadingEvidence keeps the short formats short: at most three lines of source, each once.
 // Hazards tell a reader what to change, so the vaguer evidence shows only in their absence.
+// The strongest for the predicted cause comes first, since the fix speaks of it.
 func leadingEvidence(t *scan.Test) (leading []scan.Evidence) {
-	isHazard := func(e scan.Evidence) bool { return slices.Contains(t.Hazards, e.Rule) }
-	anyHazard := slices.ContainsFunc(t.Evidence, isHazard)
-	for _, e := range t.Evidence {
+	candidates := slices.DeleteFunc(slices.Clone(t.Evidence), func(e scan.Evidence) bool { return !slices.Contains(t.Hazards, e.Rule) })
+	if len(candidates) == 0 {
+		candidates = t.Evidence
+	}
+	if i := slices.IndexFunc(candidates, func(e scan.Evidence) bool {
+		rule, _ := features.RuleByID(e.Rule)
+		return rule.Cause == t.Cause
+	}); i >= 0 {
+		leading = append(leading, candidates[i])
+	}
+	for i, e := range candidates {
+		isMinor := i > 0 && e.Weight < minorShare*candidates[0].Weight
 		sameLine := func(other scan.Evidence) bool { return other.File == e.File && other.Line == e.Line }
-		if len(leading) < maxLeadingEvidence && isHazard(e) == anyHazard && !slices.ContainsFunc(leading, sameLine) {
+		if len(leading) < maxLeadingEvidence && !isMinor && !slices.ContainsFunc(leading, sameLine) {
 			leading = append(leading, e)
 		}
 	}

@@ -24,7 +24,7 @@ const (
 // was merely found may have come with a stranger's repository, so only a named one may set them.
 func isSensitive(name string) bool {
 	return slices.Contains([]string{"onnxruntime", "cache-dir", "pull", "from", "command", "listen",
-		"output", "out", "report", "predictions", "write-baseline", "token", "token-file"}, name)
+		"output", "report", "predictions", "write-baseline", "token", "token-file"}, name)
 }
 
 // file is a settings file that was checked against the commands.
@@ -101,7 +101,7 @@ func (f *file) readSection(section *yaml.Node, cmd *cobra.Command, prefix string
 		case prefix == "" && name == "schema", sub != nil && isNull(value):
 		case sub != nil && value.Kind == yaml.MappingNode:
 			err = f.readSection(value, sub, prefix+name+" ")
-		case name == configFlag || !hasFlag(cmd, name):
+		case name == configFlag || name == "version" || !hasFlag(cmd, name):
 			err = fmt.Errorf("%s: `%s` has no setting %q", f.origin(key), cmd.CommandPath(), key.Value)
 		case isSensitive(name) && !f.named:
 			err = fmt.Errorf("%s: set %s by a flag or a variable, or trust this file with --config", f.origin(key), name)
@@ -154,9 +154,10 @@ func subcommand(cmd *cobra.Command, name string) *cobra.Command {
 	return nil
 }
 
-// hasFlag reports whether cmd, or a command under it, takes the flag.
+// hasFlag reports whether cmd, or a command under it, takes the flag. An alias would slip past isSensitive.
 func hasFlag(cmd *cobra.Command, name string) bool {
-	return cmd.Flag(name) != nil || slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return hasFlag(sub, name) })
+	flag := cmd.Flag(name)
+	return flag != nil && flag.Name == name || slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return hasFlag(sub, name) })
 }
 
 // lookup returns the setting of the most specific section that has one.

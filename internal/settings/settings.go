@@ -20,13 +20,13 @@ const (
 
 // Install adds --config to root, and makes every command under it take settings.
 func Install(root *cobra.Command) {
-	root.PersistentFlags().String(configFlag, "", "read settings from this `file`, not from the nearest "+fileName)
+	root.PersistentFlags().String(configFlag, "", "read settings from this `FILE`, not from the nearest "+fileName)
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return apply(cmd) }
 }
 
 func apply(cmd *cobra.Command) error {
 	path := strings.Fields(cmd.CommandPath())[1:]
-	if len(path) == 0 || slices.Contains([]string{"help", "completion", cobra.ShellCompRequestCmd}, path[0]) {
+	if len(path) == 0 || slices.Contains([]string{"help", "version", "completion", cobra.ShellCompRequestCmd}, path[0]) {
 		return nil // These must work while the settings are broken.
 	}
 	if err := fill(cmd.Flags(), func(flag *pflag.Flag) *setting { return fromEnvironment(path, flag) }); err != nil {
