@@ -65,3 +65,16 @@ func TestEmbeddedModelsAreSmallAndSayWhatTheyLearnedFrom(t *testing.T) {
 		}
 	}
 }
+
+// The analysis keeps code that may not run at a faint strength, which must stay below what the model doubts.
+func TestADecoyInAnUnusedLambdaIsFoundButDoubted(t *testing.T) {
+	test := method(t, "Runnable later = () -> { new Thread(task).start(); };")
+	if len(test.Facts) == 0 {
+		t.Fatal("the decoy was not found")
+	}
+	for _, fact := range test.Facts {
+		if beyondDoubt(fact.Strength) > 0 {
+			t.Errorf("%s counts with strength %g", fact.Rule, fact.Strength)
+		}
+	}
+}

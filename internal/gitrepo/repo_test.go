@@ -62,3 +62,15 @@ func TestChangesSinceACommit(t *testing.T) {
 		t.Error("the parent counts as inside")
 	}
 }
+
+func FuzzRawDiff(f *testing.F) {
+	f.Add([]byte(":100644 100644 a b R90\x00old\x00new\x00:000000 100644 0 c A\x00added\x00"))
+	f.Fuzz(func(t *testing.T, out []byte) {
+		changes, _ := parseRawDiff(splitNUL(out))
+		for _, change := range changes {
+			if change.Old == "" && change.New == "" {
+				t.Errorf("a change without a path: %+v", change)
+			}
+		}
+	})
+}

@@ -121,3 +121,14 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 		}
 	}
 }
+
+func FuzzIgnorePattern(f *testing.F) {
+	f.Add(`!/src/**/gen\ [a-c]*/ `, "src/a/gen b")
+	f.Fuzz(func(t *testing.T, line, path string) {
+		if p, ok := parsePattern(line); ok {
+			if matched, ignored := lastMatch([]pattern{p}, path, true); ignored && !matched {
+				t.Errorf("%q ignores %q without matching it", line, path)
+			}
+		}
+	})
+}
