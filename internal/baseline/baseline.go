@@ -58,7 +58,7 @@ func Read(path string) (*Baseline, error) {
 	case b.Schema > schema:
 		return nil, fmt.Errorf("%s: has schema %d, and this release reads up to %d: upgrade neuroflake", path, b.Schema, schema)
 	case err != nil:
-		return nil, fmt.Errorf("%s: not a baseline: %w", path, err)
+		return nil, fmt.Errorf("%s: not a baseline: %w", path, textfile.DiagnoseJSON(text, err))
 	case b.Schema < 1 || b.Accepted == nil:
 		return nil, fmt.Errorf(`%s: not a baseline: it lacks "schema" or "accepted"; make one with --write-baseline`, path)
 	}

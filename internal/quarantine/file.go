@@ -58,7 +58,7 @@ func Load(path string) (*List, error) {
 func parse(text []byte) (*List, error) {
 	var header struct{ Version int }
 	if err := yaml.Unmarshal(text, &header); err != nil {
-		return nil, fmt.Errorf("it must be YAML with a `version` number and `entries`: %w", err)
+		return nil, fmt.Errorf("it must be YAML with a `version` number and `entries`: %w", textfile.DiagnoseYAML(text, err))
 	}
 	if header.Version > fileVersion {
 		return nil, fmt.Errorf("version %d is newer than the %d that this program reads; upgrade neuroflake", header.Version, fileVersion)

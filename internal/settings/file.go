@@ -71,7 +71,7 @@ func nearest() string {
 func parse(path string, named bool, text []byte, root *cobra.Command) (*file, error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(text, &document); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, textfile.DiagnoseYAML(text, err))
 	}
 	f := &file{path: path, named: named, settings: map[string]*setting{}}
 	if len(document.Content) == 0 || isNull(document.Content[0]) {
