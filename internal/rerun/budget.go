@@ -57,7 +57,7 @@ func (w *wallet) exhausted(ctx context.Context) string {
 	case ctx.Err() != nil:
 		return "interrupted"
 	case w.left() <= 0:
-		return w.name + " ran out"
+		return w.name + ranOut
 	}
 	return ""
 }
@@ -91,3 +91,5 @@ func (s *session) timeout(m *module) time.Duration {
 	}
 	return timeout
 }
+
+const ranOut = " ran out"

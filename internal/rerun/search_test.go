@@ -52,6 +52,10 @@ func TestSearchKeepsToItsBudget(t *testing.T) {
 		if last := report.Results[len(report.Results)-1]; last.Verdict != Inconclusive || !strings.Contains(last.Reason, "the budget ran out") {
 			t.Errorf("a test with too few runs: %+v", last)
 		}
+		var text strings.Builder
+		if err := report.WriteText(&text); err != nil || strings.Contains(text.String(), "\nINCONCLUSIVE ") || !strings.Contains(text.String(), "with no failure so far") {
+			t.Errorf("tests that only lack runs are not one list: %v\n%s", err, &text)
+		}
 	})
 }
 

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	shownFailures  = 5
-	shownUnreached = 10
+	shownFailures = 5
+	shownInList   = 10
 )
 
 // printer writes lines that hold users' text safely.
@@ -26,27 +26,47 @@ func (p printer) line(format string, args ...any) {
 func (r *Report) WriteText(w io.Writer) error {
 	p := printer{bufio.NewWriter(w)}
 	var counts []string
+	var barelyRun, unreached []string
+	for i := range r.Results {
+		if result := &r.Results[i]; result.onlyLacksRuns() {
+			barelyRun = append(barelyRun, fmt.Sprintf("%s: %s", result.ID, joinPresent(", ", result.Reason, result.expectation())))
+		}
+	}
+	for _, test := range r.NotReached {
+		unreached = append(unreached, fmt.Sprintf("%s: %s", test.ID, joinPresent(", ", test.Reason, test.expectation())))
+	}
+	p.list("Not reached", unreached)
+	p.list("INCONCLUSIVE, with no failure so far", barelyRun)
 	for _, verdict := range []Verdict{Stable, Inconclusive, Broken, Flake} {
 		for i := range r.Results {
-			if r.Results[i].Verdict == verdict {
-				p.result(&r.Results[i])
+			if result := &r.Results[i]; result.Verdict == verdict && !result.onlyLacksRuns() {
+				p.result(result)
 			}
 		}
 		counts = append(counts, fmt.Sprintf("%d %s", r.Count(verdict), verdict))
 	}
-	if len(r.NotReached) > 0 {
-		p.line("Not reached (%d):", len(r.NotReached))
-		for _, test := range r.NotReached[:min(len(r.NotReached), shownUnreached)] {
-			p.line("  %s: %s", test.ID, joinPresent(", ", test.Reason, test.expectation()))
-		}
-		if more := len(r.NotReached) - shownUnreached; more > 0 {
-			p.line("  and %d more; --format json lists all", more)
-		}
-		p.line("")
-	}
 	ending := map[string]string{"budget": "; the budget ended the work", "interrupt": "; interrupted"}[r.Stopped]
 	p.line("%s in %s%s", strings.Join(counts, ", "), seconds(r.Seconds), ending)
 	return p.Flush()
+}
+
+// onlyLacksRuns recognises the many tests of a search that passed until its budget ended.
+func (r *Result) onlyLacksRuns() bool {
+	return r.Verdict == Inconclusive && r.Runs > 0 && len(r.Failures) == 0 && strings.Contains(r.Reason, ranOut+" after ")
+}
+
+func (p printer) list(heading string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	p.line("%s (%d):", heading, len(lines))
+	for _, line := range lines[:min(len(lines), shownInList)] {
+		p.line("  %s", line)
+	}
+	if more := len(lines) - shownInList; more > 0 {
+		p.line("  and %d more; --format json lists all", more)
+	}
+	p.line("")
 }
 
 func (p printer) result(r *Result) {
