@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -17,7 +16,9 @@ import (
 )
 
 const (
-	maxFileBytes     = 1 << 30 // After decompression.
+	maxFileBytes = 256 << 20 // After decompression.
+	// maxRecords is ten times the largest public set. Each analysed row stays in memory.
+	maxRecords       = 200_000
 	maxProblemsShown = 5
 )
 
@@ -30,6 +31,9 @@ func eachRecord(path string, columns []csvfile.Column, visit func(csvfile.Record
 	records, err := parseRecords(raw, columns)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
+	}
+	if len(records) > maxRecords {
+		return fmt.Errorf("%s: has %d rows, above the limit of %d; keep the flaky tests and a sample of the others", path, len(records), maxRecords)
 	}
 	var problems []error
 	for _, record := range records {
@@ -44,7 +48,7 @@ func eachRecord(path string, columns []csvfile.Column, visit func(csvfile.Record
 }
 
 func readFile(path string) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := textfile.Open(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +69,7 @@ func readFile(path string) ([]byte, error) {
 func readLimited(r io.Reader) ([]byte, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
 	if len(raw) > maxFileBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", maxFileBytes>>20)
+		return nil, textfile.TooLarge(maxFileBytes)
 	}
 	return raw, err
 }

@@ -187,3 +187,13 @@ func FuzzParseRecords(f *testing.F) {
 		}
 	})
 }
+
+func TestTooManyRowsAreRefused(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tests.csv")
+	if err := os.WriteFile(path, []byte("code,label\n"+strings.Repeat("a,0\n", maxRecords+1)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Load(path, Options{}); err == nil || !strings.Contains(err.Error(), "tests.csv: has 200001 rows, above the limit") {
+		t.Errorf("got %v", err)
+	}
+}

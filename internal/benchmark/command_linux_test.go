@@ -36,10 +36,19 @@ type cost struct {
 
 // scanCost runs a whole scan, which writes its JSON to the null device.
 func scanCost(b *testing.B, program string, paths ...string) cost {
-	cmd, start := exec.Command(program, append([]string{"scan", "--format", "json", "--no-history"}, paths...)...), time.Now()
-	check(b, cmd.Run())
+	used, err := measure(exec.Command(program, append([]string{"scan", "--format", "json", "--no-history"}, paths...)...))
+	check(b, err)
+	return used
+}
+
+func measure(cmd *exec.Cmd) (cost, error) {
+	began := time.Now()
+	err := cmd.Run()
+	if cmd.ProcessState == nil {
+		return cost{}, err
+	}
 	usage := cmd.ProcessState.SysUsage().(*syscall.Rusage)
-	return cost{time.Since(start), cpuTime(usage), float64(usage.Maxrss) * 1024 / 1e6}
+	return cost{time.Since(began), cpuTime(usage), float64(usage.Maxrss) * 1024 / 1e6}, err
 }
 
 func cpuTime(usage *syscall.Rusage) time.Duration {

@@ -11,7 +11,7 @@ import (
 	"neuroflake/internal/textfile"
 )
 
-const maxDocumentBytes = 2 << 30
+const maxDocumentBytes = 512 << 20
 
 // ReadFile reads a document saved by `scan --format json`. Its errors name the file.
 func ReadFile(path string) (*Document, error) {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strconv"
@@ -73,7 +72,7 @@ func (c *cleanReader) fill() error {
 		}
 	}
 	if c.total += int64(len(c.chunk)); c.total > maxReportBytes {
-		return fmt.Errorf("larger than the limit of %d GiB", maxReportBytes>>30)
+		return textfile.TooLarge(maxReportBytes)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = io.EOF

@@ -8,9 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"sync"
+
+	"neuroflake/internal/textfile"
 )
 
 // ErrNotReport is the error for content in no format that this package reads.
@@ -44,7 +45,7 @@ func ReadFile(path string) (*Report, error) {
 }
 
 func readFile(path string, parts *parts) (*Report, error) {
-	file, err := os.Open(path)
+	file, err := textfile.Open(path, maxReportBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ var errBinary = errors.New("not a text file: it contains NUL bytes")
 
 // Read returns the decoded text of a file of at most limit bytes. Its errors name the file.
 func Read(path string, limit int64) ([]byte, error) {
-	file, err := os.Open(path)
+	file, err := Open(path, limit)
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +32,19 @@ func Read(path string, limit int64) ([]byte, error) {
 	return text, nil
 }
 
+// Open refuses a file above limit bytes without reading it. The reader must still count, for a pipe has no size.
+func Open(path string, limit int64) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > limit {
+		return nil, fmt.Errorf("%s: %w", path, TooLarge(limit))
+	}
+	return os.Open(path)
+}
+
+// TooLarge is the error for input above limit bytes.
+func TooLarge(limit int64) error {
+	return fmt.Errorf("larger than the limit of %g MiB", float64(limit)/(1<<20))
+}
+
 // ReadFrom returns the decoded text of a stream of at most limit bytes.
 func ReadFrom(r io.Reader, limit int64) ([]byte, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, limit+1))
@@ -39,7 +52,7 @@ func ReadFrom(r io.Reader, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	if int64(len(raw)) > limit {
-		return nil, fmt.Errorf("larger than the limit of %g MiB", float64(limit)/(1<<20))
+		return nil, TooLarge(limit)
 	}
 	return Decode(raw)
 }
