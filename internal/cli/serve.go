@@ -41,7 +41,8 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&c.tokenFile, "token-file", "", "read the token from this `FILE`")
 	flags.Int64Var(&limits.BodyBytes, "max-body", defaults.BodyBytes, "the largest request, in `BYTES`")
 	flags.DurationVar(&limits.Timeout, "timeout", defaults.Timeout, "time for a request's upload, wait and scan")
-	flags.IntVar(&limits.Concurrency, "concurrency", defaults.Concurrency, "scans that each model runs at once")
+	flags.IntVar(&limits.Concurrency, "concurrency", defaults.Concurrency, "scans that each model runs at once (default: two for each core)")
+	flags.Lookup("concurrency").DefValue = "0" // The help is the same on every machine.
 	flags.IntVar(&limits.Queue, "queue", defaults.Queue, "further requests that may wait; the rest get 429")
 	flags.DurationVar(&c.config.Drain, "drain", 0, "on a signal, report not ready but keep answering for this long")
 	_ = cmd.MarkFlagFilename("token-file") // This fails only for a missing flag.

@@ -132,7 +132,7 @@ func (s Subject) expectation() string {
 		if e.StaticRisk > 0 {
 			risk += fmt.Sprintf(" (%.2f from the source alone)", e.StaticRisk)
 		}
-		earlier = fmt.Sprintf("%d failures and %d flakes in %d earlier runs", e.Failures, e.Flakes, e.Runs)
+		earlier = fmt.Sprintf("earlier runs: %d (failures: %d, flakes: %d)", e.Runs, e.Failures, e.Flakes)
 	}
 	return joinPresent(", ", risk, string(s.PredictedCause), earlier)
 }

@@ -173,3 +173,18 @@ func TestParseOutput(t *testing.T) {
 		}
 	}
 }
+
+func TestEvidenceOfTheCauseLeadsAndWeakOthersGo(t *testing.T) {
+	test := &scan.Test{Cause: features.AsyncWait}
+	for line, rule := range []string{"hash-order", "fixed-sleep", "polluted-state", "unawaited-async"} {
+		test.Hazards = append(test.Hazards, rule)
+		test.Evidence = append(test.Evidence, scan.Evidence{Rule: rule, Line: line, Weight: []float64{4, 2, 0.2, 0.1}[line]})
+	}
+	var rules []string
+	for _, e := range leadingEvidence(test) {
+		rules = append(rules, e.Rule)
+	}
+	if got := strings.Join(rules, " "); got != "fixed-sleep hash-order unawaited-async" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -14,7 +14,7 @@ import (
 
 const (
 	maxLeadingEvidence = 3
-	// minorShare of the strongest weight is the least that earns evidence a place.
+	// minorShare of the strongest weight is the least that earns evidence of another cause a place.
 	minorShare = 0.2
 	maxCalls   = 3
 )
@@ -206,14 +206,15 @@ func leadingEvidence(t *scan.Test) (leading []scan.Evidence) {
 	if len(candidates) == 0 {
 		candidates = t.Evidence
 	}
-	if i := slices.IndexFunc(candidates, func(e scan.Evidence) bool {
+	ofCause := func(e scan.Evidence) bool {
 		rule, _ := features.RuleByID(e.Rule)
 		return rule.Cause == t.Cause
-	}); i >= 0 {
+	}
+	if i := slices.IndexFunc(candidates, ofCause); i >= 0 {
 		leading = append(leading, candidates[i])
 	}
 	for i, e := range candidates {
-		isMinor := i > 0 && e.Weight < minorShare*candidates[0].Weight
+		isMinor := i > 0 && !ofCause(e) && e.Weight < minorShare*candidates[0].Weight
 		sameLine := func(other scan.Evidence) bool { return other.File == e.File && other.Line == e.Line }
 		if len(leading) < maxLeadingEvidence && !isMinor && !slices.ContainsFunc(leading, sameLine) {
 			leading = append(leading, e)
