@@ -38,7 +38,7 @@ func (c *Candidate) subject() Subject {
 
 // expected returns the causes whose experiments must pass before the test is called stable.
 func (c *Candidate) expected() []Cause {
-	causes := CausesOf(c.Cause)
+	causes := causesOf(c.Cause)
 	if c.Earlier != nil {
 		causes = slices.Concat(causes, c.Earlier.Causes)
 	}

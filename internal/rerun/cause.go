@@ -47,8 +47,8 @@ func ParseCause(name string) (Cause, error) {
 	return cause, nil
 }
 
-// CausesOf returns the causes that belong to a predicted class.
-func CausesOf(class features.Class) []Cause {
+// causesOf returns the causes that belong to a predicted class.
+func causesOf(class features.Class) []Cause {
 	return map[features.Class][]Cause{
 		features.OrderDependency:      {EnvLeak, Ordering},
 		features.Concurrency:          {DataRace},

@@ -33,7 +33,7 @@ type Planned struct {
 
 // NewPlan builds and runs nothing.
 func NewPlan(candidates []Candidate, options Options) *Plan {
-	plan := &Plan{Schema: Schema, DryRun: true, Runs: options.Runs, MaxRuns: options.Runs, BudgetSeconds: options.Total.Seconds(), Tests: []Planned{}}
+	plan := &Plan{Schema: schema, DryRun: true, Runs: options.Runs, MaxRuns: options.Runs, BudgetSeconds: options.Total.Seconds(), Tests: []Planned{}}
 	s := newSession(candidates, options)
 	order := s.subjects
 	if options.Search {

@@ -9,8 +9,8 @@ import (
 	"neuroflake/internal/testreport"
 )
 
-// Schema is the version of the JSON forms of Report and Plan.
-const Schema = 1
+// schema is the version of the JSON forms of Report and Plan.
+const schema = 1
 
 // Report is the result of a rerun.
 type Report struct {

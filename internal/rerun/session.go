@@ -146,7 +146,7 @@ func (s *session) giveUp(t *subject, err error) {
 }
 
 func (s *session) report(ctx context.Context) *Report {
-	report := &Report{Schema: Schema, Results: []Result{}, NotReached: []Unreached{}, Seed: s.Seed}
+	report := &Report{Schema: schema, Results: []Result{}, NotReached: []Unreached{}, Seed: s.Seed}
 	stop := s.wallet.exhausted(ctx)
 	for _, t := range s.subjects {
 		s.countSighting(t)

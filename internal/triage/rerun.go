@@ -21,7 +21,7 @@ type rerunner struct {
 
 func (r rerunner) decide(ctx context.Context, e *evidence) decision {
 	d := decide(e)
-	doubtful := d.confidence < Threshold || d.flaky
+	doubtful := d.confidence < threshold || d.flaky
 	if r.run == nil || e.problem != "" || e.past.provenIntermittent || !doubtful || ctx.Err() != nil {
 		return d
 	}

@@ -28,8 +28,8 @@ const (
 // Labels returns the labels.
 func Labels() []Label { return []Label{RealBug, TestBug, Environment, Uncertain} }
 
-// Threshold is the confidence below which a label becomes Uncertain.
-const Threshold = 0.7
+// threshold is the confidence below which a label becomes Uncertain.
+const threshold = 0.7
 
 // Failure is one triaged failure.
 type Failure struct {
@@ -241,7 +241,7 @@ func (e *evidence) failureFor(d decision, raw bool) Failure {
 	if e.diagnostic != nil && e.site.File != "" {
 		f.ID = fmt.Sprintf("%s:%d", e.site.File, e.site.Line)
 	}
-	if d.confidence < Threshold {
+	if d.confidence < threshold {
 		f.Label, f.Leaning = Uncertain, d.label
 	}
 	if raw {
