@@ -49,26 +49,54 @@ func BenchmarkLimits(b *testing.B) {
 	}
 }
 
-// BenchmarkNesting nests Java and XML to just within their limits, and a hundred times deeper.
-func BenchmarkNesting(b *testing.B) {
+// BenchmarkShapes tries the limits that are not on a file's size: just within each, and past it.
+func BenchmarkShapes(b *testing.B) {
 	program := command(b)
+	shop, err := filepath.Abs(example)
+	check(b, err)
+	model, err := os.ReadFile("../../model/embedded/symbolic.json")
+	check(b, err)
+	nested := func(before, open, core, shut, after string) func(int) string {
+		return func(n int) string { return before + strings.Repeat(open, n) + core + strings.Repeat(shut, n) + after }
+	}
+	const test = "class ATest { @Test void a() { "
 	for _, c := range []struct {
-		name, file, command, before, open, shut, after string
-		depth                                          int
+		name, file   string
+		args         []string
+		text         func(n int) string
+		within, past int
 	}{
-		{"java-parentheses", "ATest.java", "scan", "class ATest { @Test void a() { assertTrue(", "(!", ")", "); } }", 2400},
-		{"java-blocks", "ATest.java", "scan", "class ATest { @Test void a() { ", "if (b()) { c(); ", "}", " } }", 2400},
-		{"java-lambdas", "ATest.java", "scan", "class ATest { @Test void a() { ", "run(() -> ", ")", "; } }", 1600},
-		{"xml", "report.xml", "ingest", "", "<testsuite>", "</testsuite>", "", 199},
+		{"java-parentheses", "ATest.java", []string{"scan"}, nested(test+"assertTrue(", "(!", "x()", ")", "); } }"), 2400, 24_000},
+		{"java-blocks", "ATest.java", []string{"scan"}, nested(test, "if (b()) { c(); ", "", "}", " } }"), 2400, 24_000},
+		{"java-lambdas", "ATest.java", []string{"scan"}, nested(test, "run(() -> ", "x()", ")", "; } }"), 1600, 16_000},
+		{"java-inheritance", "ATest.java", []string{"scan"}, inheritedTests, 316, 3160},
+		{"xml-nesting", "report.xml", []string{"ingest"}, nested("", "<testsuite>", "", "</testsuite>", ""), 199, 1990},
+		{"library-rows", "library.csv", []string{"scan", shop, "--library"}, nested("class,method,effect\n", "Pacer,rest,sleeps\n", "", "", ""), 20_000, 20_001},
+		// These come last, since making their text raises the peak memory of every later run.
+		{"go-line", "report.jsonl", []string{"ingest"}, nested(`{"Action":"output","Package":"p","Output":"`, "x", "", "", `"}`+"\n"), 63 * mebibyte, 65 * mebibyte},
+		{"model-file", "model.json", []string{"scan", shop, "--model"}, nested(string(model), " ", "", "", ""), 63 * mebibyte, 64 * mebibyte},
 	} {
-		for depth, want := range map[int]string{c.depth: accepted, 100 * c.depth: "limit of"} {
-			b.Run(fmt.Sprint(c.name, "/", depth), func(b *testing.B) {
-				path, core := filepath.Join(b.TempDir(), c.file), map[bool]string{true: "x()"}[strings.HasSuffix(c.shut, ")")]
-				check(b, os.WriteFile(path, []byte(c.before+strings.Repeat(c.open, depth)+core+strings.Repeat(c.shut, depth)+c.after), 0o644))
-				capped(b, program, []string{c.command, path}, want)
+		for _, n := range []int{c.within, c.past} {
+			b.Run(fmt.Sprint(c.name, "/", n), func(b *testing.B) {
+				path, want := filepath.Join(b.TempDir(), c.file), accepted
+				if n == c.past {
+					want = "limit of"
+				}
+				check(b, os.WriteFile(path, []byte(c.text(n)), 0o644))
+				capped(b, program, append(slices.Clip(c.args), path), want)
 			})
 		}
 	}
+}
+
+// inheritedTests has n subclasses of a class with n tests.
+func inheritedTests(n int) string {
+	var methods, subclasses strings.Builder
+	for i := range n {
+		fmt.Fprintf(&methods, "@Test void case%d() { assertTrue(works()); }\n", i)
+		fmt.Fprintf(&subclasses, "class Kind%dTest extends Base {}\n", i)
+	}
+	return "abstract class Base {\n" + methods.String() + "}\n" + subclasses.String()
 }
 
 const accepted = ""

@@ -13,3 +13,20 @@ func FuzzExtend(f *testing.F) {
 		}
 	})
 }
+
+func TestExtensionsOfOneTableStayApart(t *testing.T) {
+	extend := func(base *Table, rows string) *Table {
+		table, err := base.Extend("own.csv", []byte("class,method,effect\n"+rows))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return table
+	}
+	// Three rows leave spare room in their list.
+	base := extend(Builtin(), strings.Repeat("Pacer,rest,none\n", 3))
+	sleeping := extend(base, "Pacer,rest,sleeps\n")
+	extend(base, "Pacer,rest,waits\n")
+	if row, _ := sleeping.Find("Pacer", "rest", 0); effectNames[row.Effect] != "sleeps" {
+		t.Errorf("the effect became %s", effectNames[row.Effect])
+	}
+}

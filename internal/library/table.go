@@ -87,16 +87,24 @@ func matches(pattern, method string) bool {
 }
 
 func (t *Table) clone() *Table {
-	return &Table{maps.Clone(t.exact), maps.Clone(t.patterns), maps.Clone(t.classes)}
+	return &Table{clipped(t.exact), clipped(t.patterns), maps.Clone(t.classes)}
+}
+
+// clipped copies a map so that appending to its lists leaves the original's unchanged.
+func clipped[K comparable](lists map[K][]Row) map[K][]Row {
+	copied := make(map[K][]Row, len(lists))
+	for key, rows := range lists {
+		copied[key] = slices.Clip(rows)
+	}
+	return copied
 }
 
 func (t *Table) add(class string, row Row) {
 	t.classes[class] = true
-	// Clipping keeps the table that this one was cloned from unchanged.
 	if strings.Contains(row.pattern, "*") {
-		t.patterns[class] = append(slices.Clip(t.patterns[class]), row)
+		t.patterns[class] = append(t.patterns[class], row)
 	} else {
 		key := member{class, row.pattern}
-		t.exact[key] = append(slices.Clip(t.exact[key]), row)
+		t.exact[key] = append(t.exact[key], row)
 	}
 }

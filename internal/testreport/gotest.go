@@ -5,11 +5,14 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
+
+	"neuroflake/internal/textfile"
 )
 
 const maxLineBytes = 64 << 20
@@ -54,7 +57,9 @@ func (r *Report) parseGoEvents(text io.Reader) error {
 	for ; lines.Scan(); number++ {
 		g.line(number, bytes.TrimSpace(lines.Bytes()))
 	}
-	if err := lines.Err(); err != nil {
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is %w", number, textfile.TooLarge(maxLineBytes))
+	} else if err != nil {
 		return fmt.Errorf("line %d: %w", number, err)
 	}
 	if g.events == 0 {
