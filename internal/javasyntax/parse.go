@@ -69,6 +69,10 @@ func Parse(source []byte) (*File, error) {
 	}
 	p := parserPool.Get().(*parser)
 	defer parserPool.Put(p)
+	return p.parse(source)
+}
+
+func (p *parser) parse(source []byte) (*File, error) {
 	// A cancellable context can leave its flag set and fail the parser's later files.
 	tree, err := p.ParseCtx(context.Background(), nil, source)
 	if err != nil {

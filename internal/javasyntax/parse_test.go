@@ -67,3 +67,15 @@ func TestLimits(t *testing.T) {
 		}
 	}
 }
+
+func TestAParserThatRanOutOfTimeStartsAfresh(t *testing.T) {
+	p := parserPool.New().(*parser)
+	p.SetOperationLimit(1)
+	if _, err := p.parse([]byte(strings.Repeat("class B { int x = 1; }\n", 100_000))); err == nil || !strings.Contains(err.Error(), "took longer than the limit") {
+		t.Fatalf("error = %v", err)
+	}
+	p.SetOperationLimit(0)
+	if file, err := p.parse([]byte(sample)); err != nil || file.ErrorLine != 0 || len(file.Comments) != 2 {
+		t.Errorf("the next file: %+v, %v", file, err)
+	}
+}
