@@ -83,8 +83,12 @@ func commandGroup(name, short string, commands ...*cobra.Command) *cobra.Command
 	for _, command := range commands {
 		names = append(names, command.Name())
 	}
-	group := &cobra.Command{Use: name, Short: short, RunE: func(cmd *cobra.Command, _ []string) error {
-		return badInput(fmt.Errorf("%s takes one of: %s", cmd.CommandPath(), strings.Join(names, ", ")))
+	group := &cobra.Command{Use: name, Short: short, RunE: func(cmd *cobra.Command, args []string) error {
+		err := fmt.Errorf("%s takes one of: %s", cmd.CommandPath(), strings.Join(names, ", "))
+		if len(args) > 0 {
+			err = fmt.Errorf("unknown command %q: %w", args[0], err)
+		}
+		return badInput(err)
 	}}
 	group.AddCommand(commands...)
 	return group
