@@ -123,11 +123,19 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 }
 
 func FuzzIgnorePattern(f *testing.F) {
-	f.Add(`!/src/**/gen\ [a-c]*/ `, "src/a/gen b")
+	f.Add(`/src/**/gen\ [a-c]*/ `, "src/a/gen b")
 	f.Fuzz(func(t *testing.T, line, path string) {
-		if p, ok := parsePattern(line); ok {
-			if matched, ignored := lastMatch([]pattern{p}, path, true); ignored && !matched {
-				t.Errorf("%q ignores %q without matching it", line, path)
+		p, ok := parsePattern(line)
+		if !ok {
+			return
+		}
+		matched, ignored := lastMatch([]pattern{p}, path, true)
+		if ignored != (matched && !strings.HasPrefix(line, "!")) {
+			t.Errorf("%q on %q: matched %t, ignored %t", line, path, matched, ignored)
+		}
+		if negation, ok := parsePattern("!" + line); ok && ignored {
+			if _, ignored := lastMatch([]pattern{p, negation}, path, true); ignored {
+				t.Errorf("%q still ignores %q after its negation", line, path)
 			}
 		}
 	})
