@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"neuroflake/internal/textfile"
+
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/java"
 )
@@ -65,7 +67,7 @@ var (
 // errors give ERROR nodes and set ErrorLine. It is safe for concurrent use.
 func Parse(source []byte) (*File, error) {
 	if len(source) > MaxBytes {
-		return nil, fmt.Errorf("larger than the limit of %d MiB", MaxBytes>>20)
+		return nil, textfile.TooLarge(MaxBytes)
 	}
 	p := parserPool.Get().(*parser)
 	defer parserPool.Put(p)

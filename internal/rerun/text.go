@@ -29,11 +29,11 @@ func (r *Report) WriteText(w io.Writer) error {
 	var barelyRun, unreached []string
 	for i := range r.Results {
 		if result := &r.Results[i]; result.onlyLacksRuns() {
-			barelyRun = append(barelyRun, fmt.Sprintf("%s: %s", result.ID, joinPresent(", ", result.Reason, result.expectation())))
+			barelyRun = append(barelyRun, result.oneLine(result.Reason))
 		}
 	}
 	for _, test := range r.NotReached {
-		unreached = append(unreached, fmt.Sprintf("%s: %s", test.ID, joinPresent(", ", test.Reason, test.expectation())))
+		unreached = append(unreached, test.oneLine(test.Reason))
 	}
 	p.list("Not reached", unreached)
 	p.list("INCONCLUSIVE, with no failure so far", barelyRun)
@@ -53,6 +53,10 @@ func (r *Report) WriteText(w io.Writer) error {
 // onlyLacksRuns recognises the many tests of a search that passed until its budget ended.
 func (r *Result) onlyLacksRuns() bool {
 	return r.Verdict == Inconclusive && r.Runs > 0 && len(r.Failures) == 0 && strings.Contains(r.Reason, ranOut+" after ")
+}
+
+func (s Subject) oneLine(reason string) string {
+	return s.ID + ": " + joinPresent(", ", reason, s.expectation())
 }
 
 func (p printer) list(heading string, lines []string) {

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -120,7 +119,7 @@ func readSource(r io.Reader) ([]byte, error) {
 
 func checkSize(size int64) error {
 	if size > javasyntax.MaxBytes {
-		return fmt.Errorf("larger than the limit of %d MiB", javasyntax.MaxBytes>>20)
+		return textfile.TooLarge(javasyntax.MaxBytes)
 	}
 	return nil
 }

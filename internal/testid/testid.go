@@ -28,17 +28,7 @@ func Matcher(name string) func(id string) bool {
 	}
 }
 
-// AmbiguousError means that a name is the end of several ids.
-type AmbiguousError struct {
-	name string
-	ids  []string
-}
-
-func (e *AmbiguousError) Error() string {
-	return fmt.Sprintf("%s fits %d tests; name one:%s", e.name, len(e.ids), List(e.ids))
-}
-
-// Complete returns the one id that name stands for, or name itself if it fits none.
+// Complete returns the one id that name stands for, or name itself if it fits none. Fitting several is an error.
 func Complete(name string, ids []string) (string, error) {
 	fits := Matcher(name)
 	fitting := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !fits(id) })
@@ -49,7 +39,7 @@ func Complete(name string, ids []string) (string, error) {
 	case len(fitting) == 1:
 		return fitting[0], nil
 	}
-	return "", &AmbiguousError{name, fitting}
+	return "", fmt.Errorf("%s fits %d tests; name one:%s", name, len(fitting), List(fitting))
 }
 
 // List puts the first few ids on lines of their own, to follow a colon.

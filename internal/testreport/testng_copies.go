@@ -78,8 +78,7 @@ func PreferNamed(paths []string) []string {
 // namesTheTestsOf compares the accounts class by class. Each forked JVM
 // overwrites TestNG's, so it may lack a failure that Surefire saw.
 func namesTheTestsOf(nativePath string, surefire []string) bool {
-	native, err := ReadFile(nativePath)
-	if err != nil || native.Problem(Truncated) != nil {
+	if _, err := os.Stat(nativePath); err != nil {
 		return false
 	}
 	type tally struct {
@@ -99,10 +98,6 @@ func namesTheTestsOf(nativePath string, surefire []string) bool {
 			}
 		}
 	}
-	countTests(native, 1)
-	for _, problem := range native.Problems {
-		count(problem.Scope, Failed, 1)
-	}
 	nameless := false
 	for _, path := range surefire {
 		report, err := ReadFile(path)
@@ -112,10 +107,21 @@ func namesTheTestsOf(nativePath string, surefire []string) bool {
 		nameless = nameless || report.Nameless()
 		countTests(report, -1)
 	}
+	if !nameless {
+		return false
+	}
+	native, err := ReadFile(nativePath)
+	if err != nil || native.Problem(Truncated) != nil {
+		return false
+	}
+	countTests(native, 1)
+	for _, problem := range native.Problems {
+		count(problem.Scope, Failed, 1)
+	}
 	for _, n := range spare {
 		if n < 0 {
 			return false
 		}
 	}
-	return nameless
+	return true
 }
