@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"neuroflake/features"
-	"neuroflake/internal/javasyntax"
-	"neuroflake/internal/textfile"
+	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/java/javasyntax"
 )
 
 type node = javasyntax.Node

@@ -12,8 +12,8 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
-	"neuroflake/internal/shareddata"
-	"neuroflake/internal/sourcetree"
+	"neuroflake/internal/project/sourcetree"
+	"neuroflake/internal/testutil/shareddata"
 	"neuroflake/model"
 )
 

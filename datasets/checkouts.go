@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"neuroflake/features"
-	"neuroflake/internal/csvfile"
-	"neuroflake/internal/textfile"
+	"neuroflake/internal/base/csvfile"
+	"neuroflake/internal/base/textfile"
 )
 
 const checkoutsFile = "checkouts.csv"

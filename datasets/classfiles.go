@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
-	"neuroflake/internal/csvfile"
+	"neuroflake/internal/base/csvfile"
 )
 
 const (

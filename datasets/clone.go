@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"neuroflake/internal/atomicfile"
-	"neuroflake/internal/csvfile"
-	"neuroflake/internal/gitrepo"
+	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/base/csvfile"
+	"neuroflake/internal/project/gitrepo"
 )
 
 const repositoryServer = "https://github.com"

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"strings"
 
-	"neuroflake/internal/csvfile"
+	"neuroflake/internal/base/csvfile"
 )
 
 //go:embed families.txt

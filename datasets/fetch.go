@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"neuroflake/internal/atomicfile"
+	"neuroflake/internal/base/atomicfile"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"neuroflake/internal/gitrepo"
+	"neuroflake/internal/project/gitrepo"
 )
 
 func TestFetchFolds(t *testing.T) {

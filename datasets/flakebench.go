@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"neuroflake/internal/csvfile"
+	"neuroflake/internal/base/csvfile"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"neuroflake/features"
-	"neuroflake/internal/csvfile"
-	"neuroflake/internal/shareddata"
+	"neuroflake/internal/base/csvfile"
+	"neuroflake/internal/testutil/shareddata"
 )
 
 func sharedRecords(t *testing.T, file string, names ...string) []csvfile.Record {

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"neuroflake/internal/csvfile"
-	"neuroflake/internal/textfile"
+	"neuroflake/internal/base/csvfile"
+	"neuroflake/internal/base/textfile"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"neuroflake/internal/csvfile"
+	"neuroflake/internal/base/csvfile"
 )
 
 // Revision is a commit of a repository at which flaky tests are listed.

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"neuroflake/features"
-	"neuroflake/internal/csvfile"
+	"neuroflake/internal/base/csvfile"
 )
 
 const neverPassed = "never passed"

@@ -5,7 +5,7 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
-	"neuroflake/internal/parallel"
+	"neuroflake/internal/base/parallel"
 )
 
 func (c *Corpus) analyseRows(ctx context.Context, set *datasets.Set, summary *SetSummary) ([]*Sample, error) {

@@ -8,10 +8,10 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
-	"neuroflake/internal/javasyntax"
-	"neuroflake/internal/parallel"
-	"neuroflake/internal/sourcetree"
-	"neuroflake/internal/textfile"
+	"neuroflake/internal/base/parallel"
+	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/project/sourcetree"
 )
 
 // analyseCheckouts takes one tree at a time, so that only one index is in memory.

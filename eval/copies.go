@@ -6,7 +6,7 @@ import (
 
 	"neuroflake/augment"
 	"neuroflake/datasets"
-	"neuroflake/internal/parallel"
+	"neuroflake/internal/base/parallel"
 )
 
 // augmented returns the corpus with, or without, perturbed copies of its training rows.

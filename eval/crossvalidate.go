@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"neuroflake/features"
-	"neuroflake/internal/parallel"
+	"neuroflake/internal/base/parallel"
 	"neuroflake/model"
 )
 

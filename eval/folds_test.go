@@ -9,8 +9,8 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
-	"neuroflake/internal/labeltest"
-	"neuroflake/internal/shareddata"
+	"neuroflake/internal/testutil/labeltest"
+	"neuroflake/internal/testutil/shareddata"
 	"neuroflake/model"
 )
 

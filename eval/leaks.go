@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"neuroflake/features"
-	"neuroflake/internal/parallel"
+	"neuroflake/internal/base/parallel"
 )
 
 const (

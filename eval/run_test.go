@@ -12,7 +12,7 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
-	"neuroflake/internal/labeltest"
+	"neuroflake/internal/testutil/labeltest"
 	"neuroflake/model"
 )
 

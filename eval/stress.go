@@ -9,7 +9,7 @@ import (
 	"neuroflake/augment"
 	"neuroflake/datasets"
 	"neuroflake/features"
-	"neuroflake/internal/parallel"
+	"neuroflake/internal/base/parallel"
 )
 
 // StressOptions says what a stress test does to the tests.

@@ -8,7 +8,7 @@ import (
 
 	"neuroflake/augment"
 	"neuroflake/features"
-	"neuroflake/internal/labeltest"
+	"neuroflake/internal/testutil/labeltest"
 )
 
 func formsNamed(t *testing.T, names ...string) StressOptions {

@@ -7,10 +7,10 @@ import (
 
 	"neuroflake/augment"
 	"neuroflake/features"
-	"neuroflake/internal/javasyntax"
-	"neuroflake/internal/parallel"
-	"neuroflake/internal/sourcetree"
-	"neuroflake/internal/textfile"
+	"neuroflake/internal/base/parallel"
+	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/project/sourcetree"
 	"neuroflake/model"
 )
 

@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"neuroflake/features"
-	"neuroflake/internal/javasyntax"
+	"neuroflake/internal/lang/java/javasyntax"
 )
 
 // The kinds of trace.

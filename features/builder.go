@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync"
 
-	"neuroflake/internal/hazard"
-	"neuroflake/internal/java"
-	"neuroflake/internal/library"
-	"neuroflake/internal/program"
-	"neuroflake/internal/textfile"
+	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/java"
 )
 
 // Options configures extraction. The zero value is what scanning uses.
@@ -63,7 +63,7 @@ type Builder struct {
 	options   Options
 	allTokens bool
 	mu        sync.Mutex
-	files     []*program.File
+	files     []*ir.File
 }
 
 // NewBuilder returns an empty Builder.
@@ -101,22 +101,22 @@ func (b *Builder) Build() (*Index, error) {
 	return b.index(p, tests), nil
 }
 
-func (b *Builder) link() *program.Program {
+func (b *Builder) link() *ir.Program {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	files := b.files
 	b.files = nil
-	return program.Build(files, b.options.table())
+	return ir.Build(files, b.options.table())
 }
 
-func (b *Builder) index(p *program.Program, tests []program.Test) *Index {
-	slices.SortStableFunc(tests, func(a, b program.Test) int {
+func (b *Builder) index(p *ir.Program, tests []ir.Test) *Index {
+	slices.SortStableFunc(tests, func(a, b ir.Test) int {
 		if a.Class.File != b.Class.File {
 			return strings.Compare(a.Class.File.Path, b.Class.File.Path)
 		}
 		return cmp.Or(cmp.Compare(listedLine(&a), listedLine(&b)), strings.Compare(a.Method.Name, b.Method.Name))
 	})
-	return &Index{tests: tests, severalFiles: len(p.Files) > 1, analysis: hazard.New(p, tests, b.options.table(), !b.options.SkipCallees)}
+	return &Index{tests: tests, severalFiles: len(p.Files) > 1, analysis: flow.New(p, tests, b.options.table(), !b.options.SkipCallees)}
 }
 
 // Extract returns the tests of one file. Methods outside any class count as tests too.
@@ -150,8 +150,8 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 	}
 	candidates := slices.Clone(tests)
 	for _, method := range p.Methods {
-		if method.Name != program.Constructor && !method.Is(program.Abstract) {
-			candidates = append(candidates, program.Test{Class: method.Class, Method: method})
+		if method.Name != ir.Constructor && !method.Is(ir.Abstract) {
+			candidates = append(candidates, ir.Test{Class: method.Class, Method: method})
 		}
 	}
 	chosen, ok := choose(candidates, name)
@@ -168,15 +168,15 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 	return index.Test(slices.Index(index.tests, chosen)), nil
 }
 
-func choose(candidates []program.Test, name string) (program.Test, bool) {
+func choose(candidates []ir.Test, name string) (ir.Test, bool) {
 	method := name[strings.LastIndexByte(name, '#')+1:]
-	for _, matches := range []func(program.Test) bool{
-		func(t program.Test) bool { return t.Method.Name == method && testID(&t) == name },
-		func(t program.Test) bool { return t.Method.Name == method || name == "" },
+	for _, matches := range []func(ir.Test) bool{
+		func(t ir.Test) bool { return t.Method.Name == method && testID(&t) == name },
+		func(t ir.Test) bool { return t.Method.Name == method || name == "" },
 	} {
 		if i := slices.IndexFunc(candidates, matches); i >= 0 {
 			return candidates[i], true
 		}
 	}
-	return program.Test{}, false
+	return ir.Test{}, false
 }

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuroflake/internal/library"
+	"neuroflake/internal/analysis/library"
 )
 
 func TestDocsCoverEveryRuleAndEffect(t *testing.T) {

@@ -4,14 +4,14 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 
-	"neuroflake/internal/hazard"
-	"neuroflake/internal/program"
+	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/ir"
 )
 
 // Index holds a project's tests in a compact form, ordered by file and line. It is safe for concurrent use.
 type Index struct {
-	tests        []program.Test
-	analysis     *hazard.Analysis
+	tests        []ir.Test
+	analysis     *flow.Analysis
 	severalFiles bool
 }
 
@@ -31,9 +31,9 @@ func (x *Index) Entry(i int) Entry {
 	return Entry{testID(test), test.Class.File.Path, int(listedLine(test))}
 }
 
-func testID(test *program.Test) string { return test.Class.BinaryName() + "#" + test.Method.Name }
+func testID(test *ir.Test) string { return test.Class.BinaryName() + "#" + test.Method.Name }
 
-func listedLine(test *program.Test) int32 {
+func listedLine(test *ir.Test) int32 {
 	if test.Method.Class != test.Class {
 		return test.Class.NameLine
 	}
@@ -49,21 +49,21 @@ func (x *Index) Test(i int) *Test {
 		Body:      Span{method.Class.File.Path, int(method.Line), int(method.EndLine)},
 		Framework: source.Framework, Disabled: source.Disabled, Parameterized: source.Parameterized,
 		Context:   x.context(source),
-		BodyCalls: float64(report.Calls[hazard.InBody]), FixtureCalls: float64(report.Calls[hazard.InFixture]),
+		BodyCalls: float64(report.Calls[flow.InBody]), FixtureCalls: float64(report.Calls[flow.InFixture]),
 	}
-	test.Tokens = convert(method.Tokens, func(t *program.Token) Token {
+	test.Tokens = convert(method.Tokens, func(t *ir.Token) Token {
 		return Token{method.Class.File.Symbols[t.Text], TokenKind(t.Kind), int(t.Line)}
 	})
-	test.Flow = convert(method.Flow, func(e *program.Edge) Edge { return Edge{int(e.From), int(e.To)} })
-	test.Uses = convert(report.Uses, func(u *hazard.Use) Span { return Span{u.File.Path, int(u.Line), int(u.EndLine)} })
-	test.Names = convert(report.Names, func(n *hazard.Name) Name {
+	test.Flow = convert(method.Flow, func(e *ir.Edge) Edge { return Edge{int(e.From), int(e.To)} })
+	test.Uses = convert(report.Uses, func(u *flow.Use) Span { return Span{u.File.Path, int(u.Line), int(u.EndLine)} })
+	test.Names = convert(report.Names, func(n *flow.Name) Name {
 		return Name{Text: n.Text, Owner: n.Owner, Scope: scopes[n.Scope], Strength: float64(n.Strength), File: n.File, Line: int(n.Line)}
 	})
 	test.Facts = convert(report.Findings, x.fact)
 	return test
 }
 
-var scopes = [...]Scope{hazard.InBody: InBody, hazard.InFixture: InFixture, hazard.InCallee: InCallee}
+var scopes = [...]Scope{flow.InBody: InBody, flow.InFixture: InFixture, flow.InCallee: InCallee}
 
 func convert[From, To any](from []From, one func(*From) To) []To {
 	if len(from) == 0 {
@@ -76,7 +76,7 @@ func convert[From, To any](from []From, one func(*From) To) []To {
 	return to
 }
 
-func (x *Index) context(test *program.Test) Context {
+func (x *Index) context(test *ir.Test) Context {
 	switch {
 	case test.Class.Name == "":
 		return MethodContext
@@ -86,13 +86,13 @@ func (x *Index) context(test *program.Test) Context {
 	return ClassContext
 }
 
-func (x *Index) fact(finding *hazard.Finding) Fact {
+func (x *Index) fact(finding *flow.Finding) Fact {
 	path := finding.Path()
 	last := path[len(path)-1]
 	return Fact{
 		Rule: finding.Rule.ID, Message: finding.Message(last.What), Span: Span{last.File, last.Line, last.Line},
 		Scope: scopes[finding.Scope], Strength: float64(finding.Strength), Amount: float64(finding.Amount),
-		Path:      convert(path[:len(path)-1], func(s *hazard.Step) Step { return Step{s.What, s.File, s.Line} }),
+		Path:      convert(path[:len(path)-1], func(s *flow.Step) Step { return Step{s.What, s.File, s.Line} }),
 		State:     finding.State(),
 		Polluters: convert(finding.Polluters, func(i *int) string { return testID(&x.tests[*i]) }),
 	}

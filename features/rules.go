@@ -3,12 +3,12 @@ package features
 import (
 	"sync"
 
-	"neuroflake/internal/hazard"
+	"neuroflake/internal/analysis/flow"
 )
 
 // Rules returns every rule: hazards, then safeguards, then usages.
 func Rules() []Rule {
-	return convert(hazard.Rules, func(p **hazard.Rule) Rule {
+	return convert(flow.Rules, func(p **flow.Rule) Rule {
 		r := *p
 		return Rule{ID: r.ID, Kind: RuleKind(r.Kind), Cause: Class(r.Cause), Summary: r.Summary, Fix: r.Fix}
 	})

@@ -12,8 +12,8 @@ import (
 	"math"
 
 	"neuroflake/dtm"
-	"neuroflake/internal/atomicfile"
-	"neuroflake/internal/textfile"
+	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/base/textfile"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 
 	"neuroflake/dtm"
 	"neuroflake/features"
-	"neuroflake/internal/parallel"
+	"neuroflake/internal/base/parallel"
 )
 
 // Example is a labelled test. Only Test reaches the model's inputs; the other

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"neuroflake/internal/cli"
+	"neuroflake/internal/front/cli"
 )
 
 func main() {

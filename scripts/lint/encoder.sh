@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 tools=.tools/encoder-lint/bin
-script=internal/encoder/testdata/reference.py
+script=internal/predict/encoder/testdata/reference.py
 "$tools/ruff" check --no-cache --quiet "$script"
 "$tools/ruff" format --no-cache --quiet --diff --line-length 120 "$script"
 "$tools/mypy" --strict --ignore-missing-imports --no-error-summary --cache-dir .tools/encoder-lint/cache "$script"

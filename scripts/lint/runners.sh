@@ -4,15 +4,15 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 python=.tools/encoder-lint/bin
-plugin=internal/runner/pytest/neuroflake_plugin.py
+plugin=internal/execute/runner/pytest/neuroflake_plugin.py
 "$python/ruff" check --no-cache --quiet "$plugin"
 "$python/ruff" format --no-cache --quiet --diff --line-length 120 "$plugin"
 "$python/mypy" --strict --no-error-summary --python-executable .tools/runners/venv/bin/python --cache-dir .tools/runners/mypy "$plugin"
 
 jars=$(printf '%s:' .tools/runners/jars/*.jar)
-launcher=internal/runner/jvm/launcher
+launcher=internal/execute/runner/jvm/launcher
 javac --release 8 -Xlint:all,-options,-path -Werror -proc:none -cp "$jars" -d .tools/runners/classes "$launcher"/*.java
 java -XX:TieredStopAtLevel=1 -cp "$jars" -Dorg.checkstyle.google.severity=error com.puppycrawl.tools.checkstyle.Main -c /google_checks.xml "$launcher"
-java -XX:TieredStopAtLevel=1 -cp "$jars" org.codenarc.CodeNarc -basedir=internal/runner/jvm '-includes=*.gradle' -report=text:stdout -failOnError=true \
+java -XX:TieredStopAtLevel=1 -cp "$jars" org.codenarc.CodeNarc -basedir=internal/execute/runner/jvm '-includes=*.gradle' -report=text:stdout -failOnError=true \
 	-rulesetfiles=rulesets/basic.xml,rulesets/braces.xml,rulesets/exceptions.xml,rulesets/imports.xml,rulesets/unused.xml \
 	-maxPriority1Violations=0 -maxPriority2Violations=0 -maxPriority3Violations=0

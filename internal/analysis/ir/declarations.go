@@ -1,0 +1,172 @@
+// Package ir is the seam between a language and the analysis: classes
+// whose methods are flat lists of operations, and the links between them.
+package ir
+
+// File is one lowered source file.
+type File struct {
+	Path    string
+	Package string
+	// Imports and StaticImports map a simple name to the class that it is, or that holds it.
+	Imports, StaticImports map[string]string
+	// Wildcards are the packages and classes whose members are all imported.
+	Wildcards []string
+	Classes   []*Class // Nested ones included.
+	// TestCode is set for tests and their helpers, as opposed to the code under test.
+	TestCode bool
+	Symbols  []string // Symbols[0] is "".
+
+	links []Link
+}
+
+// Symbol is an index into File.Symbols. It keeps operations small and free of pointers.
+type Symbol uint32
+
+// Modifiers is a set of properties of a declaration.
+type Modifiers uint8
+
+// The modifiers.
+const (
+	Static Modifiers = 1 << iota
+	Final
+	Public
+	Private
+	Abstract
+	Variadic
+	AnnotationType
+)
+
+// Annotation is an annotation with the arguments that matter to test frameworks.
+type Annotation struct {
+	Name      string // As written.
+	Disabled  bool   // It says enabled = false.
+	DataGiven bool   // It names a data provider.
+	Argument  string // The class named by a lone class literal.
+}
+
+// Declaration is what classes, fields and methods have in common.
+type Declaration struct {
+	Name                    string
+	Annotations             []Annotation
+	Line, NameLine, EndLine int32
+	Modifiers               Modifiers
+}
+
+// Is reports whether the declaration has any of the modifiers.
+func (d *Declaration) Is(modifiers Modifiers) bool { return d.Modifiers&modifiers != 0 }
+
+// Class is a class, interface, enum or record. Methods outside any class belong to one with no name.
+type Class struct {
+	Declaration
+	File       *File
+	Outer      *Class
+	Extends    string
+	Implements []string
+	Fields     []*Field
+	Methods    []*Method
+	// StaticInit and InstanceInit hold the field initialisers and initialiser blocks; either may be nil.
+	StaticInit, InstanceInit *Method
+
+	// Lineage is the class and then its ancestors in the program, superclasses first.
+	Lineage []*Class
+	// ForeignBase is the simple name of the nearest superclass that is not in the program.
+	ForeignBase string
+
+	super      *Class
+	interfaces []*Class
+	subtypes   []*Class
+	nested     map[string]*Class
+	fields     map[string]*Field
+	methods    map[string][]*Method
+}
+
+// BinaryName returns package.Outer$Inner.
+func (c *Class) BinaryName() string { return c.qualifiedName("$") }
+
+func (c *Class) qualifiedName(separator string) string {
+	switch {
+	case c.Outer != nil:
+		return c.Outer.qualifiedName(separator) + separator + c.Name
+	case c.File.Package != "" && c.Name != "":
+		return c.File.Package + "." + c.Name
+	}
+	return c.Name
+}
+
+// HasConcreteSubtype reports whether a class that can be instantiated inherits from c.
+func (c *Class) HasConcreteSubtype() bool {
+	for _, sub := range c.subtypes {
+		if !sub.Is(Abstract) {
+			return true
+		}
+	}
+	return false
+}
+
+// Field is a field of a class.
+type Field struct {
+	Declaration
+	Class    *Class
+	TypeName string
+	Type     Type
+	// Constant is the Text or Number operation that a final field is set to.
+	Constant *Op
+	// Mock is set when a framework fills the field with a test double.
+	Mock bool
+	// Managed is set when a framework gives each test a fresh value and cleans it up.
+	Managed bool
+}
+
+// Constructor is the name of constructors, and of calls to them.
+const Constructor = "new"
+
+// Method is a method, constructor or initialiser.
+type Method struct {
+	Declaration
+	Class      *Class
+	ID         int      // Dense and stable for one set of files.
+	Parameters []string // Their types' names.
+	ResultName string   // "void" when it returns nothing.
+	Result     Type
+	Ops        []Op
+	Operands   []Ref
+	// Tokens and Flow are kept only for methods that could be tests.
+	Tokens []Token
+	Flow   []Edge
+}
+
+// Token is a leaf of a method's canonical form.
+type Token struct {
+	Text Symbol
+	Line int32
+	Kind TokenKind
+}
+
+// TokenKind is a token's lexical category.
+type TokenKind uint8
+
+// The kinds of token.
+const (
+	Punctuation TokenKind = iota
+	Keyword
+	Identifier
+	Variable
+	Literal
+)
+
+// Edge is a flow of data between two tokens.
+type Edge struct{ From, To int32 }
+
+// Test is a method that a framework runs as a test of a class.
+type Test struct {
+	Class         *Class // The class that is instantiated; the method may be inherited.
+	Method        *Method
+	Framework     string
+	Disabled      bool
+	Parameterized bool
+	Fixtures      *Fixtures
+}
+
+// Fixtures are the methods that run around each test of a class, in their order.
+type Fixtures struct {
+	BeforeAll, BeforeEach, AfterEach, AfterAll []*Method
+}

@@ -1,0 +1,202 @@
+package ir
+
+import (
+	"slices"
+
+	"neuroflake/internal/analysis/library"
+)
+
+// Link is what an operation refers to.
+type Link struct {
+	Type Type // Of the operation's value.
+	// Owner is the simple name of the class that a call or constructor belongs to, if known.
+	Owner   string
+	Effect  library.Effect
+	IsClass bool // A Read that names a class, not a value.
+	Field   *Field
+	// Declared is the method that a call names, and Callees are those that it may run.
+	Declared *Method
+	Callees  []Callee
+}
+
+// linkKey holds everything that a link depends on, so equal operations share one link.
+type linkKey struct {
+	scope     *Class
+	receiver  Type
+	args      argumentTypes
+	name      Symbol
+	kind      OpKind
+	hasTarget bool
+}
+
+type linker struct {
+	*Program
+	file  *File
+	known map[linkKey]uint32
+}
+
+func (p *Program) linkFile(file *File) {
+	file.links = make([]Link, 1, 32)
+	l := linker{p, file, make(map[linkKey]uint32, 32)}
+	for _, class := range file.Classes {
+		for method := range class.Bodies {
+			for i := range method.Ops {
+				method.Ops[i].link = l.link(method, &method.Ops[i])
+			}
+		}
+	}
+	file.links = slices.Clone(file.links) // Drops the spare capacity.
+}
+
+func (l *linker) link(m *Method, op *Op) uint32 {
+	key := linkKey{scope: m.Class, name: op.Name, kind: op.Kind}
+	switch op.Kind {
+	case Null, Write, Element, Combine, Lambda, Return, Number:
+		return 0
+	case Text:
+		key.name = 0
+	case Local:
+		if op.Target != None && l.prefersValueType(m, op) {
+			return l.valueLink(m.Link(&m.Ops[op.Target]).Type)
+		}
+	case Read, Call, New:
+		if key.hasTarget = op.Target != None; key.hasTarget {
+			key.receiver = m.Link(&m.Ops[op.Target]).Type
+		}
+		key.args.count = int(op.NumOperands)
+		for i, arg := range m.Args(op)[:min(key.args.count, len(key.args.first))] {
+			if arg != None {
+				key.args.first[i] = m.Link(&m.Ops[arg]).Type.Name
+			}
+		}
+	}
+	return l.intern(key)
+}
+
+// prefersValueType reports whether a local's value tells more than its declaration.
+func (l *linker) prefersValueType(m *Method, local *Op) bool {
+	value := &m.Ops[local.Target]
+	return local.Name == 0 || value.Kind == New && local.NumOperands == 0 && m.Link(value).Type.Class != nil
+}
+
+func (l *linker) valueLink(t Type) uint32 { return l.intern(linkKey{kind: Element, receiver: t}) }
+
+func (l *linker) intern(key linkKey) uint32 {
+	index, ok := l.known[key]
+	if !ok {
+		index = uint32(len(l.file.links))
+		l.file.links = append(l.file.links, l.resolve(key))
+		l.known[key] = index
+	}
+	return index
+}
+
+func (l *linker) resolve(key linkKey) Link {
+	name := l.file.Symbols[key.name]
+	switch key.kind {
+	case Element:
+		return Link{Type: key.receiver}
+	case Text:
+		return Link{Type: Type{Name: "String"}}
+	case ClassLiteral:
+		return Link{Type: Type{Name: "Class"}}
+	case This:
+		if name == "super" {
+			return Link{Type: Type{SimpleName(key.scope.Extends), key.scope.super}}
+		}
+		return Link{Type: Type{key.scope.Name, key.scope}}
+	case Read:
+		return l.resolveRead(key, name)
+	case Call:
+		return l.resolveCall(key, name)
+	case New:
+		key.receiver, key.hasTarget = l.typeOf(key.scope, name), true
+		link := l.resolveCall(key, Constructor)
+		link.Type = key.receiver
+		return link
+	}
+	return l.declared(l.typeOf(key.scope, name))
+}
+
+// declared links a value to what the library says about its type.
+func (l *linker) declared(t Type) Link {
+	link := Link{Type: t}
+	if t.Class == nil {
+		row, _ := l.library.Find(t.Name, library.Declared, 0)
+		link.Effect = row.Effect
+	}
+	return link
+}
+
+func (l *linker) resolveRead(key linkKey, name string) Link {
+	if field := l.findField(key, name); field != nil {
+		link := l.declared(field.Type)
+		link.Field = field
+		return link
+	}
+	var class *Class
+	if key.receiver.Class != nil {
+		class = key.receiver.Class.memberClass(name)
+	} else if !key.hasTarget {
+		class = l.FindClass(key.scope, name)
+	}
+	if class != nil || LooksLikeClass(SimpleName(name)) || l.library.Knows(SimpleName(name)) {
+		return Link{Type: Type{SimpleName(name), class}, IsClass: true}
+	}
+	return Link{Owner: key.receiver.Name}
+}
+
+func (l *linker) findField(key linkKey, name string) *Field {
+	for class := range l.holders(key, name) {
+		if field := class.field(name); field != nil {
+			return field
+		}
+	}
+	return nil
+}
+
+// holders yields the classes in which to look for a member, nearest first.
+func (l *linker) holders(key linkKey, name string) func(func(*Class) bool) {
+	return func(yield func(*Class) bool) {
+		if key.hasTarget {
+			if key.receiver.Class != nil {
+				yield(key.receiver.Class)
+			}
+			return
+		}
+		for class := key.scope; class != nil; class = class.Outer {
+			if !yield(class) {
+				return
+			}
+		}
+		l.staticImporters(l.file, name)(yield)
+	}
+}
+
+func (l *linker) resolveCall(key linkKey, name string) Link {
+	link := Link{Owner: key.receiver.Name}
+	for class := range l.holders(key, name) {
+		if overloads := class.overloads(name, key.args); len(overloads) > 0 {
+			link.Declared, link.Type = overloads[0], overloads[0].Result
+			link.Callees = callees(class, overloads)
+			break
+		}
+	}
+	class := key.receiver.Class
+	if name == Constructor && class != nil && class.InstanceInit != nil {
+		link.Callees = append(link.Callees, Callee{class.InstanceInit, 1})
+	}
+	owner := link.Owner
+	if !key.hasTarget {
+		owner = SimpleName(l.file.StaticImports[name])
+	}
+	row, exact := l.library.Find(owner, name, key.args.count)
+	if !exact && class != nil && class.ForeignBase != "" {
+		row, _ = l.library.Find(class.ForeignBase, name, key.args.count)
+	}
+	link.Effect = row.Effect
+	if link.Type.Name == "" {
+		link.Type.Name = row.Returns
+	}
+	return link
+}

@@ -1,0 +1,38 @@
+package rerun
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"neuroflake/internal/predict/scan"
+	"neuroflake/model"
+)
+
+// ScanModules predicts the cause and the suspects of each Java test that has no prediction yet, with the default model.
+func ScanModules(ctx context.Context, candidates []Candidate) error {
+	var modules []string
+	wanted := map[string]bool{}
+	for _, c := range candidates {
+		if c.Runner != nil && c.Cause == "" && filepath.Ext(c.File) == ".java" {
+			wanted[c.ID], modules = true, append(modules, c.Runner.Module())
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	slices.Sort(modules)
+	doc, err := scanOnly(ctx, func(id string) bool { return wanted[id] }, slices.Compact(modules)...)
+	if err == nil {
+		Predict(candidates, doc)
+	}
+	return err
+}
+
+func scanOnly(ctx context.Context, wanted func(id string) bool, paths ...string) (*scan.Document, error) {
+	builtIn, err := model.Default()
+	if err != nil {
+		return nil, err
+	}
+	return scan.Paths(ctx, scan.Scanner{Scorer: scan.Scorer{Model: builtIn}, Only: wanted}, paths...)
+}

@@ -1,0 +1,106 @@
+// Package gotest runs Go tests: it compiles a package's test binary once and reads its test2json events.
+package gotest
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"neuroflake/internal/core"
+	"neuroflake/internal/execute/runner"
+)
+
+// Finder locates tests by ids like import/path#TestName or ./folder#TestName/subtest.
+type Finder struct {
+	setup runner.Setup
+	// modules maps a module's path to its folder.
+	modules  map[string]string
+	packages map[string]*goRunner
+}
+
+// NewFinder returns a Finder for the Go modules at, above and below the folder of setup.
+func NewFinder(setup runner.Setup) *Finder {
+	return &Finder{setup: setup, packages: map[string]*goRunner{}}
+}
+
+var testName = regexp.MustCompile(`^(?:Test|Example|Fuzz)[\pL\pN_]*(?:/|$)`)
+
+// Find implements runner.Finder.
+func (f *Finder) Find(_ context.Context, id, _ string) ([]runner.Target, error) {
+	path, name := core.SplitID(id)
+	if !testName.MatchString(name) {
+		return nil, nil
+	}
+	path, dir := f.locate(path)
+	files, _ := os.ReadDir(dir) // A folder that is not there has no tests.
+	target := runner.Target{ID: path + "#" + strings.ReplaceAll(name, " ", "_")}
+	function, _, _ := strings.Cut(name, "/")
+	declaration := regexp.MustCompile(`(?m)^func\s+` + function + `\s*\(`)
+	for _, file := range files {
+		if !strings.HasSuffix(file.Name(), "_test.go") {
+			continue
+		}
+		if f.packages[path] == nil {
+			f.packages[path] = &goRunner{Setup: f.setup, path: path, dir: dir}
+		}
+		target.Runner = f.packages[path]
+		if source, err := os.ReadFile(filepath.Join(dir, file.Name())); err == nil && declaration.Match(source) {
+			target.File = filepath.Join(dir, file.Name())
+			break
+		}
+	}
+	if target.Runner == nil {
+		return nil, nil
+	}
+	return []runner.Target{target}, nil
+}
+
+// locate returns a package's import path and folder.
+func (f *Finder) locate(path string) (importPath, dir string) {
+	if path == "." || strings.HasPrefix(path, "./") || strings.HasPrefix(path, "../") {
+		dir = filepath.Join(f.setup.Dir, path)
+		if root := runner.Above(dir, "go.mod"); root != "" {
+			return strings.TrimSuffix(modulePath(root)+"/"+runner.Within(root, dir), "/."), dir
+		}
+		return path, ""
+	}
+	if root := runner.Above(f.setup.Dir, "go.mod"); root != "" {
+		dir = packageDir(path, modulePath(root), root)
+	}
+	if dir == "" || !runner.Exists(dir, ".") {
+		for module, root := range f.modulesBelow() {
+			if candidate := packageDir(path, module, root); candidate != "" && runner.Exists(candidate, ".") {
+				dir = candidate
+			}
+		}
+	}
+	return path, dir
+}
+
+func packageDir(path, module, root string) string {
+	if rest, found := strings.CutPrefix(path+"/", module+"/"); found {
+		return filepath.Join(root, rest)
+	}
+	return ""
+}
+
+func (f *Finder) modulesBelow() map[string]string {
+	if f.modules == nil {
+		f.modules = map[string]string{}
+		runner.Walk(f.setup.Dir, func(path string) {
+			if filepath.Base(path) == "go.mod" {
+				f.modules[modulePath(filepath.Dir(path))] = filepath.Dir(path)
+			}
+		})
+	}
+	return f.modules
+}
+
+func modulePath(root string) string {
+	text, _ := os.ReadFile(filepath.Join(root, "go.mod")) // An unreadable module matches no id.
+	return modfile.ModulePath(text)
+}

@@ -1,0 +1,159 @@
+package jvm
+
+import (
+	"cmp"
+	"context"
+	_ "embed" // For the init script.
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+	"strings"
+
+	"neuroflake/internal/core"
+	"neuroflake/internal/execute/proc"
+	"neuroflake/internal/execute/runner"
+)
+
+//go:embed rerun.init.gradle
+var initScript string
+
+type gradle struct {
+	runner.Setup
+	root, module, task string
+	forksEachClass     bool
+}
+
+// gradlePlan tells the init script what to do.
+type gradlePlan struct {
+	Module           string   `json:"module"`
+	Task             string   `json:"task"`
+	Events           string   `json:"events"`
+	BuildOnly        bool     `json:"buildOnly"`
+	Separately       bool     `json:"separately"`
+	Without          []string `json:"without"`
+	Agent            string   `json:"agent"`
+	UnpinnedLanguage string   `json:"unpinnedLanguage"`
+	Fetch            []string `json:"fetch"`
+}
+
+func newGradle(setup runner.Setup, module, task string) *gradle {
+	root := cmp.Or(runner.Above(module, "settings.gradle", "settings.gradle.kts"), module)
+	return &gradle{Setup: setup, root: root, module: module, task: task}
+}
+
+func (g *gradle) Name() string   { return "gradle" }
+func (g *gradle) Module() string { return g.module }
+
+func (g *gradle) Abilities() runner.Ability {
+	if g.forksEachClass {
+		return runner.Classes | runner.Suites | runner.Batches
+	}
+	return runner.Classes | runner.Suites | runner.Batches | runner.SharedProcess
+}
+
+func (g *gradle) line(flags ...string) []string {
+	args := toolCommand(g.root, "gradlew", ".bat", "gradle")
+	if g.module != g.root {
+		args = append(args, "-p", runner.Within(g.root, g.module))
+	}
+	return slices.Concat(args, []string{g.task}, flags, g.Args)
+}
+
+// call runs the task under the init script, and fills in the plan's file of events.
+func (g *gradle) call(ctx context.Context, plan *gradlePlan, r runner.Request) (*proc.Exit, error) {
+	plan.Module, plan.Task, plan.Events = g.module, g.task, g.Host.Path("events")
+	text, err := json.Marshal(plan)
+	planFile, script := plan.Events+".json", plan.Events+".gradle"
+	if err := errors.Join(err, os.WriteFile(planFile, text, 0o600), os.WriteFile(script, []byte(initScript), 0o600)); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(plan.Events + ".binary")
+	args := g.line(append(g.selection(r), "--init-script", script, "--console=plain", "-Dneuroflake.plan="+planFile,
+		"-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.configuration-cache=false", "-Dorg.gradle.problems.report=false")...)
+	r.Announce()
+	return g.Host.Run(ctx, proc.Command{Args: args, Dir: g.root, Env: r.Env(), Limits: r.Limits, Progress: plan.Events})
+}
+
+func (g *gradle) Build(ctx context.Context) error {
+	plan := &gradlePlan{BuildOnly: true}
+	err := runner.Compiled(g.call(ctx, plan, runner.Request{Company: runner.InSuite}))
+	g.forksEachClass = runner.Exists(plan.Events+".forks", "")
+	return err
+}
+
+func (g *gradle) Selector(id string) string {
+	class, method := core.SplitID(id)
+	return strings.TrimSuffix(class+"."+method, ".")
+}
+
+func (g *gradle) selection(r runner.Request) []string {
+	var flags []string
+	switch r.Company {
+	case runner.InSuite:
+	case runner.InClass:
+		flags = []string{"--tests", topClass(r.ID)}
+		if topClass(r.ID) != core.ContainerOf(r.ID) {
+			flags = append(flags, "--tests", core.ContainerOf(r.ID))
+		}
+	default:
+		for _, id := range append([]string{r.ID}, r.Batch...) {
+			flags = append(flags, "--tests", g.Selector(id))
+		}
+	}
+	return flags
+}
+
+func (g *gradle) Command(r runner.Request) string {
+	if len(r.Without) > 0 {
+		return ""
+	}
+	return runner.ShellLine(g.root, r.Env(), g.line(append([]string{"--rerun"}, g.selection(r)...)...)...)
+}
+
+func (g *gradle) Run(ctx context.Context, r runner.Request) (*runner.Result, error) {
+	plan := &gradlePlan{Separately: len(r.Batch) > 0}
+	for _, id := range r.Without {
+		plan.Without = append(plan.Without, g.Selector(id))
+	}
+	exit, err := g.call(ctx, plan, r)
+	if err != nil {
+		return nil, err
+	}
+	skipped := strings.Contains(exit.Tail(1<<20), ":"+g.task+" SKIPPED")
+	result := runner.ReadEvents(plan.Events, exit)
+	if skipped && len(result.Entries) == 0 {
+		result.Problem = "skipped: the build skips the task " + g.task
+	}
+	return result, nil
+}
+
+func (g *gradle) Replay(ctx context.Context, id string) (runner.Runner, error) {
+	return newReplay(ctx, g.Host, g, id)
+}
+
+func (g *gradle) runWithAgent(ctx context.Context, id, agent string) (string, error) {
+	plan := &gradlePlan{Agent: agent, UnpinnedLanguage: unpinnedLanguage}
+	exit, err := g.call(ctx, plan, runner.Request{ID: id, Zone: unpinnedZone, Limits: recordingLimits})
+	if err != nil {
+		return "", err
+	}
+	return runner.Complaint(exit), nil
+}
+
+func (g *gradle) fetchNonDex(ctx context.Context) ([]string, error) {
+	plan := &gradlePlan{BuildOnly: true}
+	for _, name := range nonDexArtifacts {
+		plan.Fetch = append(plan.Fetch, "edu.illinois:"+name+":"+nonDexVersion)
+	}
+	exit, err := g.call(ctx, plan, runner.Request{Company: runner.InSuite, Limits: recordingLimits})
+	if err != nil {
+		return nil, err
+	}
+	listing, _ := os.ReadFile(plan.Events) // Without it the count below is wrong.
+	jars := strings.Split(string(listing), "\n")
+	if !exit.OK() || len(jars) != len(nonDexArtifacts) {
+		return nil, runner.Unavailable("Gradle could not fetch NonDex: " + runner.Complaint(exit))
+	}
+	return jars, nil
+}

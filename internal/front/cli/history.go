@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/core"
+	"neuroflake/internal/track/history"
+)
+
+type historyOptions struct {
+	filter               history.Filter
+	since, output        string
+	top                  int
+	format, status, sort *string
+}
+
+func newHistoryCommand() *cobra.Command {
+	var o historyOptions
+	cmd := &cobra.Command{
+		Use:   "history [TEXT...]",
+		Short: "Show flake rates, trends and regressions",
+		Long: `Show each test's flake rate, its trend and the time that it cost.
+
+Passing and failing on one commit is a flake; failing since a commit is a
+regression. With TEXT, show the tests whose id contains it, in detail.`,
+		Example: "  neuroflake history --branch main --since 30d\n  neuroflake history --format html --output history.html",
+		Args:    cobra.ArbitraryArgs,
+		RunE:    o.run,
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&o.filter.Branch, "branch", "", "only the results of this branch")
+	flags.StringVar(&o.filter.Environment, "environment", "", "only the results of this environment")
+	flags.StringVar(&o.since, "since", "", "only commits since a `DATE`, or of the last days, as in 30d")
+	flags.IntVar(&o.top, "top", 0, "list the first `N` tests, or with 0 all (default: as text 50 that have failed, as HTML 200, as JSON all)")
+	resultFileFlag(cmd, &o.output)
+	statuses := []string{"any"}
+	for _, status := range history.Statuses() {
+		statuses = append(statuses, string(status))
+	}
+	o.status = choiceFlag(cmd, "status", "only tests with this status", statuses...)
+	o.sort = choiceFlag(cmd, "sort", "order", "status", "rate", "cost", "name")
+	o.format = formatFlag(cmd, "html")
+	dbFlag(cmd)
+	cmd.AddCommand(newHistoryMergeCommand(), newHistoryExportCommand(), newHistoryLabelsCommand())
+	return cmd
+}
+
+func resultFileFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVarP(path, "output", "o", "", "write to `FILE` instead of standard output")
+	_ = cmd.MarkFlagFilename("output") // It fails only for a missing flag.
+}
+
+// writeResult fills a file atomically or, without a path, standard output.
+func writeResult(cmd *cobra.Command, path string, fill func(io.Writer) error) error {
+	if path == "" || path == "-" {
+		return fill(cmd.OutOrStdout())
+	}
+	if history.SameFile(path, historyPath(cmd, ".")) {
+		return badInput(errors.New("--output names the history itself"))
+	}
+	return atomicfile.Write(path, fill)
+}
+
+func withHistory(cmd *cobra.Command, work func(*history.DB) error) error {
+	db, err := history.Open(cmd.Context(), historyPath(cmd, "."))
+	if err == nil {
+		defer db.Close()
+		err = work(db)
+	}
+	return historyError(err)
+}
+
+func (o *historyOptions) run(cmd *cobra.Command, texts []string) (err error) {
+	if days, ok := parseDays(o.since); ok {
+		o.filter.Since = time.Now().AddDate(0, 0, -days)
+	} else if o.filter.Since, err = parseTime("since", o.since); err != nil {
+		return err
+	}
+	if o.top < 0 {
+		return badInput(errors.New("--top cannot be negative"))
+	}
+	if len(texts) > 0 {
+		o.filter.Keep = namedOrContaining(texts)
+	}
+	view := history.View{Sort: *o.sort, Limit: o.top}
+	if *o.status != "any" {
+		view.Status = history.Status(*o.status)
+	}
+	if !cmd.Flags().Changed("top") {
+		view.Limit = map[string]int{"text": 50, "html": 200}[*o.format]
+		view.OnlyTroubled = *o.format == "text" && len(texts) == 0 && view.Status == ""
+	}
+	return withHistory(cmd, func(db *history.DB) error {
+		records, err := db.Load(cmd.Context(), o.filter)
+		if err != nil {
+			return err
+		}
+		overview := history.NewOverview(records, view)
+		return writeResult(cmd, o.output, func(w io.Writer) error {
+			switch *o.format {
+			case "json":
+				return overview.WriteJSON(w)
+			case "html":
+				return overview.WriteHTML(w)
+			}
+			return overview.WriteText(w, len(texts) > 0)
+		})
+	})
+}
+
+func namedOrContaining(texts []string) func(history.Key) bool {
+	var matchers []func(history.Key) bool
+	for _, text := range texts {
+		fits := core.IDMatcher(text)
+		matchers = append(matchers, func(key history.Key) bool { return strings.Contains(key.ID+key.Case, text) || fits(key.ID) })
+	}
+	return func(key history.Key) bool {
+		return slices.ContainsFunc(matchers, func(matches func(history.Key) bool) bool { return matches(key) })
+	}
+}

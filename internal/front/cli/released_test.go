@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"cmp"
+	"encoding"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"neuroflake/eval"
+	"neuroflake/features"
+	"neuroflake/internal/core"
+	"neuroflake/internal/execute/rerun"
+	"neuroflake/internal/predict/perturbtree"
+	"neuroflake/internal/predict/scan"
+	"neuroflake/internal/testutil/released"
+	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/quarantine"
+	"neuroflake/internal/track/triage"
+)
+
+func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
+	visit(cmd)
+	for _, sub := range cmd.Commands() {
+		eachCommand(sub, visit)
+	}
+}
+
+func TestReleasedCommands(t *testing.T) {
+	var lines []string
+	eachCommand(newRootCommand(), func(cmd *cobra.Command) {
+		lines = append(lines, cmd.CommandPath())
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			name := cmd.CommandPath() + " --" + flag.Name
+			lines = append(lines, name+" is "+flag.Value.Type())
+			if flag.Shorthand != "" {
+				lines = append(lines, name+" is also -"+flag.Shorthand)
+			}
+			if words, isChoice := flag.Value.(*choice); isChoice {
+				lines = append(lines, name+" defaults to "+flag.DefValue)
+				for _, word := range words.allowed {
+					lines = append(lines, name+" takes "+word)
+				}
+			}
+		})
+		for alias := range flagAliases {
+			if flag := cmd.Flags().Lookup(alias); flag != nil && flag.Name != alias {
+				lines = append(lines, cmd.CommandPath()+" --"+flag.Name+" is also --"+alias)
+			}
+		}
+	})
+	lines = append(lines, fmt.Sprint("exit codes ", exitDone, exitGateFailed, exitBadInput, exitToolFailed))
+	record := func(kind string, words any) {
+		for _, word := range reflect.ValueOf(words).Seq2() {
+			if word.Kind() == reflect.Struct {
+				word = word.FieldByName("ID")
+			}
+			lines = append(lines, kind+" "+word.String())
+		}
+	}
+	record("scan gate", scan.GateWords())
+	record("rule", features.Rules())
+	record("rerun cause", core.Causes())
+	record("rerun verdict", []core.Verdict{core.Stable, core.Broken, core.Flake, core.Inconclusive})
+	record("triage label", triage.Labels())
+	released.Check(t, "commands.txt", lines)
+}
+
+func TestReleasedJSON(t *testing.T) {
+	var lines []string
+	for command, document := range map[string]any{
+		"scan":                      scan.Document{},
+		"explain":                   scan.Explanation{},
+		"rerun":                     rerun.Report{},
+		"rerun --dry-run":           rerun.Plan{},
+		"ingest":                    ingestDocument{},
+		"history summary":           history.Summary{},
+		"history tests":             history.Stats{},
+		"history merge":             mergedDocument{},
+		"history export":            history.Row{},
+		"history labels":            history.Label{},
+		"quarantine add, remove":    entryDocument{},
+		"quarantine list, check":    quarantine.Review{},
+		"quarantine gate":           quarantine.Decision{},
+		"triage":                    triage.Document{},
+		"model pull":                pullDocument{},
+		"model info":                modelInfo{},
+		"train":                     trainDocument{},
+		"eval":                      eval.Report{},
+		"stress":                    eval.StressReport{},
+		"augment":                   perturbtree.Report{},
+		"augment --list":            formsDocument{},
+		"datasets check":            checkDocument{},
+		"datasets fetch flakebench": flakeBenchDocument{},
+		"datasets fetch checkouts":  checkoutsDocument{},
+		"version":                   versionDocument{},
+	} {
+		lines = append(lines, jsonFields(command+": ", reflect.TypeOf(document))...)
+	}
+	released.Check(t, "json.txt", lines)
+}
+
+// jsonFields lists the path and the JSON type of each value within t.
+func jsonFields(path string, t reflect.Type) []string {
+	switch kind := t.Kind(); {
+	case kind == reflect.String || t.Implements(reflect.TypeFor[encoding.TextMarshaler]()):
+		return []string{path + " string"}
+	case kind == reflect.Pointer:
+		return jsonFields(path, t.Elem())
+	case kind == reflect.Slice || kind == reflect.Array:
+		return jsonFields(path+"[]", t.Elem())
+	case kind == reflect.Map:
+		return jsonFields(path+".*", t.Elem())
+	case kind == reflect.Bool:
+		return []string{path + " boolean"}
+	case kind == reflect.Float64:
+		return []string{path + " number"}
+	case kind != reflect.Struct:
+		return []string{path + " integer"}
+	}
+	var lines []string
+	for field := range t.Fields() {
+		switch name, _, _ := strings.Cut(field.Tag.Get("json"), ","); {
+		case field.Anonymous && name == "":
+			lines = append(lines, jsonFields(path, field.Type)...)
+		case field.IsExported() && name != "-":
+			lines = append(lines, jsonFields(path+"."+cmp.Or(name, field.Name), field.Type)...)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"neuroflake/internal/base/gcpace"
+	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/core"
+	"neuroflake/internal/predict/scan"
+)
+
+type scanCommand struct {
+	sources *sourceFlags
+	scanner *scannerFlags
+	report  *scanReportFlags
+	changed string
+	shard   string
+}
+
+func newScanCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "scan [PATH...]",
+		Short: "Rank Java tests by their risk of flakiness",
+		Long: "Scan reads Java sources, without building them, and ranks their tests by the risk that they are flaky,\n" +
+			"each with its likely cause and the evidence. A PATH is a file, a folder (default: this one), or - for stdin.",
+		Example: "  neuroflake scan\n" +
+			"  neuroflake scan src/test/java/OrderTest.java --context src\n" +
+			"  neuroflake scan --changed origin/main --fail-on any -o risk.sarif -o risk.html",
+	}
+	c := &scanCommand{sources: addSourceFlags(cmd), scanner: addScannerFlags(cmd), report: addScanReportFlags(cmd)}
+	c.scanner.addBudget(cmd)
+	cmd.Flags().StringVar(&c.changed, "changed", "", "report only the tests that were added or affected since leaving this git `REF`")
+	cmd.Flags().StringVar(&c.shard, "shard", "", "score only part `I/N` of the tests; merge joins the parts")
+	cmd.RunE = c.run
+	return cmd
+}
+
+func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
+	if err := c.report.prepare(cmd); err != nil {
+		return badInput(err)
+	}
+	// An unset variable in a script would otherwise widen the scan in silence.
+	for name, value := range map[string]string{"changed": c.changed, "shard": c.shard} {
+		if cmd.Flags().Changed(name) && value == "" {
+			return badInput(errors.New("--" + name + " is empty"))
+		}
+	}
+	scanner, release, err := c.scanner.open(cmd)
+	if err != nil {
+		return err
+	}
+	defer release()
+	defer gcpace.Start()()
+	input, err := c.sources.find(cmd, args)
+	if err == nil {
+		err = c.narrow(cmd, scanner, input, args)
+	}
+	if err != nil {
+		return badInput(err)
+	}
+	bar := newProgress(cmd)
+	scanner.Progress = bar.update
+	document, err := scanner.Scan(cmd.Context(), input)
+	bar.finish()
+	if err != nil {
+		return err
+	}
+	return c.report.deliver(cmd, document, input, c.hint(args))
+}
+
+func (c *scanCommand) narrow(cmd *cobra.Command, scanner *scan.Scanner, input *scan.Input, args []string) (err error) {
+	if c.shard != "" {
+		if scanner.Shard, err = scan.ParseShard(c.shard); err != nil {
+			return err
+		}
+	}
+	if c.changed != "" {
+		paths, fromStdin := splitPaths(args)
+		if fromStdin {
+			return errors.New("--changed compares files in a checkout, and cannot read stdin")
+		}
+		scanner.Base, err = scan.FindBase(cmd.Context(), c.changed, input, append(paths, c.sources.context...))
+	}
+	return err
+}
+
+// hint returns the command that explains a test with the sources and model of this scan.
+func (c *scanCommand) hint(args []string) func(*scan.Test) string {
+	return func(t *scan.Test) string {
+		words := []string{"neuroflake", "explain", core.ShortID(t.ID)}
+		if len(args) > 3 {
+			return plaintext.Command(words...) + " PATH..."
+		}
+		words = append(words, args...)
+		for _, path := range c.sources.context {
+			words = append(words, "--context", path)
+		}
+		if c.scanner.model != symbolicModel {
+			words = append(words, "--model", c.scanner.model)
+		}
+		return plaintext.Command(words...)
+	}
+}

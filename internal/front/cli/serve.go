@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"neuroflake/internal/base/gcpace"
+	"neuroflake/internal/base/textfile"
+	service "neuroflake/internal/front/http"
+	"neuroflake/internal/predict/scan"
+)
+
+const maxTokenBytes = 1 << 20
+
+type serveCommand struct {
+	scanner           *scannerFlags
+	config            service.Config
+	listen, tokenFile string
+	logLevel          *string
+}
+
+func newServeCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Answer scans over HTTP",
+		Long: "Serve answers POST /v1/scan with the document of scan --format json. It has a page at /, and describes itself at /openapi.json.\n" +
+			"With --model fused it offers the symbolic model too, and each request may choose.",
+		Example: "  NEUROFLAKE_TOKEN=secret neuroflake serve --listen :8080",
+		Args:    cobra.NoArgs,
+	}
+	c := &serveCommand{scanner: addScannerFlags(cmd), logLevel: choiceFlag(cmd, "log-level", "least level to log", "info", "debug", "warn", "error")}
+	c.scanner.addBudget(cmd)
+	flags, limits, defaults := cmd.Flags(), &c.config.Limits, service.DefaultLimits()
+	flags.StringVar(&c.listen, "listen", "127.0.0.1:8080", "the `ADDRESS` to listen on")
+	flags.StringVar(&c.config.Token, "token", "", "the bearer token that scans need; prefer NEUROFLAKE_TOKEN, which other users cannot see")
+	flags.StringVar(&c.tokenFile, "token-file", "", "read the token from this `FILE`")
+	flags.Int64Var(&limits.BodyBytes, "max-body", defaults.BodyBytes, "the largest request, in `BYTES`")
+	flags.DurationVar(&limits.Timeout, "timeout", defaults.Timeout, "time for a request's upload, wait and scan")
+	flags.IntVar(&limits.Concurrency, "concurrency", defaults.Concurrency, "scans that each model runs at once (default: two for each core)")
+	flags.Lookup("concurrency").DefValue = "0" // The help is the same on every machine.
+	flags.IntVar(&limits.Queue, "queue", defaults.Queue, "further requests that may wait; the rest get 429")
+	flags.DurationVar(&c.config.Drain, "drain", 0, "on a signal, report not ready but keep answering for this long")
+	_ = cmd.MarkFlagFilename("token-file") // This fails only for a missing flag.
+	cmd.MarkFlagsMutuallyExclusive("token", "token-file")
+	cmd.RunE = c.run
+	return cmd
+}
+
+func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
+	if err := c.readToken(cmd); err != nil {
+		return badInput(err)
+	}
+	var level slog.Level
+	if err := level.UnmarshalText([]byte(*c.logLevel)); err != nil {
+		return err
+	}
+	c.config.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
+	scanner, release, err := c.scanner.open(cmd)
+	if err != nil {
+		return err
+	}
+	defer release()
+	defer gcpace.Start()()
+	if c.config.Models, err = c.models(scanner); err != nil {
+		return err
+	}
+	server, err := service.New(c.config)
+	if err != nil {
+		return badInput(err)
+	}
+	listener, err := net.Listen("tcp", c.listen)
+	if err != nil {
+		return badInput(err)
+	}
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && !address.IP.IsLoopback() && c.config.Token == "" {
+		c.config.Log.Warn("other machines can reach this service, and it has no token; set NEUROFLAKE_TOKEN")
+	}
+	return server.Serve(cmd.Context(), listener)
+}
+
+// readToken refuses an empty token, which would leave the service open by accident.
+func (c *serveCommand) readToken(cmd *cobra.Command) error {
+	if c.tokenFile != "" {
+		text, err := textfile.Read(c.tokenFile, maxTokenBytes)
+		if err != nil {
+			return err
+		}
+		c.config.Token = string(text)
+	}
+	c.config.Token = strings.TrimSpace(c.config.Token)
+	if c.config.Token == "" && (cmd.Flags().Changed("token") || cmd.Flags().Changed("token-file")) {
+		return fmt.Errorf("%s: the token is empty", cmp.Or(c.tokenFile, "--token"))
+	}
+	return nil
+}
+
+// models names the chosen model by its kind, and puts the built-in symbolic one beside a fused one.
+func (c *serveCommand) models(chosen *scan.Scanner) ([]service.Model, error) {
+	if chosen.Encoder == nil {
+		return []service.Model{{Name: symbolicModel, Scanner: *chosen}}, nil
+	}
+	// A broken runtime should stop the start, and not fail the first request.
+	if lazy, ok := chosen.Encoder.(interface{ Load() error }); ok {
+		if err := lazy.Load(); err != nil {
+			return nil, err
+		}
+	}
+	symbolic, err := c.scanner.withoutEncoder(symbolicModel)
+	if err != nil {
+		return nil, err
+	}
+	return []service.Model{{Name: fusedModel, Scanner: *chosen}, {Name: symbolicModel, Scanner: *symbolic}}, nil
+}

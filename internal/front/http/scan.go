@@ -1,0 +1,103 @@
+package http
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"neuroflake/internal/predict/scan"
+)
+
+func (s *Service) scan(x *exchange) *problem {
+	if !s.authorized(x.r) {
+		return refuse(http.StatusUnauthorized, "unauthorized", "send the service's token as `Authorization: Bearer TOKEN`")
+	}
+	ticket := s.admission.enter()
+	if ticket == nil {
+		return overloaded()
+	}
+	defer ticket.leave()
+	ctx, cancel := context.WithTimeout(x.r.Context(), s.config.Limits.Timeout)
+	defer cancel()
+	request, refusal := s.readRequest(x, ticket)
+	if refusal != nil {
+		return refusal
+	}
+	name := cmp.Or(request.Model, s.config.Models[0].Name)
+	if s.lanes[name] == nil {
+		return invalid("model %.40q is not served here; use %s", name, strings.Join(s.modelNames(), " or "))
+	}
+	input, refusal := request.input()
+	if refusal != nil {
+		return refusal
+	}
+	x.notes = append(x.notes, slog.String("model", name), slog.Int("files", len(input.Sources)), slog.Int64("bytes", ticket.bytes))
+	document, err := s.lanes[name].scan(ctx, input)
+	if err != nil {
+		return s.failure(x, err)
+	}
+	x.notes = append(x.notes, slog.Int("tests", len(document.Tests)))
+	s.metrics.count(name, document)
+	x.w.Header().Set("Content-Type", jsonType)
+	x.w.Header().Set("Cache-Control", "no-store")
+	_ = document.WriteJSON(x.w) // A client that left needs no answer.
+	return nil
+}
+
+// authorized compares digests, which have one length, in constant time.
+func (s *Service) authorized(r *http.Request) bool {
+	if s.config.Token == "" {
+		return true
+	}
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(s.config.Token))
+	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
+}
+
+func (s *Service) failure(x *exchange, err error) *problem {
+	switch {
+	case x.r.Context().Err() != nil:
+		return abandoned()
+	case errors.Is(err, scan.ErrTooManyTests):
+		return refuse(http.StatusRequestEntityTooLarge, "too_large", "more than %d tests; send smaller batches", maxTests)
+	case errors.Is(err, context.DeadlineExceeded):
+		return refuse(http.StatusServiceUnavailable, "timeout", "not done within %v: retry, or send a smaller batch", s.config.Limits.Timeout)
+	}
+	// The outer error names the client's test, which does not belong in a log.
+	x.notes = append(x.notes, slog.Any("error", cmp.Or(errors.Unwrap(err), err)))
+	return refuse(http.StatusInternalServerError, "internal", "the scan failed; the service's log has the cause under this request's id")
+}
+
+// lane runs the scans of one model, so that a slow model does not hold up a fast one.
+type lane struct {
+	scanner scan.Scanner
+	slots   chan struct{}
+}
+
+// scan returns as soon as ctx ends. A file's parse cannot be interrupted, so the slot stays taken until the work really stops.
+func (l *lane) scan(ctx context.Context, input *scan.Input) (*scan.Document, error) {
+	select {
+	case l.slots <- struct{}{}:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	var document *scan.Document
+	done := make(chan error, 1)
+	go func() {
+		defer func() { <-l.slots }()
+		var err error
+		document, err = l.scanner.Scan(ctx, input)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return document, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

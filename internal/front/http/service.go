@@ -1,0 +1,115 @@
+// Package http answers scans over HTTP. It keeps nothing between requests and opens no file that a client names.
+package http
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"neuroflake/internal/predict/scan"
+)
+
+// Model is a scanner under the name by which requests choose it.
+type Model struct {
+	Name    string
+	Scanner scan.Scanner
+}
+
+// Config holds the settings of a Service.
+type Config struct {
+	// Models lists the choices, the default first.
+	Models []Model
+	// Token, if set, must come with every scan.
+	Token  string
+	Limits Limits
+	// Drain is how long the service goes on answering after it stops being ready.
+	Drain time.Duration
+	Log   *slog.Logger
+}
+
+// Limits bound what clients can cost.
+type Limits struct {
+	BodyBytes int64
+	// Timeout covers a request's upload, its wait and its scan.
+	Timeout time.Duration
+	// Concurrency is the number of scans that each model runs at once, and Queue the number of further requests that may wait.
+	Concurrency, Queue int
+}
+
+// DefaultLimits returns limits that suit this machine.
+func DefaultLimits() Limits {
+	return Limits{BodyBytes: 8 << 20, Timeout: 30 * time.Second, Concurrency: 2 * runtime.GOMAXPROCS(0), Queue: 512}
+}
+
+// Service is an http.Handler.
+type Service struct {
+	config    Config
+	lanes     map[string]*lane
+	admission *admission
+	metrics   *metrics
+	routes    map[string]route
+	draining  atomic.Bool
+}
+
+// New checks the settings.
+func New(config Config) (*Service, error) {
+	limits := config.Limits
+	if len(config.Models) == 0 || limits.BodyBytes < 1 || limits.Timeout <= 0 || limits.Concurrency < 1 || limits.Queue < 0 {
+		return nil, errors.New("the body size, timeout and concurrency must be above 0, and the queue at least 0")
+	}
+	s := &Service{config: config, lanes: map[string]*lane{}, admission: newAdmission(limits)}
+	for _, m := range config.Models {
+		m.Scanner.MaxTests = maxTests
+		s.lanes[m.Name] = &lane{scanner: m.Scanner, slots: make(chan struct{}, limits.Concurrency)}
+	}
+	s.metrics = newMetrics(s)
+	var err error
+	s.routes, err = s.newRoutes()
+	return s, err
+}
+
+// Serve answers on listener until ctx ends, and then finishes the requests that it has begun.
+func (s *Service) Serve(ctx context.Context, listener net.Listener) error {
+	timeout := s.config.Limits.Timeout
+	server := &http.Server{
+		Handler:           s,
+		ReadHeaderTimeout: min(timeout, 10*time.Second),
+		ReadTimeout:       timeout,
+		WriteTimeout:      2 * timeout,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		ErrorLog:          slog.NewLogLogger(s.config.Log.Handler(), slog.LevelError),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	s.config.Log.Info("listening", "url", "http://"+listener.Addr().String(), "models", s.modelNames(), "token", s.config.Token != "")
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	s.draining.Store(true)
+	s.config.Log.Info("stopping")
+	time.Sleep(s.config.Drain)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), server.WriteTimeout)
+	defer cancel()
+	if err := server.Shutdown(grace); err != nil {
+		return fmt.Errorf("stop serving: %w", errors.Join(err, server.Close()))
+	}
+	s.config.Log.Info("stopped")
+	return nil
+}
+
+func (s *Service) modelNames() []string {
+	var names []string
+	for _, m := range s.config.Models {
+		names = append(names, m.Name)
+	}
+	return names
+}

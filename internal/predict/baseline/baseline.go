@@ -1,0 +1,113 @@
+// Package baseline records the tests that are at risk today, so that later scans show only new risks.
+package baseline
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/predict/scan"
+)
+
+const (
+	schema   = 1
+	maxBytes = 256 << 20
+)
+
+// Baseline is a list of accepted risks. It holds no lines or scores, so it changes only when the risks do.
+type Baseline struct {
+	Schema   int     `json:"schema"`
+	Accepted []entry `json:"accepted"`
+}
+
+type entry struct {
+	ID string `json:"id"`
+	// File starts at the top of the checkout.
+	File    string   `json:"file"`
+	Hazards []string `json:"hazards"`
+}
+
+// New accepts the enabled, unsuppressed tests that are at risk or that also is true for.
+func New(d *scan.Document, locator *scan.Locator, also func(*scan.Test) bool) *Baseline {
+	b := &Baseline{Schema: schema, Accepted: []entry{}}
+	for i := range d.Tests {
+		if t := &d.Tests[i]; (t.AtRisk() || also(t)) && !t.Disabled && t.Suppressed == "" {
+			b.Accepted = append(b.Accepted, entry{t.ID, locator.Locate(t.File), append([]string{}, t.Hazards...)})
+		}
+	}
+	slices.SortFunc(b.Accepted, func(x, y entry) int {
+		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.ID, y.ID), slices.Compare(x.Hazards, y.Hazards))
+	})
+	return b
+}
+
+// Read reads a baseline file. Its errors name the file.
+func Read(path string) (*Baseline, error) {
+	text, err := textfile.Read(path, maxBytes)
+	if err != nil {
+		return nil, err
+	}
+	var b Baseline
+	switch err := json.Unmarshal(text, &b); {
+	case b.Schema > schema:
+		return nil, fmt.Errorf("%s: has schema %d, and this release reads up to %d: upgrade neuroflake", path, b.Schema, schema)
+	case err != nil:
+		return nil, fmt.Errorf("%s: not a baseline: %w", path, textfile.DiagnoseJSON(text, err))
+	case b.Schema < 1 || b.Accepted == nil:
+		return nil, fmt.Errorf(`%s: not a baseline: it lacks "schema" or "accepted"; make one with --write-baseline`, path)
+	}
+	return &b, nil
+}
+
+// Write saves the baseline with one test on each line, which suits reviews and merges.
+func (b *Baseline) Write(path string) error {
+	return atomicfile.Write(path, func(w io.Writer) error {
+		fmt.Fprintf(w, "{\n  \"schema\": %d,\n  \"accepted\": [", b.Schema)
+		separator := ""
+		for _, e := range b.Accepted {
+			line, err := json.Marshal(e)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(w, "%s\n    %s", separator, line)
+			separator = ","
+		}
+		_, err := fmt.Fprint(w, "\n  ]\n}\n")
+		return err
+	})
+}
+
+// Apply marks the tests whose risk was accepted. A test that has gained a kind of hazard since is new again.
+func (b *Baseline) Apply(d *scan.Document, locator *scan.Locator) {
+	byID := map[string][]entry{}
+	for _, e := range b.Accepted {
+		byID[e.ID] = append(byID[e.ID], e)
+	}
+	for i := range d.Tests {
+		t := &d.Tests[i]
+		t.Baselined = slices.ContainsFunc(byID[t.ID], func(e entry) bool { return e.accepts(t, locator) })
+	}
+	d.Rank()
+}
+
+func (e entry) accepts(t *scan.Test, locator *scan.Locator) bool {
+	if slices.ContainsFunc(t.Hazards, func(hazard string) bool { return !slices.Contains(e.Hazards, hazard) }) {
+		return false
+	}
+	if e.File == locator.Locate(t.File) {
+		return true
+	}
+	// The same id elsewhere is another test, unless the file has moved.
+	path := filepath.FromSlash(e.File)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(locator.Root, path)
+	}
+	_, err := os.Stat(path)
+	return os.IsNotExist(err)
+}

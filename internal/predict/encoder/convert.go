@@ -1,0 +1,129 @@
+package encoder
+
+import (
+	"context"
+	"crypto/sha256"
+	_ "embed"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/predict/encoder/bpe"
+	"neuroflake/internal/predict/encoder/checkpoint"
+	"neuroflake/internal/predict/encoder/checksum"
+	"neuroflake/internal/predict/encoder/graph"
+	"neuroflake/internal/predict/encoder/hub"
+)
+
+// calibration is a made-up test that shows the quantiser typical activations.
+//
+//go:embed calibration.txt
+var calibration string
+
+// convert installs the checkpoint in a folder.
+func (p puller) convert(ctx context.Context, source hub.Snapshot) (installation, error) {
+	weights, err := checkpoint.Open(source.Dir)
+	if err != nil {
+		return installation{}, InputError{err}
+	}
+	defer weights.Close()
+	tables, err := bpe.ReadTables(source.Dir)
+	if err != nil {
+		return installation{}, InputError{err}
+	}
+	installed, err := p.identify(ctx, weights, tables)
+	if err != nil {
+		return installation{}, InputError{err}
+	}
+	if installed.verify(p.spec.Precision) != nil {
+		p.options.Say(fmt.Sprintf("writing the %s graph", p.spec.Precision))
+		if err := installed.write(ctx, weights, tables, p.spec.Precision); err != nil {
+			return installation{}, err
+		}
+	}
+	installed.Revision, installed.Pulled, installed.Checkpoint = source.Commit, time.Now().UTC(), map[string]string{}
+	err = record(installed.Checkpoint, source.Dir, checkpoint.ConfigFile, bpe.VocabularyFile, bpe.MergesFile, filepath.Base(weights.Path))
+	if err != nil {
+		return installation{}, err
+	}
+	return installed, installed.save()
+}
+
+// identify reads the whole checkpoint, and returns the installation, old or new, that has its fingerprint.
+func (p puller) identify(ctx context.Context, weights *checkpoint.Checkpoint, tables bpe.Tables) (installation, error) {
+	hash := sha256.New()
+	hash.Write(tables.Vocabulary)
+	hash.Write(tables.Merges)
+	if err := graph.Digest(ctx, weights, hash); err != nil {
+		return installation{}, err
+	}
+	fingerprint := hex.EncodeToString(hash.Sum(nil))[:fingerprintDigits]
+	if p.spec.Fingerprint != "" && fingerprint != p.spec.Fingerprint {
+		return installation{}, otherWeights(p.spec, fingerprint)
+	}
+	dir := filepath.Join(modelDir(p.settings, p.spec.Model), fingerprint)
+	if installed, err := readInstallation(dir); err == nil || errors.Is(err, errNewerManifest) {
+		return installed, err
+	}
+	return installation{dir: dir, Schema: manifestSchema, Model: p.spec.Model, Fingerprint: fingerprint, Files: map[string]string{}}, nil
+}
+
+func (i installation) write(ctx context.Context, weights *checkpoint.Checkpoint, tables bpe.Tables, precision Precision) error {
+	removeDrafts(i.dir)
+	err := errors.Join(
+		atomicfile.WriteBytes(filepath.Join(i.dir, bpe.VocabularyFile), tables.Vocabulary),
+		atomicfile.WriteBytes(filepath.Join(i.dir, bpe.MergesFile), tables.Merges))
+	if err != nil {
+		return err
+	}
+	tokenizer, err := bpe.Load(i.dir)
+	if err == nil && tokenizer.Size > weights.Config.Vocabulary {
+		err = fmt.Errorf("%s has %d ids, but the model only %d", bpe.VocabularyFile, tokenizer.Size, weights.Config.Vocabulary)
+	}
+	if err != nil {
+		return InputError{fmt.Errorf("%s: %w", filepath.Dir(weights.Path), err)}
+	}
+	options := graph.Options{WeightsName: weightsFile(precision)}
+	if precision == Int8 {
+		ids := tokenizer.Append([]int{tokenizer.Start}, strings.Join(strings.Fields(calibration), " "))
+		options.Int8Sample = append(ids[:min(len(ids), maxSlots-1)], tokenizer.End)
+	}
+	var model []byte
+	err = atomicfile.Write(filepath.Join(i.dir, options.WeightsName), func(w io.Writer) (err error) {
+		options.Weights = w
+		model, err = graph.Write(ctx, weights, options)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.WriteBytes(filepath.Join(i.dir, graphFile(precision)), model); err != nil {
+		return err
+	}
+	return record(i.Files, i.dir, filesOf(precision)...)
+}
+
+// removeDrafts frees what a killed pull left, which can be hundreds of megabytes. The caller holds the lock.
+func removeDrafts(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), ".draft-") {
+			_ = os.Remove(filepath.Join(dir, entry.Name())) // It does no harm if it stays.
+		}
+	}
+}
+
+func record(sums map[string]string, dir string, names ...string) (err error) {
+	for _, name := range names {
+		if sums[name], err = checksum.Of(filepath.Join(dir, name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

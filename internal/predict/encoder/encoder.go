@@ -1,0 +1,162 @@
+// Package encoder turns a test's canonical form into a vector, with a frozen
+// RoBERTa-shaped model that ONNX Runtime runs.
+//
+//	spec, err := encoder.Pull(ctx, settings, encoder.Spec{Model: encoder.GraphCodeBERT, Precision: encoder.Int8, DataFlow: true}, options)
+//	e, err := encoder.Open(settings, spec)
+//	vector, err := e.Embed(ctx, test)
+package encoder
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io/fs"
+	"sync"
+
+	"neuroflake/features"
+	"neuroflake/internal/predict/encoder/onnxrt"
+	"neuroflake/internal/predict/encoder/vectorcache"
+)
+
+// Encoder embeds tests, and loads the runtime only when one is not in the cache.
+// It is safe for concurrent use, and fastest with one caller for each thread.
+type Encoder struct {
+	spec      Spec
+	settings  Settings
+	installed installation
+	library   string
+	cache     vectorcache.Cache
+
+	// inUse is held for reading by every run, so that Close waits for them.
+	inUse   sync.RWMutex
+	loading sync.Mutex
+	engine  *engine
+	failure error // Why the engine cannot be had.
+	warning sync.Once
+}
+
+// Open checks that an encoder's parts are installed, without loading them.
+func Open(settings Settings, spec Spec) (*Encoder, error) {
+	settings, err := settings.complete()
+	if err != nil {
+		return nil, err
+	}
+	installed, err := findInstallation(settings, spec)
+	if err != nil {
+		return nil, err
+	}
+	library, err := onnxrt.Find(settings.runtimeDir(), settings.Library)
+	if errors.Is(err, onnxrt.ErrMissing) {
+		return nil, fmt.Errorf("%w; run `%s`, or name its library with --onnxruntime", err, spec.PullCommand())
+	}
+	if err != nil {
+		return nil, err
+	}
+	spec.Fingerprint = installed.Fingerprint
+	return &Encoder{spec: spec, settings: settings, installed: installed, library: library, cache: settings.vectors()}, nil
+}
+
+// Name identifies the encoder's vectors. ParseSpec reads it.
+func (e *Encoder) Name() string { return e.spec.String() }
+
+// Embed returns the state of <s> followed by the mean state: 2 × 768 values for the known models.
+func (e *Encoder) Embed(ctx context.Context, test *features.Test) ([]float32, error) {
+	key := e.key(test)
+	if vector, ok := e.cache.Get(key); ok {
+		return vector, nil
+	}
+	e.inUse.RLock()
+	defer e.inUse.RUnlock()
+	engine, err := e.load()
+	if err != nil {
+		return nil, err
+	}
+	vector, err := engine.embed(ctx, test.Tokens, e.flowOf(test))
+	if err != nil {
+		return nil, fmt.Errorf("embed %s: %w", test.ID, err)
+	}
+	if err := e.cache.Put(key, vector); err != nil {
+		e.warning.Do(func() { e.settings.Warn("embeddings are not being cached: " + err.Error()) })
+	}
+	return vector, nil
+}
+
+// Cached says whether Embed would answer without running the model.
+func (e *Encoder) Cached(test *features.Test) bool {
+	_, ok := e.cache.Get(e.key(test))
+	return ok
+}
+
+// Load loads the runtime and the weights now, for a caller that wants to fail early.
+func (e *Encoder) Load() error {
+	_, err := e.load()
+	return err
+}
+
+func (e *Encoder) load() (*engine, error) {
+	e.loading.Lock()
+	defer e.loading.Unlock()
+	if e.engine == nil && e.failure == nil {
+		e.engine, e.failure = loadEngine(e.installed, e.spec, e.library, e.settings)
+	}
+	return e.engine, e.failure
+}
+
+// Loaded says whether the runtime and the weights are in memory.
+func (e *Encoder) Loaded() bool {
+	e.loading.Lock()
+	defer e.loading.Unlock()
+	return e.engine != nil
+}
+
+// Close waits for runs in progress and frees the weights.
+func (e *Encoder) Close() error {
+	e.inUse.Lock()
+	defer e.inUse.Unlock()
+	e.loading.Lock()
+	defer e.loading.Unlock()
+	engine := e.engine
+	e.engine, e.failure = nil, fs.ErrClosed
+	if engine == nil {
+		return nil
+	}
+	return engine.session.Close()
+}
+
+func (e *Encoder) flowOf(test *features.Test) []features.Edge {
+	if e.spec.DataFlow {
+		return test.Flow
+	}
+	return nil
+}
+
+// key needs no tokenizer, so that a cached test costs one hash and one small read.
+func (e *Encoder) key(test *features.Test) vectorcache.Key {
+	appendText := func(data []byte, text string) []byte {
+		return append(binary.AppendUvarint(data, uint64(len(text))), text...)
+	}
+	data := binary.AppendUvarint(appendText(nil, e.Name()), uint64(len(test.Tokens)))
+	for _, token := range test.Tokens {
+		data = appendText(data, token.Text)
+	}
+	for _, edge := range e.flowOf(test) {
+		data = binary.AppendVarint(binary.AppendVarint(data, int64(edge.From)), int64(edge.To))
+	}
+	return sha256.Sum256(data)
+}
+
+// Check loads an encoder and runs it once, past the cache.
+func Check(ctx context.Context, settings Settings, spec Spec) error {
+	e, err := Open(settings, spec)
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	engine, err := e.load()
+	if err == nil {
+		_, err = engine.embed(ctx, nil, nil)
+	}
+	return err
+}

@@ -1,0 +1,172 @@
+package encoder
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"flag"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"neuroflake/features"
+	"neuroflake/internal/predict/encoder/bpe"
+	"neuroflake/internal/testutil/encodertest"
+)
+
+var (
+	python = flag.String("python", "", "a Python with torch and transformers, for -update and the benchmarks")
+	update = flag.Bool("update", false, "rewrite the reference files with transformers")
+)
+
+// askTransformers runs a job of testdata/reference.py.
+func askTransformers(t testing.TB, job string, cases, answer any) {
+	t.Helper()
+	command := exec.CommandContext(t.Context(), cmp.Or(*python, "python3"), "testdata/reference.py", job)
+	var log bytes.Buffer
+	command.Stdin, command.Stderr = bytes.NewReader(must(json.Marshal(cases))), &log
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("%v; name a Python with torch and transformers with -python\n%s", err, &log)
+	}
+	check(t, json.Unmarshal(output, answer))
+}
+
+// reference returns the rows of a file with one JSON array a line, first rewriting it if asked.
+func reference[T any](t *testing.T, path string, count int, compute func() [][]T) [][]T {
+	t.Helper()
+	if *update {
+		var text []byte
+		for _, row := range compute() {
+			text = append(append(text, must(json.Marshal(row))...), '\n')
+		}
+		check(t, os.WriteFile(path, text, 0o644))
+	}
+	var rows [][]T
+	for line := range bytes.Lines(must(os.ReadFile(path))) {
+		var row []T
+		check(t, json.Unmarshal(line, &row))
+		rows = append(rows, row)
+	}
+	if len(rows) != count {
+		t.Fatalf("%s has %d rows for %d cases", path, len(rows), count)
+	}
+	return rows
+}
+
+func TestTokenIDsMatchHuggingFace(t *testing.T) {
+	tokenizer := must(bpe.Load(encodertest.TokenizerDir(t)))
+	texts := []string{
+		"Thread.sleep( 1000 ); int n = 10000000;",
+		"void a() {\n\n\t\tb();  \r\n    }\n\n",
+		` "it's the owner's; they'll've 'S ''s" `,
+		"naïve Größe 東京 ٣٤ ½ e\u0301 👩‍💻 \u00a0x\u2003\u2003y\u0085z \x1c\x00",
+		"assertEquals(0x7fFF_FFFFL, x>>>=2e-3f);//====================",
+		strings.Repeat("a", 101) + strings.Repeat(" ", 17) + strings.Repeat("ab", 40),
+		" ",
+	}
+	want := reference(t, "testdata/reference-ids.jsonl", len(texts), func() (ids [][]int) {
+		askTransformers(t, "ids", texts, &ids)
+		return ids
+	})
+	for i, text := range texts {
+		if got := tokenizer.Append(nil, text); !slices.Equal(got, want[i]) {
+			t.Errorf("%q:\n got %v\nwant %v", text, got, want[i])
+		}
+	}
+}
+
+// referenceWindow is a window as testdata/reference.py takes it, which tokenizes and masks it by itself.
+type referenceWindow struct {
+	Texts []string `json:"texts"`
+	Flow  [][2]int `json:"flow"`
+}
+
+// referenceWindows reports false for a test in which a token or an edge crosses windows: the script knows nothing of those.
+func referenceWindows(tokenizer *bpe.Tokenizer, tokens []features.Token, flow []features.Edge) (windows []referenceWindow, ok bool) {
+	count, edges := 0, 0
+	for _, leaves := range splitWindows(leavesOf(tokenizer, tokens, flow)) {
+		window := referenceWindow{[]string{}, [][2]int{}}
+		for _, l := range leaves {
+			window.Texts = append(window.Texts, strings.Repeat(" ", min(l.token, 1))+tokens[l.token].Text)
+		}
+		for _, edge := range flow {
+			if from, to := edge.From-count, edge.To-count; min(from, to) >= 0 && max(from, to) < len(leaves) {
+				window.Flow = append(window.Flow, [2]int{from, to})
+			}
+		}
+		windows, count, edges = append(windows, window), count+len(leaves), edges+len(window.Flow)
+	}
+	return windows, count == len(tokens) && edges == len(flow)
+}
+
+func referenceTests() []*features.Test {
+	return []*features.Test{
+		testOf(`{ CountDownLatch $countDownLatch = new CountDownLatch ( 1 ) ; pool . execute ( $countDownLatch :: countDown ) ;
+			Thread . sleep ( 250 ) ; assertEquals ( "not·yet·zero" , 0L , $countDownLatch . getCount ( ) ) ; }`),
+		testOf(`{ Set < String > $set = Set . of ( "größe" , "東京" ) ; String $string = $set . toString ( ) ; check ( $string , $set ) ; }`),
+		testOf(""),
+		testOf("{ long $long1 = now ( ) ; sleep ( $long1 ) ; " + strings.Repeat(`queue . offer ( 42 , "item" ) ; `, 52) + "}"),
+	}
+}
+
+// sampled keeps the reference file small: an error anywhere in the network reaches every value.
+func sampled(vector []float32) (sample []float32) {
+	for i := 0; i < len(vector); i += 8 {
+		sample = append(sample, vector[i])
+	}
+	return sample
+}
+
+func referenceVectors(t *testing.T, e *Encoder) [][]float32 {
+	t.Helper()
+	path := map[bool]string{false: "testdata/reference-tokens.jsonl", true: "testdata/reference-flow.jsonl"}[e.spec.DataFlow]
+	return reference(t, path, len(referenceTests()), func() (vectors [][]float32) {
+		var cases [][]referenceWindow
+		for _, test := range referenceTests() {
+			windows, ok := referenceWindows(must(e.load()).tokenizer, test.Tokens, e.flowOf(test))
+			if !ok {
+				t.Fatal("a reference test crosses windows")
+			}
+			cases = append(cases, windows)
+		}
+		askTransformers(t, "vectors", cases, &vectors)
+		for i := range vectors {
+			vectors[i] = sampled(vectors[i])
+		}
+		return vectors
+	})
+}
+
+func TestFP32MatchesTransformers(t *testing.T) {
+	for _, dataFlow := range []bool{false, true} {
+		e := openReal(t, FP32, dataFlow)
+		want := referenceVectors(t, e)
+		for i, test := range referenceTests() {
+			got := must(e.Embed(t.Context(), test))
+			if len(got) != 2*768 {
+				t.Fatalf("%d values", len(got))
+			}
+			if difference := largestDifference(sampled(got), want[i]); difference > 1e-3 {
+				t.Errorf("%s, test %d: differs by %g", e.Name(), i, difference)
+			}
+		}
+		check(t, e.Close())
+	}
+}
+
+// Rounding makes int8 vectors vary a little between processors, so this bounds their distance.
+func TestInt8StaysNearTransformers(t *testing.T) {
+	for _, dataFlow := range []bool{false, true} {
+		e := openReal(t, Int8, dataFlow)
+		want := referenceVectors(t, e)
+		for i, test := range referenceTests() {
+			got := sampled(must(e.Embed(t.Context(), test)))
+			if similarity := cosine(got, want[i]); similarity < 0.992 {
+				t.Errorf("%s, test %d: cosine %.5f", e.Name(), i, similarity)
+			}
+		}
+	}
+}

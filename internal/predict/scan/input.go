@@ -1,0 +1,125 @@
+package scan
+
+import (
+	"context"
+	"io"
+	"os"
+	"slices"
+
+	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/project/sourcetree"
+)
+
+// Source is one Java file.
+type Source struct {
+	Path string
+	// Content is nil for a file that is read from Path.
+	Content []byte
+	// ContextOnly marks a file that is read to understand the others. Its own tests are not reported.
+	ContextOnly bool
+	// Alone marks a source that has nothing to do with the others.
+	Alone bool
+}
+
+// Input is what a scan reads. Its paths are distinct.
+type Input struct {
+	Sources []Source
+	Skipped []Skipped
+}
+
+// Find lists the sources under paths, and those under contextPaths as context.
+func Find(ctx context.Context, paths, contextPaths []string, options sourcetree.Options) (*Input, error) {
+	finder, err := sourcetree.NewFinder(options)
+	if err != nil {
+		return nil, err
+	}
+	input := &Input{}
+	for i, group := range [][]string{paths, contextPaths} {
+		files, omitted, err := finder.Find(ctx, group...)
+		if err != nil {
+			return nil, err
+		}
+		contextOnly := i > 0
+		for _, file := range files {
+			input.Sources = append(input.Sources, Source{Path: file, ContextOnly: contextOnly})
+		}
+		for _, o := range omitted {
+			if !contextOnly {
+				input.Skipped = append(input.Skipped, Skipped{o.Path, o.Reason, o.Excluded})
+			}
+		}
+	}
+	return input, nil
+}
+
+// AddStream adds a source from a stream. It replaces a file of the same path, as an editor's unsaved text does.
+func (in *Input) AddStream(path string, r io.Reader) error {
+	content, err := readSource(r)
+	if err != nil {
+		return err
+	}
+	in.Sources = slices.DeleteFunc(in.Sources, func(s Source) bool { return s.Path == path })
+	in.Add(Source{Path: path, Content: content})
+	return nil
+}
+
+// Add adds a source whose path is only a label, and is never opened.
+func (in *Input) Add(source Source) {
+	if reason := sourcetree.Unsupported(source.Path); reason != "" {
+		in.Skipped = append(in.Skipped, Skipped{File: source.Path, Reason: reason})
+		return
+	}
+	source.Content = orEmpty(source.Content)
+	in.Sources = append(in.Sources, source)
+}
+
+// Text returns the decoded text of the source at path, from memory or else from disk. A nil Input reads from disk.
+func (in *Input) Text(path string) ([]byte, error) {
+	source := Source{Path: path}
+	if in != nil {
+		if i := slices.IndexFunc(in.Sources, func(s Source) bool { return s.Content != nil && s.Path == path }); i >= 0 {
+			source = in.Sources[i]
+		}
+	}
+	if source.Content == nil {
+		// A saved scan can name any path, and only Java sources may end up in a report.
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !sourcetree.IsJava(path) {
+			return nil, os.ErrNotExist
+		}
+	}
+	raw, err := source.read()
+	if err != nil {
+		return nil, err
+	}
+	return textfile.Decode(raw)
+}
+
+func (s Source) read() ([]byte, error) {
+	if s.Content != nil {
+		return s.Content, checkSize(int64(len(s.Content)))
+	}
+	info, err := os.Stat(s.Path)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSize(info.Size()); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(s.Path)
+}
+
+func readSource(r io.Reader) ([]byte, error) {
+	content, err := io.ReadAll(io.LimitReader(r, javasyntax.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	return content, checkSize(int64(len(content)))
+}
+
+func checkSize(size int64) error {
+	if size > javasyntax.MaxBytes {
+		return textfile.TooLarge(javasyntax.MaxBytes)
+	}
+	return nil
+}

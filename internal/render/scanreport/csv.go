@@ -1,0 +1,49 @@
+package scanreport
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"neuroflake/features"
+	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/predict/scan"
+)
+
+// writeCSV writes one row for every test. New columns go at the end.
+func (r *Report) writeCSV(w io.Writer) error {
+	header := []string{"id", "file", "line", "risk", "class", "cause", "status", "model", "context", "change", "static_risk", "runs", "evidence"}
+	for _, class := range features.Classes() {
+		header = append(header, "p_"+strings.ReplaceAll(string(class), "-", "_"))
+	}
+	out := csv.NewWriter(w)
+	_ = out.Write(header) // Error reports it.
+	for i := range r.Tests {
+		_ = out.Write(csvRow(&r.Tests[i]))
+	}
+	out.Flush()
+	return out.Error()
+}
+
+func csvRow(t *scan.Test) []string {
+	observed := scan.Observed{StaticRisk: t.Risk}
+	if t.Observed != nil {
+		observed = *t.Observed
+	}
+	evidence := make([]string, len(t.Evidence))
+	for i, e := range t.Evidence {
+		evidence[i] = e.Rule + " at " + place(e.File, e.Line)
+	}
+	row := []string{t.ID, t.File, strconv.Itoa(t.Line), decimal(t.Risk), string(t.Class), string(t.Cause), status(t), t.Model,
+		string(t.Context), string(t.Change), decimal(observed.StaticRisk), strconv.Itoa(observed.Runs), strings.Join(evidence, "; ")}
+	for i, text := range row {
+		row[i] = plaintext.Cell(plaintext.Line(text))
+	}
+	for _, p := range t.Probabilities.Values() {
+		row = append(row, decimal(p))
+	}
+	return row
+}
+
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

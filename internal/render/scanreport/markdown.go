@@ -1,0 +1,82 @@
+package scanreport
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"path"
+	"strings"
+
+	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/core"
+	"neuroflake/internal/predict/scan"
+)
+
+const (
+	// GitHub drops a step's summary above 1 MiB.
+	maxTableBytes      = 800 << 10
+	maxMarkdownNotices = 50
+	shortTableRows     = 50
+	maxCellRunes       = 400
+)
+
+// WriteMarkdown writes the findings as a table that fits in a GitHub job summary.
+func (r *Report) WriteMarkdown(w io.Writer) error {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "## Flaky test risk\n\n**%s**\n\n", cell(headline(r.Document)))
+	r.markdownFindings(&out)
+	if all := notices(r.Document); all != nil {
+		fmt.Fprintf(&out, "<details><summary>%s</summary>\n\n", count(len(all), "warning"))
+		for _, n := range all[:min(len(all), maxMarkdownNotices)] {
+			n.File = r.Locator.Locate(n.File)
+			fmt.Fprintf(&out, "- %s: %s\n", cell(noticePlace(n)), cell(n.Message))
+		}
+		if more := len(all) - maxMarkdownNotices; more > 0 {
+			fmt.Fprintf(&out, "- and %s more\n", number(more))
+		}
+		out.WriteString("\n</details>\n\n")
+	}
+	for _, line := range method(r.Document) {
+		out.WriteString(cell(line) + "\n")
+	}
+	if r.Summary.Findings > 0 {
+		out.WriteString("A risk is a prediction, not a verdict: `neuroflake rerun` confirms or clears it.\n")
+	}
+	_, err := out.WriteTo(w)
+	return err
+}
+
+func (r *Report) markdownFindings(out *bytes.Buffer) {
+	findings := r.Findings()
+	if findings == nil {
+		return
+	}
+	out.WriteString("| Risk | Test | Likely cause | Evidence | Usual fix |\n|--:|---|---|---|---|\n")
+	for i, t := range findings {
+		if i == cmp.Or(r.Top, shortTableRows) || out.Len() > maxTableBytes {
+			fmt.Fprintf(out, "\nAnd %s more.\n", number(len(findings)-i))
+			break
+		}
+		where := place(r.Locator.Locate(t.File), t.Line)
+		if t.Change != "" {
+			where += ", " + string(t.Change)
+		}
+		fmt.Fprintf(out, "| %s | **%s**<br><sub>%s</sub> | %s | %s | %s |\n",
+			cell(percent(t.Risk)), cell(core.ShortID(t.ID)), cell(where), cell(string(t.Cause)), evidenceCell(t), cell(t.Fix))
+	}
+	out.WriteString("\n")
+}
+
+func evidenceCell(t *scan.Test) string {
+	var rows []string
+	for _, e := range leadingEvidence(t) {
+		rows = append(rows, cell(e.Message)+" <sub>"+cell(place(path.Base(e.File), e.Line))+"</sub>")
+	}
+	if t.Observed != nil {
+		rows = append(rows, cell(observation(t)))
+	}
+	return strings.Join(rows, "<br>")
+}
+
+func cell(text string) string { return plaintext.Markdown(clip(text, maxCellRunes)) }

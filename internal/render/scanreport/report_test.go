@@ -1,0 +1,190 @@
+package scanreport
+
+import (
+	"bytes"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"neuroflake/features"
+	"neuroflake/internal/predict/scan"
+)
+
+// hostile is text that would act in each format if it were not escaped.
+const hostile = "=1+1,\"%0A\n::error::\x1b[2J|[a](1){0}</script><img src=x onerror=\"window.hit=1\">"
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// sample is a saved scan of schema 1, whose sources are those of the example project.
+func sample(t *testing.T) *Report {
+	t.Helper()
+	document, err := scan.ReadFile("../../predict/scan/testdata/scan-v1.json")
+	check(t, err)
+	return &Report{Document: document, View: View{Text: func(path string) ([]byte, error) { return os.ReadFile(filepath.Join("../../../examples/shop", path)) }},
+		Locator: scan.NewLocator()}
+}
+
+func hostileSample(t *testing.T) *Report {
+	r := sample(t)
+	r.Text = func(string) ([]byte, error) { return bytes.Repeat([]byte(hostile), 30), nil }
+	test := &r.Tests[0]
+	test.ID, test.File, test.Fix = hostile, "a b,c:d%#/"+hostile, hostile
+	test.Evidence[0].Message, test.Evidence[0].Path = hostile, []scan.Step{{Call: hostile, File: hostile, Line: 1}}
+	r.Skipped[0] = scan.Skipped{File: hostile, Reason: hostile}
+	return r
+}
+
+// large has n findings.
+func large(t *testing.T, n int) *Report {
+	r := sample(t)
+	model := r.Tests[0]
+	r.Tests = nil
+	for i := range n {
+		model.ID = fmt.Sprintf("p.BigTest#case%05d", i)
+		model.Observed = nil
+		r.Tests = append(r.Tests, model)
+	}
+	r.Rank()
+	return r
+}
+
+func render(t *testing.T, r *Report, name string) string {
+	t.Helper()
+	format, _ := FormatNamed(name)
+	var out strings.Builder
+	check(t, format.Write(r, &out))
+	return out.String()
+}
+
+// TestGolden compares each format with testdata. Set UPDATE=1 to refresh that.
+func TestGolden(t *testing.T) {
+	for _, name := range []string{"text", "github", "gitlab", "markdown", "csv"} {
+		r := sample(t)
+		r.Locator.Root, _ = filepath.EvalSymlinks(must(os.Getwd()))
+		got, golden := render(t, r, name), filepath.Join("testdata", name+".golden")
+		if os.Getenv("UPDATE") != "" {
+			check(t, os.WriteFile(golden, []byte(got), 0o644))
+		}
+		if want, _ := os.ReadFile(golden); got != string(want) {
+			t.Errorf("%s differs from %s:\n%s", name, golden, got)
+		}
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	r := hostileSample(t)
+	for _, name := range []string{"text", "github", "markdown", "csv"} {
+		if out := render(t, r, name); strings.Contains(out, "\x1b") || strings.Contains(out, "\n::error") {
+			t.Errorf("%s lets a control sequence through:\n%s", name, out)
+		}
+	}
+	if out := render(t, r, "github"); !strings.Contains(out, "a b%2Cc%3Ad%25#/") {
+		t.Errorf("the annotation's file is not escaped:\n%s", out)
+	}
+	if out := render(t, r, "markdown"); strings.Contains(strings.ReplaceAll(out, `\<`, ""), "<img") || strings.Contains(out, "[a](") {
+		t.Errorf("Markdown lets markup through:\n%s", out)
+	}
+	rows, err := csv.NewReader(strings.NewReader(render(t, r, "csv"))).ReadAll()
+	if err != nil || len(rows) != len(r.Tests)+1 || !strings.HasPrefix(rows[1][0], "'=1+1") {
+		t.Errorf("CSV rows %q, error %v", rows, err)
+	}
+}
+
+func TestLimitsOfGitHubAreKeptAndSaid(t *testing.T) {
+	r := large(t, 5000)
+	if out := render(t, r, "github"); strings.Count(out, "::warning ") != 10 || !strings.Contains(out, "4,990 more at risk") {
+		t.Errorf("annotations:\n%s", out)
+	}
+	r.Top = AllFindings
+	if out := render(t, r, "markdown"); len(out) >= 1<<20 || !strings.Contains(out, "\nAnd ") {
+		t.Errorf("a summary of %d bytes does not say that it was cut", len(out))
+	}
+}
+
+func TestFingerprintsAreDistinctAndSurviveMovedLines(t *testing.T) {
+	fingerprints := func(shift int) map[string]bool {
+		r := sample(t)
+		r.Tests[1].ID, r.Tests[1].File = r.Tests[0].ID, r.Tests[0].File
+		for i := range r.Tests {
+			r.Tests[i].Line += shift
+		}
+		var issues []struct{ Fingerprint string }
+		check(t, json.Unmarshal([]byte(render(t, r, "gitlab")), &issues))
+		set := map[string]bool{}
+		for _, issue := range issues {
+			set[issue.Fingerprint] = true
+		}
+		if len(set) != len(issues) || len(set) < 2 {
+			t.Errorf("%d fingerprints for %d issues", len(set), len(issues))
+		}
+		return set
+	}
+	if before, after := fmt.Sprint(fingerprints(0)), fmt.Sprint(fingerprints(40)); before != after {
+		t.Errorf("fingerprints moved from %s to %s", before, after)
+	}
+}
+
+func TestNothingAtRiskIsStillRanked(t *testing.T) {
+	r := sample(t)
+	for i := range r.Tests {
+		r.Tests[i].Class = features.NonFlaky
+	}
+	r.Rank()
+	if out := render(t, r, "text"); !strings.Contains(out, "0 of 5 tests at risk") || !strings.Contains(out, "Thread.sleep(50);") {
+		t.Errorf("text:\n%s", out)
+	}
+}
+
+func TestTestsThatAreAlikeShareAnEntry(t *testing.T) {
+	r := large(t, 30)
+	r.Tests[29].Cause = features.Time
+	if out := render(t, r, "text"); strings.Count(out, "p.BigTest#") != 2 || !strings.Contains(out, "case00002 and 26 more") || strings.Contains(out, "--top 0 shows") {
+		t.Errorf("text:\n%s", out)
+	}
+	if r.Top = AllFindings; strings.Count(render(t, r, "text"), "p.BigTest#") != 30 {
+		t.Error("--top 0 does not list every test")
+	}
+}
+
+func TestParseOutput(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a.SARIF", "", "sarif a.SARIF"}, {"a.sarif.json", "", "sarif a.sarif.json"}, {"gitlab=q.json", "", "gitlab q.json"},
+		{"q.json", "gitlab", "gitlab q.json"}, {"a.html", "json", "html a.html"}, {"report", "csv", "csv report"},
+		{"x=y.md", "", "markdown x=y.md"}, {"report", "", " "}, {"json=", "", " "},
+	} {
+		if got, err := ParseOutput(c[0], c[1]); got.Format.Name+" "+got.Path != c[2] || (err != nil) != (c[2] == " ") {
+			t.Errorf("%q with %q gave %s %s, %v", c[0], c[1], got.Format.Name, got.Path, err)
+		}
+	}
+}
+
+func TestEvidenceOfTheCauseLeadsAndWeakOthersGo(t *testing.T) {
+	test := &scan.Test{Cause: features.AsyncWait}
+	for line, rule := range []string{"hash-order", "fixed-sleep", "polluted-state", "unawaited-async"} {
+		test.Hazards = append(test.Hazards, rule)
+		test.Evidence = append(test.Evidence, scan.Evidence{Rule: rule, Line: line, Weight: []float64{4, 2, 0.2, 0.1}[line]})
+	}
+	var rules []string
+	for _, e := range leadingEvidence(test) {
+		rules = append(rules, e.Rule)
+	}
+	if got := strings.Join(rules, " "); got != "fixed-sleep hash-order unawaited-async" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -1,0 +1,247 @@
+package scanreport
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"neuroflake/features"
+	"neuroflake/internal/core"
+	"neuroflake/internal/predict/scan"
+)
+
+const (
+	maxLeadingEvidence = 3
+	// minorShare of the strongest weight is the least that earns evidence of another cause a place.
+	minorShare = 0.2
+	maxCalls   = 3
+)
+
+func percent(share float64) string {
+	switch {
+	case share > 0 && share < 0.0005:
+		return "<0.1%"
+	case share < 0.0995:
+		return fmt.Sprintf("%.1f%%", 100*share)
+	}
+	return fmt.Sprintf("%.0f%%", 100*share)
+}
+
+// count writes "1 test" or "12,345 tests".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+func place(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
+
+// headline is the one sentence that sums a scan up.
+func headline(d *scan.Document) string {
+	s := d.Summary
+	switch {
+	case s.Found == 0 && s.Tests == 0 && s.Files == 0:
+		return "No tests found: no Java file was analysed."
+	case s.Found == 0 && s.Tests == 0:
+		return "No tests found in " + count(s.Files, "Java file") + "."
+	case d.Changed != nil && d.Shard == nil && s.Tests == 0:
+		return fmt.Sprintf("No test is affected by changes since %s (%s found).", d.Changed.Ref, count(s.Found, "test"))
+	}
+	text := number(s.Findings) + " of " + count(s.Tests, "test") + " at risk"
+	if d.Changed != nil {
+		text += ", among those affected by changes since " + d.Changed.Ref
+	}
+	if d.Shard != nil {
+		text += fmt.Sprintf(", in shard %d/%d", d.Shard.Index, d.Shard.Count)
+	}
+	if excused := tally([]string{"in the baseline", "suppressed", "disabled"}, []int{s.Baselined, s.Suppressed, s.Disabled}); excused != "" {
+		text += "; not counted: " + excused
+	}
+	return text + "."
+}
+
+func tally(labels []string, counts []int) string {
+	var parts []string
+	for i, n := range counts {
+		if n > 0 {
+			parts = append(parts, number(n)+" "+labels[i])
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+// method says which model scored the tests, and on how much code.
+func method(d *scan.Document) []string {
+	if len(d.Tests) == 0 {
+		return nil
+	}
+	contexts, fused := map[features.Context]int{}, 0
+	for i := range d.Tests {
+		contexts[d.Tests[i].Context]++
+		if d.Tests[i].Model == d.Model.Name {
+			fused++
+		}
+	}
+	lines := []string{describeModel(d.Model)}
+	if d.Fused != nil {
+		lines = append(lines, fmt.Sprintf("Within its time budget it scored %s; %s scored the other %s.",
+			count(fused, "test"), d.Fused.Fallback.Name, number(len(d.Tests)-fused)))
+	}
+	context := "Context: " + count(d.Summary.Files, "file") + " read; " + tally(
+		[]string{"scored across files", "scored from one file alone", "scored as a bare method"},
+		[]int{contexts[features.ProjectContext], contexts[features.ClassContext], contexts[features.MethodContext]}) + "."
+	if contexts[features.ProjectContext] == 0 {
+		context += " --context FOLDER adds the code under test."
+	}
+	return append(lines, context)
+}
+
+func describeModel(m scan.Model) string {
+	name := m.Name
+	if m.Encoder != "" {
+		name += " with " + m.Encoder
+	}
+	return fmt.Sprintf("Model %s: at risk from %s; %s of its calibration tests were flaky.", name, percent(m.Threshold), percent(m.BaseRate))
+}
+
+// status says why a test is or is not a finding.
+func status(t *scan.Test) string {
+	switch {
+	case t.Disabled:
+		return "disabled"
+	case t.Suppressed != "":
+		return "suppressed"
+	case t.Baselined:
+		return "baselined"
+	case t.AtRisk():
+		return "at-risk"
+	}
+	return "low-risk"
+}
+
+func observation(t *scan.Test) string {
+	o := t.Observed
+	if o == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s from the source alone; %s recorded, with %s, %s flaky",
+		percent(o.StaticRisk), count(o.Runs, "run"), count(o.Failures, "failure"), number(o.Flakes))
+}
+
+// callPath leaves out the middle of a long path; explain has all of it.
+func callPath(steps []scan.Step) string {
+	calls := make([]string, len(steps))
+	for i, step := range steps {
+		calls[i] = fmt.Sprintf("%s (%s)", step.Call, place(path.Base(step.File), step.Line))
+	}
+	if len(calls) > maxCalls {
+		calls = []string{calls[0], "…", calls[len(calls)-1]}
+	}
+	return strings.Join(calls, " → ")
+}
+
+func pollution(e scan.Evidence) string {
+	if len(e.Polluters) == 0 {
+		return ""
+	}
+	text := "changed by " + core.ShortID(e.Polluters[0])
+	if !strings.Contains(e.Message, e.State) {
+		text = e.State + " is " + text
+	}
+	if len(e.Polluters) > 1 {
+		text += " and others"
+	}
+	return text
+}
+
+// someOf lists the first names of a total.
+func someOf(names []string, total int) string {
+	text := strings.Join(names, ", ")
+	if more := total - len(names); more > 0 {
+		text += " and " + number(more) + " more"
+	}
+	return text
+}
+
+// message describes a finding on its own, for formats that show it beside the code.
+func message(t *scan.Test) []string {
+	lines := []string{fmt.Sprintf("%s is at risk of flakiness (%s, likely cause %s).", core.ShortID(t.ID), percent(t.Risk), t.Cause)}
+	if t.Observed != nil {
+		lines = append(lines, observation(t)+".")
+	}
+	for _, e := range leadingEvidence(t) {
+		lines = append(lines, fmt.Sprintf("%s: %s.", place(path.Base(e.File), e.Line), strings.TrimSuffix(e.Message, ".")))
+	}
+	if t.Fix != "" {
+		lines = append(lines, "Usual fix: "+t.Fix)
+	}
+	return lines
+}
+
+// leadingEvidence keeps the short formats short: at most three lines of source, each once.
+// Hazards tell a reader what to change, so the vaguer evidence shows only in their absence.
+// The strongest for the predicted cause comes first, since the fix speaks of it.
+func leadingEvidence(t *scan.Test) (leading []scan.Evidence) {
+	candidates := slices.DeleteFunc(slices.Clone(t.Evidence), func(e scan.Evidence) bool { return !slices.Contains(t.Hazards, e.Rule) })
+	if len(candidates) == 0 {
+		candidates = t.Evidence
+	}
+	ofCause := func(e scan.Evidence) bool {
+		rule, _ := features.RuleByID(e.Rule)
+		return rule.Cause == t.Cause
+	}
+	if i := slices.IndexFunc(candidates, ofCause); i >= 0 {
+		leading = append(leading, candidates[i])
+	}
+	for i, e := range candidates {
+		isMinor := i > 0 && !ofCause(e) && e.Weight < minorShare*candidates[0].Weight
+		sameLine := func(other scan.Evidence) bool { return other.File == e.File && other.Line == e.Line }
+		if len(leading) < maxLeadingEvidence && !isMinor && !slices.ContainsFunc(leading, sameLine) {
+			leading = append(leading, e)
+		}
+	}
+	return leading
+}
+
+// notices gathers what a reader must know beside the findings.
+func notices(d *scan.Document) []scan.Warning {
+	var all []scan.Warning
+	for _, s := range d.Unusable() {
+		all = append(all, scan.Warning{File: s.File, Message: "not analysed: " + s.Reason})
+	}
+	return append(append(all, d.Warnings...), staleNotices(d)...)
+}
+
+func staleNotices(d *scan.Document) (stale []scan.Warning) {
+	for _, s := range d.Stale() {
+		stale = append(stale, scan.Warning{File: s.File, Line: s.Line, Message: "stale suppression: it covers no test at risk"})
+	}
+	return stale
+}
+
+func noticePlace(w scan.Warning) string {
+	if w.Line == 0 {
+		return w.File
+	}
+	return place(w.File, w.Line)
+}

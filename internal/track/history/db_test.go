@@ -1,0 +1,214 @@
+package history
+
+import (
+	"bytes"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"neuroflake/internal/project/checkout"
+	"neuroflake/internal/track/testreport"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newDB(t *testing.T) *DB {
+	db := must(Create(t.Context(), filepath.Join(t.TempDir(), "a ?#%.db")))
+	t.Cleanup(func() { db.Close() })
+	return db
+}
+
+// report holds tests that each had the attempts: p a pass, f a failure, g a failure of another kind, s a skip.
+func report(tests int, attempts string) *testreport.Report {
+	bodies := map[rune]string{'f': `<failure message="late"/>`, 'g': `<failure message="wrong"/>`, 's': "<skipped/>"}
+	var text strings.Builder
+	for i := range tests {
+		for _, attempt := range attempts {
+			fmt.Fprintf(&text, `<testcase classname="p.A" name="t%d" time="2">%s</testcase>`, i, bodies[attempt])
+		}
+	}
+	return must(testreport.Read("r.xml", strings.NewReader("<testsuite>"+text.String()+"</testsuite>")))
+}
+
+func ingest(t *testing.T, db *DB, origin checkout.Origin, reports ...*testreport.Report) (Ingested, error) {
+	if origin.Time.IsZero() {
+		origin.Time = time.Unix(1_800_000_000, 0)
+	}
+	in := db.Ingest(&checkout.Checkout{Root: filepath.Dir(db.path)}, origin, "")
+	for _, r := range reports {
+		if err := in.Add(t.Context(), r); err != nil {
+			return Ingested{}, err
+		}
+	}
+	return in.Finish(t.Context())
+}
+
+func summary(t *testing.T, db *DB) Summary {
+	return NewOverview(must(db.Load(t.Context(), Filter{})), View{}).Summary
+}
+
+func TestAReportCountsOncePerRun(t *testing.T) {
+	db := newDB(t)
+	first := must(ingest(t, db, checkout.Origin{Commit: "a"}, report(3, "fp"), report(3, "fp")))
+	again := must(ingest(t, db, checkout.Origin{Commit: "a"}, report(3, "fp")))
+	if first.Merged != (Merged{1, 1}) || again.Merged != (Merged{0, 1}) || again.Flaky != 3 || summary(t, db).Runs != 6 {
+		t.Errorf("first %+v, again %+v, stored %+v", first, again, summary(t, db))
+	}
+	must(ingest(t, db, checkout.Origin{Commit: "a", Run: "2"}, report(3, "fp")))
+	if got := summary(t, db).Runs; got != 12 {
+		t.Errorf("%d runs after an equal report of another run", got)
+	}
+}
+
+func TestConcurrentWritersLoseNothing(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "h.db")
+	var writers sync.WaitGroup
+	for writer := range 6 {
+		writers.Go(func() {
+			db := must(Create(t.Context(), path))
+			defer db.Close()
+			// Each run is offered by two writers.
+			for run := range 3 {
+				must(ingest(t, db, checkout.Origin{Commit: "a", Run: fmt.Sprint(writer/2, run)}, report(10, "p")))
+			}
+		})
+	}
+	writers.Wait()
+	db := must(Open(t.Context(), path))
+	defer db.Close()
+	if got := summary(t, db); got.Tests != 10 || got.Runs != 90 {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestAFullDiskKeepsEarlierResults(t *testing.T) {
+	db := newDB(t)
+	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(5, "p")))
+	// SQLite raises this to the present size, and then fails as it does on a full disk.
+	must(db.sql.Exec("PRAGMA max_page_count = 1"))
+	if _, err := ingest(t, db, checkout.Origin{Commit: "b"}, report(500, "p")); err == nil || !strings.Contains(err.Error(), "free some space") {
+		t.Fatalf("error %v", err)
+	}
+	if got := summary(t, db); got.Runs != 5 {
+		t.Errorf("after the failure: %+v", got)
+	}
+	must(db.sql.Exec("PRAGMA max_page_count = 100000"))
+	must(ingest(t, db, checkout.Origin{Commit: "b"}, report(500, "p")))
+	if got := summary(t, db); got.Runs != 505 {
+		t.Errorf("after the retry: %+v", got)
+	}
+}
+
+func TestUnusableFilesAreLeftAlone(t *testing.T) {
+	newer, foreign, text := newDB(t), filepath.Join(t.TempDir(), "other.db"), filepath.Join(t.TempDir(), "notes.txt")
+	must(newer.sql.Exec("PRAGMA user_version = " + strconv.Itoa(schemaVersion+1)))
+	other := must(sql.Open("sqlite", foreign))
+	must(other.Exec("CREATE TABLE t (a)"))
+	must(0, errors.Join(other.Close(), os.WriteFile(text, bytes.Repeat([]byte("notes "), 100), 0o666)))
+	for path, want := range map[string]string{newer.path: "upgrade", foreign: "another program", text: "not a database"} {
+		before := must(os.ReadFile(path))
+		if _, err := Create(t.Context(), path); !errors.Is(err, ErrUnusable) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error %v", path, err)
+		}
+		if !bytes.Equal(before, must(os.ReadFile(path))) {
+			t.Errorf("%s was changed", path)
+		}
+	}
+}
+
+func TestMergeEqualsIngestingTogether(t *testing.T) {
+	together, merged, shards := newDB(t), newDB(t), []*DB{newDB(t), newDB(t)}
+	for i, attempts := range []string{"p", "gp", "f", "s"} {
+		for _, db := range []*DB{together, shards[i%2], shards[0]} {
+			must(ingest(t, db, checkout.Origin{Commit: fmt.Sprint(i / 2), Branch: "main"}, report(4-i, attempts)))
+		}
+	}
+	for _, db := range []*DB{together, shards[1]} {
+		must(0, db.RecordReruns(t.Context(), &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "1", Time: time.Unix(1_800_000_000, 0)},
+			[]Rerun{{ID: "p.A#t0", Attempts: report(1, "pp").Tests[0].Attempts, Verdict: Verdict{Verdict: Flake, Causes: []string{"CLOCK"}, Signatures: []string{"zone"}}}}))
+	}
+	for _, source := range []*DB{shards[1], shards[0], shards[1], merged} {
+		must(merged.Merge(t.Context(), source.path))
+	}
+	var want, got bytes.Buffer
+	must(0, NewOverview(must(together.Load(t.Context(), Filter{})), View{}).WriteText(&want, true))
+	must(0, NewOverview(must(merged.Load(t.Context(), Filter{})), View{}).WriteText(&got, true))
+	if got.String() != want.String() || !strings.Contains(got.String(), "FLAKE CLOCK") {
+		t.Errorf("merged:\n%s\nwant:\n%s", &got, &want)
+	}
+}
+
+// The sample was written by the first release. Never write it again.
+func TestVersionOneStillOpens(t *testing.T) {
+	db := newDB(t)
+	must(0, os.WriteFile(db.path+"1", must(os.ReadFile("testdata/version1.db")), 0o666))
+	must(db.Merge(t.Context(), db.path+"1"))
+	s := must(db.Load(t.Context(), Filter{}))[0].Stats()
+	if s.ID != "p.A#t0" || s.Passes != 3 || s.Flakes != 1 || s.Skips != 1 || s.LostSeconds != 2 || s.Signatures[0] != "late" || s.Verdict.Causes[0] != "TIMING" {
+		t.Errorf("%+v", s)
+	}
+}
+
+func FuzzUnpack(f *testing.F) {
+	f.Add(packed{7, 3, codeErrored, time.Second}.appendTo(nil))
+	f.Fuzz(func(t *testing.T, blob []byte) {
+		_ = unpack(blob, func(p packed) bool {
+			if err := unpack(p.appendTo(nil), func(again packed) bool { return again == p }); err != nil {
+				t.Errorf("%+v does not survive packing", p)
+			}
+			return true
+		})
+	})
+}
+
+func TestPartsAddUpToTheWhole(t *testing.T) {
+	var text strings.Builder
+	for i := range 60 {
+		fmt.Fprintf(&text, `<testcase classname="p.C%d" name="t%d"><flakyFailure/></testcase>`, i/7%5, i%7)
+	}
+	t.Chdir(t.TempDir())
+	must(0, errors.Join(os.WriteFile("broken.xml", []byte("<testsuite>"+text.String()+"</wrong>"), 0o666),
+		os.WriteFile("whole.xml", []byte("<testsuite>"+text.String()+"</testsuite>"), 0o666)))
+	db, files, parts := newDB(t), testreport.Find([]string{"broken.xml", "whole.xml"}), 0
+	files.PartSize = 10
+	in := db.Ingest(&checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "a"}, "")
+	for part, err := range files.Reports(nil) {
+		if parts++; err != nil {
+			in.DiscardParts()
+		} else {
+			must(0, in.Add(t.Context(), part))
+		}
+	}
+	got := must(in.Finish(t.Context()))
+	if stored := summary(t, db); parts < 6 || got.Tests != 35 || got.Flaky != 35 || got.Recorded != 1 || stored.Runs != 120 {
+		t.Errorf("%d parts gave %+v, stored as %+v", parts, got, stored)
+	}
+}
+
+func TestJSONIsValid(t *testing.T) {
+	db := newDB(t)
+	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(2, "fp")))
+	var export, overview bytes.Buffer
+	must(0, errors.Join(db.ExportJSON(t.Context(), &export, true), NewOverview(must(db.Load(t.Context(), Filter{})), View{}).WriteJSON(&overview)))
+	var both struct {
+		Results []Row
+		Tests   []Stats
+	}
+	must(0, errors.Join(json.Unmarshal(export.Bytes(), &both), json.Unmarshal(overview.Bytes(), &both)))
+	if len(both.Results) != 4 || both.Results[2].Signature != "late" || len(both.Tests) != 2 || both.Tests[1].FlakeRate != 0.5 {
+		t.Errorf("%+v", both)
+	}
+}

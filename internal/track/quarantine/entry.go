@@ -1,0 +1,86 @@
+// Package quarantine keeps the list of flaky tests whose known failures do not
+// fail a build, and holds their owners to their deadlines.
+package quarantine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"neuroflake/internal/track/history"
+)
+
+// Entry excuses some failures of one test.
+type Entry struct {
+	Test   string `yaml:"test" json:"id"`
+	Module string `yaml:"module,omitempty" json:"module,omitempty"`
+	// Cases limits the entry to these parameter rows or subtests; "" is the test itself. None means all.
+	Cases    []string `yaml:"cases,omitempty" json:"cases,omitempty"`
+	File     string   `yaml:"file,omitempty" json:"file,omitempty"`
+	Category string   `yaml:"category" json:"category"`
+	Owner    string   `yaml:"owner" json:"owner"`
+	// Deadline is the last day, in UTC, on which the entry holds.
+	Deadline   string   `yaml:"deadline" json:"deadline"`
+	Added      string   `yaml:"added,omitempty" json:"added,omitempty"`
+	Reason     string   `yaml:"reason,omitempty" json:"reason,omitempty"`
+	Evidence   string   `yaml:"evidence,omitempty" json:"evidence,omitempty"`
+	Signatures []string `yaml:"signatures" json:"signatures"`
+}
+
+// Name is the entry's test, with its module.
+func (e *Entry) Name() string { return history.Key{ID: e.Test, Module: e.Module}.Name() }
+
+func (e *Entry) covers(key history.Key) bool {
+	return e.Test == key.ID && e.Module == key.Module && (len(e.Cases) == 0 || slices.Contains(e.Cases, key.Case))
+}
+
+// DaysLeft is negative for an overdue entry.
+func (e *Entry) DaysLeft(now time.Time) int {
+	const day = 24 * 60 * 60
+	// An invalid deadline gives the year 1, which is overdue.
+	deadline, _ := time.Parse(time.DateOnly, e.Deadline)
+	return int(deadline.Unix()/day - now.Unix()/day)
+}
+
+// inherit keeps what an older entry knew, which may come from another person's history.
+func (e *Entry) inherit(old *Entry) {
+	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
+	e.Added, e.Reason, e.Signatures = cmp.Or(old.Added, e.Added), cmp.Or(e.Reason, old.Reason), union(old.Signatures, e.Signatures)
+	if len(e.Cases) > 0 && len(old.Cases) > 0 {
+		e.Cases = union(old.Cases, e.Cases)
+	}
+}
+
+func (e *Entry) validate() error {
+	var problems []error
+	if !strings.Contains(e.Test, "#") {
+		problems = append(problems, fmt.Errorf("the test %q is no id like package.Class#method", e.Test))
+	}
+	if len(e.Signatures) == 0 || slices.Contains(e.Signatures, "") {
+		problems = append(problems, errors.New("it needs the signatures of the failures to excuse; `neuroflake quarantine add` writes them"))
+	}
+	return errors.Join(append(problems, checkCategory(e.Category), checkOwner(e.Owner), checkDeadline(e.Deadline))...)
+}
+
+func checkCategory(category string) error {
+	if slices.Contains(history.Causes(), category) {
+		return nil
+	}
+	if category == "" {
+		return fmt.Errorf("it needs a category: one of %s", strings.Join(history.Causes(), ", "))
+	}
+	return fmt.Errorf("the category %q is not one of %s", category, strings.Join(history.Causes(), ", "))
+}
+
+func checkDeadline(deadline string) error {
+	if deadline == "" {
+		return errors.New("it needs a deadline: a date like 2027-01-31")
+	}
+	if _, err := time.Parse(time.DateOnly, deadline); err != nil {
+		return fmt.Errorf("the deadline %q is not a date like 2027-01-31", deadline)
+	}
+	return nil
+}

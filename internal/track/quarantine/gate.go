@@ -1,0 +1,188 @@
+package quarantine
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/core"
+	"neuroflake/internal/project/checkout"
+	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/testreport"
+)
+
+// Gate decides whether a run's only failures are quarantined ones.
+type Gate struct {
+	List    *List
+	Project *checkout.Checkout
+	// Records may be nil. They reveal an entry whose test now always fails.
+	Records map[string][]*history.Record
+	Module  string
+	Now     time.Time
+	// MinTests is how many tests must have run. One is always needed.
+	MinTests int
+	// ExitCode is the runner's, or 0 if it is unknown.
+	ExitCode int
+	// AllowRetried accepts any test whose last attempt passed.
+	AllowRetried bool
+
+	entries  map[string][]*Entry
+	ran      map[history.Key]bool
+	decision Decision
+}
+
+// Decision is a gate's answer.
+type Decision struct {
+	Schema int  `json:"schema"`
+	Passed bool `json:"passed"`
+	// Ran counts the distinct tests that were not skipped.
+	Ran      int       `json:"ran"`
+	Blocking []Finding `json:"blocking"`
+	Excused  []Finding `json:"excused"`
+	// Skipped lists the quarantined tests that the run skipped.
+	Skipped []string `json:"skipped"`
+}
+
+// Finding is a failure, and why it blocks or does not.
+type Finding struct {
+	// ID is empty for a failure of the whole run.
+	ID        string `json:"id,omitempty"`
+	Case      string `json:"case,omitempty"`
+	Module    string `json:"module,omitempty"`
+	Report    string `json:"report,omitempty"`
+	Signature string `json:"signature,omitempty"`
+	Reason    string `json:"reason"`
+}
+
+// Block fails the gate for a reason outside the reports' tests.
+func (g *Gate) Block(report, reason string) {
+	g.decision.Blocking = append(g.decision.Blocking, Finding{Report: report, Reason: reason})
+}
+
+// Add judges one report.
+func (g *Gate) Add(ctx context.Context, report *testreport.Report) {
+	if g.entries == nil {
+		g.entries, g.ran = map[string][]*Entry{}, map[history.Key]bool{}
+		for _, entry := range g.List.Entries {
+			g.entries[entry.Test] = append(g.entries[entry.Test], entry)
+		}
+	}
+	for _, problem := range report.Problems {
+		g.Block(report.Path, problem.String())
+	}
+	// Only Maven and Gradle write a report for each class, which may rightly be empty.
+	if len(report.Tests)+len(report.Problems) == 0 && report.Dialect != testreport.Surefire && report.Dialect != testreport.Gradle {
+		g.Block(report.Path, "no test ran in this report")
+	}
+	locator := g.Project.Locator(report, g.Module)
+	for _, test := range report.Tests {
+		key := history.KeyOf(test, locator.Place(ctx, test))
+		if test.Outcome() != core.Skipped {
+			g.ran[key] = true
+			g.judge(report.Path, key, test)
+		} else if g.entry(key) != nil {
+			g.decision.Skipped = append(g.decision.Skipped, key.Name())
+		}
+	}
+}
+
+func (g *Gate) entry(key history.Key) *Entry {
+	if i := slices.IndexFunc(g.entries[key.ID], func(e *Entry) bool { return e.covers(key) }); i >= 0 {
+		return g.entries[key.ID][i]
+	}
+	return nil
+}
+
+func (g *Gate) judge(report string, key history.Key, test *testreport.Test) {
+	seen := map[string]bool{}
+	for _, attempt := range test.Attempts {
+		// A parent's failure is judged through its subtests.
+		if !attempt.Outcome.Unsuccessful() || attempt.Failure.Inherited {
+			continue
+		}
+		finding := Finding{ID: key.ID, Case: key.Case, Module: key.Module, Report: report, Signature: attempt.Failure.Signature()}
+		if seen[finding.Signature] {
+			continue
+		}
+		seen[finding.Signature] = true
+		var excused bool
+		if finding.Reason, excused = g.excuse(key, test, finding.Signature); excused {
+			g.decision.Excused = append(g.decision.Excused, finding)
+		} else {
+			g.decision.Blocking = append(g.decision.Blocking, finding)
+		}
+	}
+}
+
+func (g *Gate) excuse(key history.Key, test *testreport.Test, signature string) (reason string, excused bool) {
+	entry := g.entry(key)
+	switch retried := test.Attempts[len(test.Attempts)-1].Outcome == core.Passed; {
+	case test.Setup:
+		return "its class or file could not be set up, so other tests did not run", false
+	case retried && g.AllowRetried:
+		return "it passed on a retry", true
+	case entry == nil && len(g.entries[key.ID]) > 0:
+		return "its entry is for another module or case", false
+	case entry == nil && retried:
+		return "it passed on a retry, but is not quarantined", false
+	case entry == nil:
+		return "it is not quarantined", false
+	case !slices.Contains(entry.Signatures, signature):
+		return "it is quarantined, but this is a new kind of failure", false
+	case entry.DaysLeft(g.Now) < 0:
+		return fmt.Sprintf("its quarantine ended on %s (%s)", entry.Deadline, entry.Owner), false
+	}
+	for _, record := range g.Records[key.ID] {
+		if broken := brokenBecause(record.Stats()); broken != "" && record.Key == key && test.Outcome() != core.Flaky {
+			return "it is quarantined, but " + broken, false
+		}
+	}
+	return fmt.Sprintf("quarantined until %s (%s)", entry.Deadline, entry.Owner), true
+}
+
+// Decide ends the gate.
+func (g *Gate) Decide() *Decision {
+	d := &g.decision
+	if d.Schema, d.Ran = 1, len(g.ran); d.Ran == 0 {
+		g.Block("", "no test ran")
+	} else if d.Ran < g.MinTests {
+		g.Block("", fmt.Sprintf("only %d tests ran, of at least %d", d.Ran, g.MinTests))
+	}
+	switch code := g.ExitCode; {
+	case code != 0 && !testreport.MeansFailedTests(code):
+		g.Block("", fmt.Sprintf("the runner's exit code %d is not that of failed tests", code))
+	case code != 0 && len(d.Blocking)+len(d.Excused) == 0:
+		g.Block("", fmt.Sprintf("the runner exited with %d, but the reports show no failure", code))
+	}
+	d.Passed = len(d.Blocking) == 0
+	d.Blocking, d.Excused, d.Skipped = append([]Finding{}, d.Blocking...), append([]Finding{}, d.Excused...), append([]string{}, d.Skipped...)
+	return d
+}
+
+// WriteText writes the decision for people.
+func (d *Decision) WriteText(w io.Writer) error {
+	var text strings.Builder
+	list := func(word string, findings []Finding) {
+		for _, f := range findings {
+			subject := history.Key{ID: f.ID, Case: f.Case, Module: f.Module}.Name()
+			if f.ID == "" {
+				subject = f.Report
+			}
+			fmt.Fprintf(&text, "%s  %s\n", word, plaintext.Line(strings.TrimPrefix(subject+": "+f.Reason, ": ")))
+			if f.Signature != "" {
+				fmt.Fprintf(&text, "         %s\n", plaintext.Line(f.Signature))
+			}
+		}
+	}
+	list("excused", d.Excused)
+	for _, name := range d.Skipped {
+		fmt.Fprintf(&text, "skipped  %s: a quarantined test should keep running\n", plaintext.Line(name))
+	}
+	list("BLOCKS ", d.Blocking)
+	_, err := fmt.Fprintf(w, "%sTests run: %d. Failures: %d excused, %d blocking.\n", &text, d.Ran, len(d.Excused), len(d.Blocking))
+	return err
+}

@@ -1,0 +1,126 @@
+package testreport
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"neuroflake/internal/base/textfile"
+)
+
+const (
+	maxReportBytes = 2 << 30
+	chunkBytes     = 16 << 10
+)
+
+func lazyPattern(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
+var characterReference = lazyPattern(`&#(?:x[0-9a-fA-F]{1,6}|[0-9]{1,7});`)
+
+// cleanReader streams a report as UTF-8 with LF line endings. It also removes
+// the control characters that runners copy from tests' output, which XML forbids.
+type cleanReader struct {
+	source  *bufio.Reader
+	chunk   []byte
+	pending []byte
+	total   int64
+	err     error
+}
+
+func newCleanReader(raw io.Reader) (io.Reader, error) {
+	source := bufio.NewReader(raw)
+	// An error here comes again at the first read.
+	head, _ := source.Peek(4)
+	if bytes.IndexByte(head, 0) >= 0 {
+		// UTF-16 and UTF-32 are rare enough to be decoded whole.
+		text, err := textfile.ReadFrom(source, maxReportBytes)
+		if err != nil {
+			return nil, err
+		}
+		source = bufio.NewReader(bytes.NewReader(text))
+	}
+	return &cleanReader{source: source, chunk: make([]byte, chunkBytes)}, nil
+}
+
+func (c *cleanReader) Read(p []byte) (int, error) {
+	for len(c.pending) == 0 {
+		if c.err != nil {
+			return 0, c.err
+		}
+		c.err = c.fill()
+	}
+	n := copy(p, c.pending)
+	c.pending = c.pending[n:]
+	return n, nil
+}
+
+func (c *cleanReader) fill() error {
+	n, err := io.ReadFull(c.source, c.chunk[:chunkBytes])
+	c.chunk = c.chunk[:n]
+	// End the chunk where it cuts no character, reference or CRLF in two.
+	for err == nil && len(c.chunk) < 64*chunkBytes && strings.IndexByte("\n> ", c.chunk[len(c.chunk)-1]) < 0 {
+		var next byte
+		if next, err = c.source.ReadByte(); err == nil {
+			c.chunk = append(c.chunk, next)
+		}
+	}
+	if c.total += int64(len(c.chunk)); c.total > maxReportBytes {
+		return textfile.TooLarge(maxReportBytes)
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = io.EOF
+	}
+	text, decodeErr := textfile.Decode(withoutForbidden(c.chunk))
+	if decodeErr != nil {
+		return decodeErr
+	}
+	c.pending = text
+	return err
+}
+
+// escapeStandIn replaces ESC, so that colour codes can be removed after parsing.
+const escapeStandIn = "\u241b"
+
+func withoutForbidden(chunk []byte) []byte {
+	chunk = bytes.ReplaceAll(chunk, []byte{0x1b}, []byte(escapeStandIn))
+	for i, b := range chunk {
+		if b < ' ' && forbiddenInXML(rune(b)) {
+			chunk[i] = '?'
+		}
+	}
+	for _, noncharacter := range []string{"\ufffe", "\uffff"} {
+		if bytes.Contains(chunk, []byte(noncharacter)) {
+			chunk = bytes.ReplaceAll(chunk, []byte(noncharacter), []byte("?"))
+		}
+	}
+	if !bytes.Contains(chunk, []byte("&#")) {
+		return chunk
+	}
+	return characterReference().ReplaceAllFunc(chunk, allowedReference)
+}
+
+func allowedReference(reference []byte) []byte {
+	digits, base := string(reference[2:len(reference)-1]), 10
+	if digits[0] == 'x' {
+		digits, base = digits[1:], 16
+	}
+	switch code, _ := strconv.ParseInt(digits, base, 32); {
+	case code == 0x1b:
+		return []byte(escapeStandIn)
+	case forbiddenInXML(rune(code)):
+		return []byte("?")
+	default:
+		return reference
+	}
+}
+
+func forbiddenInXML(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r >= 0xd800 && r <= 0xdfff || r == 0xfffe || r == 0xffff || r > 0x10ffff
+}

@@ -1,0 +1,147 @@
+package triage
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"neuroflake/internal/project/checkout"
+)
+
+// decideByRecency judges a plain failure by what changed last.
+func decideByRecency(e *evidence) decision {
+	source, test := e.source, e.test()
+	switch {
+	case len(source) == 0 && len(test) == 0:
+		return decideUnchanged(e)
+	case source.age() < test.age():
+		return decideSourceChanged(e)
+	case source.age() == test.age():
+		return decideBothChanged(e)
+	}
+	return decideTestChanged(e)
+}
+
+func (e *evidence) raisedInSource() bool { return e.inSource && e.category != Assertion }
+
+func decideUnchanged(e *evidence) decision {
+	nothing := "neither the test nor the source that it uses changed recently"
+	if e.changes == nil {
+		nothing = "there is no git history to show what changed"
+	}
+	switch elsewhere := e.suspect(e.elsewhere); {
+	case e.raisedInSource() && e.category == Exception && e.past.window == never:
+		return leaf(RealBug, 0.7, "the source raised the error, in %s", e.site.File).because("%s", nothing)
+	case len(elsewhere) > 0:
+		return leaf(RealBug, 0.6, "%s, but %s did, in %s", nothing, elsewhere[0].file, e.when(elsewhere))
+	case e.past.window != never:
+		return leaf(Environment, 0.55, "it passed before, and %s", nothing)
+	}
+	return leaf(RealBug, 0.5, "%s", nothing)
+}
+
+func decideSourceChanged(e *evidence) decision {
+	d := leaf(RealBug, 0.85, "%s changed in %s, and the test has not changed since", e.source[0].file, e.when(e.source))
+	switch old, now := replacedValue(e); {
+	case redeclared(e) != "":
+		d.confidence = 0.55
+		return d.because("the change gave %s other parameters, and the test may still pass the old ones", redeclared(e))
+	case e.raisedInSource() && len(e.onPath) > 0:
+		d.confidence = 0.95
+		return d.because("the error arose in %s, on a path through changed code", e.site.File)
+	case old != "":
+		d.confidence = 0.55
+		return d.because("the change replaced %s, which the test expects, with %s, and that may be meant", old, now)
+	case len(e.suspect(e.source)) == 0:
+		d.confidence = 0.6
+		return d.because("but that was %d commits ago", e.source.age()-1)
+	case len(e.suspect(e.assertion)) > 0 && e.past.window != never:
+		d.confidence = 0.6
+		return d.because("but the failing assertion also changed since the last pass, in %s", e.when(e.assertion))
+	case e.past.window != never:
+		d.confidence = 0.9
+		return d.because("it passed before that")
+	}
+	return d
+}
+
+// redeclared finds a function that the failing line calls and whose parameters
+// changed, which no compiler points out in a dynamic language.
+func redeclared(e *evidence) string {
+	// Only the parameters count: a one-line function also has its body on that line.
+	shape := func(file, line string) []string {
+		head, _, _ := strings.Cut(line, ")")
+		return slices.DeleteFunc(tokens(file, head), isLiteral)
+	}
+	for _, one := range e.suspect(e.source) {
+		for _, h := range one.hunks {
+			if !checkout.IsScript(one.file) && path.Ext(one.file) != ".py" || len(h.removed) == 0 || len(h.added) == 0 {
+				continue
+			}
+			name := defined(h.removed[0])
+			if name != "" && name == defined(h.added[0]) && strings.Contains(e.testLine, name+"(") && !slices.Equal(shape(one.file, h.removed[0]), shape(one.file, h.added[0])) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+// replacedValue finds a literal that the test expects and the source just
+// traded for the one that the failure shows.
+func replacedValue(e *evidence) (old, now string) {
+	for _, one := range e.suspect(e.source) {
+		for _, h := range one.hunks {
+			before, after := meaning(one.file, h.removed), meaning(one.file, h.added)
+			for i := range before {
+				if len(before) == len(after) && before[i] != after[i] && appears(before[i], e.testLine+e.failure.Message) && appears(after[i], e.failure.Message) {
+					return before[i], after[i]
+				}
+			}
+		}
+	}
+	return "", ""
+}
+
+// appears reports whether a token is a literal that stands in a text. A single digit stands in too many.
+func appears(token, text string) bool {
+	value := strings.Trim(token, "\"'`")
+	if len(value) < 2 || !isLiteral(token) {
+		return false
+	}
+	return value != token && strings.Contains(text, value) || slices.Contains(tokenPattern().FindAllString(text, -1), value)
+}
+
+func decideBothChanged(e *evidence) decision {
+	both := "both the test and " + e.source[0].file + " changed in " + e.when(e.source)
+	switch {
+	case e.raisedInSource() && len(e.onPath) > 0:
+		return leaf(RealBug, 0.75, "%s", both).because("the error arose in %s, on a path through changed code", e.site.File)
+	case e.testLine != "" && e.body.age() > e.source.age():
+		return leaf(RealBug, 0.7, "%s", both).because("but the test's own lines, and the failing assertion, did not")
+	}
+	return leaf(RealBug, 0.5, "%s", both)
+}
+
+func decideTestChanged(e *evidence) decision {
+	test := e.test()
+	changed := "the test changed in " + e.when(test)
+	if e.assertion.age() == test.age() {
+		changed = "the failing assertion changed in " + e.when(test)
+	}
+	switch source := e.suspect(e.source); {
+	case len(source) > 0 && (e.past.window != never || !slices.ContainsFunc(test, func(one edit) bool { return one.age == source.age() })):
+		return leaf(RealBug, 0.5, "%s", changed).because("but %s changed shortly before, in %s, and no pass is known in between", source[0].file, e.when(source))
+	case len(e.suspect(test)) == 0:
+		return leaf(TestBug, 0.55, "%s, which was %d commits ago", changed, test.age()-1)
+	case test[0].onlyAdds:
+		return leaf(TestBug, 0.5, "%s, and the check is new: it may be wrong, or have found a bug", changed)
+	case e.raisedInSource():
+		return leaf(TestBug, 0.55, "%s", changed).because("but the source raised the error, in %s", e.site.File)
+	case len(e.elsewhere.upTo(test.age())) > 0:
+		return leaf(TestBug, 0.65, "%s", changed).because("but %s changed too, and the test may reach it indirectly", e.elsewhere[0].file)
+	case e.assertion.age() == test.age():
+		return leaf(TestBug, 0.85, "%s, and the source that it uses did not", changed)
+	}
+	return leaf(TestBug, 0.75, "%s, and the source that it uses did not", changed)
+}
