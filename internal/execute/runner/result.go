@@ -23,6 +23,10 @@ type Entry struct {
 	Duration time.Duration
 	// Failure is set for Failed and Aborted, and may give the reason for Skipped and Missing.
 	Failure *testreport.Failure
+	// Exposure is set in a traced run.
+	Exposure *Exposure
+	// Delayed is the sum of the pauses that a Delay added.
+	Delayed time.Duration
 }
 
 // Result is what a fresh report says about one run.

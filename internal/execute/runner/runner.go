@@ -40,16 +40,23 @@ type Ability uint
 
 // The abilities.
 const (
-	Batches       Ability = 1 << iota // Request.Batch.
-	Classes                           // InClass and After.
-	Suites                            // InSuite, when that is more than the class.
-	SharedProcess                     // The classes of a suite run in one process.
-	ExactOrder                        // Request.Before is run as listed, repeats included.
-	SeededOrder                       // Request.Shuffle, which keeps its order in any subset.
-	Repeats                           // Request.Repeat.
-	Concurrent                        // Several calls of Run at once.
-	Locales                           // Request.Locale.
-	HashSeeds                         // Request.HashSeed.
+	Batches        Ability = 1 << iota // Request.Batch.
+	Classes                            // InClass and After.
+	Suites                             // InSuite, when that is more than the class.
+	SharedProcess                      // The classes of a suite run in one process.
+	ExactOrder                         // Request.Before is run as listed, repeats included.
+	SeededOrder                        // Request.Shuffle, which keeps its order in any subset.
+	Repeats                            // Request.Repeat.
+	Concurrent                         // Several calls of Run at once.
+	Locales                            // Request.Locale.
+	HashSeeds                          // Request.HashSeed.
+	Traces                             // Plan.Trace.
+	StepConditions                     // Step.Condition.
+	Zones                              // Condition.Zone.
+	Clocks                             // Condition.Clock.
+	Delays                             // Condition.Delay and BusyPorts.
+	CPUCounts                          // Condition.CPUs.
+	RaceDetector                       // Condition.Races.
 )
 
 // Has reports whether a holds any of wanted.
