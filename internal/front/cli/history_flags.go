@@ -1,12 +1,11 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"os"
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
@@ -22,6 +21,14 @@ func dbFlag(cmd *cobra.Command) {
 func historyFlag(cmd *cobra.Command) {
 	dbFlag(cmd)
 	cmd.Flags().Bool("no-history", false, "neither read nor write the history")
+}
+
+// historySource reads the flags of dbFlag and historyFlag.
+func historySource(cmd *cobra.Command) app.HistorySource {
+	// A command without one of these flags gets its zero value.
+	off, _ := cmd.Flags().GetBool("no-history")
+	location, _ := cmd.Flags().GetString("db")
+	return app.HistorySource{Location: location, Off: off, Warn: warnings(cmd)}
 }
 
 // historyPath returns the history of the project in dir, or "" if it is turned off.
@@ -65,47 +72,10 @@ func queryHistory(cmd *cobra.Command, dir string, query func(*history.DB) (map[s
 	return records, historyError(err)
 }
 
-// applyHistory lets recorded runs update the risks of a scan.
 func applyHistory(cmd *cobra.Command, doc *scan.Document) error {
-	ids, holders := make([]string, len(doc.Tests)), map[string]int{}
-	for i := range doc.Tests {
-		ids[i] = doc.Tests[i].ID
-		holders[ids[i]]++
-	}
-	records, err := lookupHistory(cmd, ".", ids)
-	if err != nil || records == nil {
-		return err
-	}
-	project := &checkout.Checkout{Root: checkout.RootOf(".")}
-	doc.Observe(func(test *scan.Test) (*scan.Observed, float64) {
-		if records[test.ID] == nil {
-			return nil, 0
-		}
-		file, _ := project.Relative(test.File)
-		seen := history.Observe(test.Risk, history.OfFile(records[test.ID], file, project.ModuleOf(file), holders[test.ID] > 1))
-		if seen.Runs == 0 {
-			return nil, 0
-		}
-		return &scan.Observed{Runs: seen.Runs, Failures: seen.Failures, Flakes: seen.Flakes}, seen.Risk
-	})
-	return nil
+	return historySource(cmd).UpdateRisks(cmd.Context(), doc)
 }
 
-// recordReruns stores the reruns of the project in dir, also after an interrupt.
 func recordReruns(cmd *cobra.Command, dir string, reruns []history.Rerun) error {
-	path := historyPath(cmd, dir)
-	if path == "" || len(reruns) == 0 {
-		return nil
-	}
-	ctx := context.WithoutCancel(cmd.Context())
-	project, err := checkout.Open(ctx, dir)
-	if err != nil {
-		return err
-	}
-	db, err := history.Create(ctx, path)
-	if err != nil {
-		return historyError(err)
-	}
-	defer db.Close()
-	return db.RecordReruns(ctx, project, project.Origin(ctx, checkout.Origin{}, os.Getenv, nil), reruns)
+	return historySource(cmd).RecordReruns(cmd.Context(), dir, reruns)
 }
