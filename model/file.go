@@ -98,7 +98,7 @@ func (m *Model) Save(path string) error {
 
 // Load reads a file that Save wrote, in this or an earlier release.
 func Load(path string) (*Model, error) {
-	text, err := textfile.Read(path, maxFileBytes)
+	text, err := textfile.ReadStrict(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}

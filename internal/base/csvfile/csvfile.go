@@ -1,5 +1,5 @@
 // Package csvfile reads tables as people and spreadsheets save them: with any
-// common separator and encoding, a title above the header, and blank rows.
+// common separator, a byte-order mark, a title above the header, and blank rows.
 package csvfile
 
 import (
@@ -10,7 +10,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"neuroflake/internal/base/textfile"
 )
@@ -56,16 +55,20 @@ func Parse(raw []byte, columns ...Column) ([]Record, error) {
 	return records, err
 }
 
-// decode leaves ordinary UTF-8 alone, so that the line endings within cells can be seen.
+// decode keeps line endings, so that those within cells can be seen, unless the rows themselves end in CR.
 func decode(raw []byte) ([]byte, error) {
 	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
 		return nil, errors.New("this is a workbook or an archive: save the table as CSV")
 	}
-	first, _, _ := bytes.Cut(raw, []byte("\n"))
-	if utf8.Valid(raw) && bytes.IndexByte(raw, 0) < 0 && !bytes.Contains(bytes.TrimSuffix(first, []byte("\r")), []byte("\r")) {
-		return bytes.TrimPrefix(raw, []byte("\ufeff")), nil
+	text, err := textfile.DecodeKeepingLineEndings(raw)
+	if err != nil {
+		return nil, err
 	}
-	return textfile.Decode(raw)
+	first, _, _ := bytes.Cut(text, []byte("\n"))
+	if bytes.Contains(bytes.TrimSuffix(first, []byte("\r")), []byte("\r")) {
+		return textfile.Decode(text)
+	}
+	return text, nil
 }
 
 func newReader(text []byte, separator rune) *csv.Reader {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -51,9 +50,8 @@ func kinds(report *Report) []ProblemKind {
 
 func TestSavedFormsReadAlike(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(mixedXML)
-	legacy, _ := charmap.Windows1252.NewEncoder().String(mixedXML)
 	want := read(t, mixedXML)
-	for name, text := range map[string]string{"bom": "\ufeff" + mixedXML, "crlf": strings.ReplaceAll(mixedXML, "\n", "\r\n"), "utf-16": wide, "1252": legacy} {
+	for name, text := range map[string]string{"bom": "\ufeff" + mixedXML, "crlf": strings.ReplaceAll(mixedXML, "\n", "\r\n"), "utf-16": wide} {
 		got := read(t, text)
 		if got.Digest != want.Digest || got.Tests[0].ID != "p.A#café" || got.Tests[0].Attempts[0].Duration.Seconds() != 1.5 {
 			t.Errorf("%s: %+v", name, got.Tests[0])
