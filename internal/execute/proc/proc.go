@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -94,6 +95,10 @@ type Command struct {
 	Limits
 	// Progress is the file whose growth shows that the program is alive. The default is its output.
 	Progress string
+	// OnLine, if set, hears each line of that file soon after it is written, in the goroutine that called Run.
+	OnLine func(line []byte)
+	// Reap also ends what the program leaves running when it exits by itself. A build daemon would not survive it.
+	Reap bool
 }
 
 // Limits bound a program's time. Zero means no limit.
@@ -101,6 +106,15 @@ type Limits struct {
 	Timeout time.Duration
 	// Stall is the longest time without progress.
 	Stall time.Duration
+}
+
+// Attend is Run for a program whose work so far counts when ctx ends it. It fails only when the program cannot start.
+func (h *Host) Attend(ctx context.Context, c Command) (*Exit, error) {
+	exit, err := h.Run(ctx, c)
+	if exit != nil {
+		return exit, nil
+	}
+	return nil, err
 }
 
 // Exit describes a program that has ended.
@@ -133,6 +147,7 @@ func (e *Exit) Tail(limit int64) string {
 func (e *Exit) Discard() { _ = os.Remove(e.Output) } // Close removes it otherwise.
 
 // Run runs a program to its end. It fails when the program cannot start or ctx is done.
+// A program that ctx ended has an Exit beside the error.
 func (h *Host) Run(ctx context.Context, c Command) (*Exit, error) {
 	if err := errors.Join(ctx.Err(), checkArguments(c.Args)); err != nil {
 		return nil, err
@@ -164,22 +179,24 @@ func (h *Host) Run(ctx context.Context, c Command) (*Exit, error) {
 		close(ended)
 	}()
 	exit := &Exit{Output: output.Name()}
-	if !exit.watch(ctx, c, ended) {
+	c.Progress = cmp.Or(c.Progress, exit.Output)
+	lines := &follower{path: c.Progress, hear: c.OnLine}
+	defer lines.finish()
+	byItself := exit.watch(ctx, c, lines, ended)
+	if !byItself || c.Reap {
 		killTree(cmd.Process.Pid, mark+"\x00")
 		<-ended
-		if exit.Stopped == "" {
-			return nil, ctx.Err()
-		}
 	}
 	exit.Code, exit.Elapsed = cmd.ProcessState.ExitCode(), time.Since(started)
+	if !byItself && exit.Stopped == "" {
+		exit.Stopped = "interrupted"
+		return exit, ctx.Err()
+	}
 	return exit, nil
 }
 
 // watch reports whether the program ended before ctx or a limit did.
-func (e *Exit) watch(ctx context.Context, c Command, ended <-chan struct{}) bool {
-	if c.Progress == "" {
-		c.Progress = e.Output
-	}
+func (e *Exit) watch(ctx context.Context, c Command, lines *follower, ended <-chan struct{}) bool {
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	started := time.Now()
@@ -193,6 +210,7 @@ func (e *Exit) watch(ctx context.Context, c Command, ended <-chan struct{}) bool
 		case <-ticker.C:
 		}
 		if now := size(c.Progress); now != written {
+			lines.catchUp()
 			grew, written = time.Now(), now
 		}
 		switch silence := time.Since(grew); {

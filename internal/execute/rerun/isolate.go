@@ -68,7 +68,7 @@ func (s *session) isolate(ctx context.Context, batch []*subject) (startUp time.D
 			outcome := result.Outcome(t.ID, 0)
 			hung := result.Stopped && (len(batch) == 1 || classKey(result.Stuck) == classKey(t.ID))
 			if hung && outcome.Status == core.Passed {
-				outcome = runner.Outcome{Status: core.Missing, Reason: result.Problem}
+				outcome = runner.Summary{Status: core.Missing, Reason: result.Problem}
 			}
 			// Another member may have kept it from running.
 			if t.unbatched = t.unbatched || len(batch) > 1 && outcome.Status == core.Missing; len(batch) == 1 || hung || !t.unbatched {
@@ -81,7 +81,7 @@ func (s *session) isolate(ctx context.Context, batch []*subject) (startUp time.D
 }
 
 // addIsolated records an isolated run. One that does not count ends the runs: it may hide a failure.
-func (s *session) addIsolated(t *subject, outcome runner.Outcome, result *runner.Result) {
+func (s *session) addIsolated(t *subject, outcome runner.Summary, result *runner.Result) {
 	t.tried = true
 	switch outcome.Status {
 	case core.Passed:
@@ -110,7 +110,7 @@ func (t *subject) blames(result *runner.Result) bool {
 	return t.isolated.passes > 0 && (!result.Stopped || result.Elapsed > 4*t.slowest)
 }
 
-func (t *subject) countIsolated(outcome runner.Outcome) {
+func (t *subject) countIsolated(outcome runner.Summary) {
 	attempt := testreport.Attempt{Outcome: core.Passed, Duration: outcome.Duration}
 	if outcome.Status != core.Passed {
 		outcome.Status, attempt.Outcome, attempt.Failure = core.Failed, core.Failed, outcome.Failure

@@ -194,7 +194,7 @@ func (l *lab) replayed(ctx context.Context) (runner.Runner, error) {
 // build tool. Otherwise a flaw of the replay would pass for a flake, so those runs are not counted.
 func (l *lab) vet(ctx context.Context, replay runner.Runner) error {
 	var results []*runner.Result
-	var last runner.Outcome
+	var last runner.Summary
 	familiar := func() bool {
 		if last.Status == core.Failed {
 			return slices.ContainsFunc(l.t.attempts, func(a testreport.Attempt) bool { return a.Failure != nil && a.Failure.Type == last.Failure.Type })

@@ -13,43 +13,43 @@ import (
 
 // Once builds a test of the project in dir and runs it alone, once. The file may be empty. A test that
 // cannot be found, compiled or finished has a Missing outcome; an error means that the runner cannot work.
-func Once(ctx context.Context, dir, id, file string, timeout time.Duration) (runner.Outcome, error) {
+func Once(ctx context.Context, dir, id, file string, timeout time.Duration) (runner.Summary, error) {
 	host, err := proc.NewHost()
 	if err != nil {
-		return runner.Outcome{}, err
+		return runner.Summary{}, err
 	}
 	defer host.Close(ctx)
 	outcome, err := once(ctx, host, dir, id, file, timeout)
 	if reason, ok := errors.AsType[runner.Unavailable](err); ok {
-		return runner.Outcome{Status: core.Missing, Reason: string(reason)}, nil
+		return runner.Summary{Status: core.Missing, Reason: string(reason)}, nil
 	}
 	return outcome, err
 }
 
-func once(ctx context.Context, host *proc.Host, dir, id, file string, timeout time.Duration) (runner.Outcome, error) {
+func once(ctx context.Context, host *proc.Host, dir, id, file string, timeout time.Duration) (runner.Summary, error) {
 	project, err := detect.Open(host, detect.Options{Dir: dir})
 	if err != nil {
-		return runner.Outcome{}, err
+		return runner.Summary{}, err
 	}
 	found, err := find(ctx, project, id, file)
 	switch {
 	case err != nil:
-		return runner.Outcome{}, err
+		return runner.Summary{}, err
 	case len(found) > 1:
-		return runner.Outcome{}, runner.Unavailablef("%d modules have a test with this id", len(found))
+		return runner.Summary{}, runner.Unavailablef("%d modules have a test with this id", len(found))
 	case found[0].Runner == nil:
-		return runner.Outcome{}, runner.Unavailable(found[0].NotFound)
+		return runner.Summary{}, runner.Unavailable(found[0].NotFound)
 	}
 	target := found[0].Target
 	if err := target.Runner.Build(ctx); err != nil {
-		return runner.Outcome{}, err
+		return runner.Summary{}, err
 	}
 	result, err := target.Runner.Run(ctx, runner.Request{ID: target.ID, Limits: proc.Limits{Timeout: timeout}})
 	if err != nil {
-		return runner.Outcome{}, err
+		return runner.Summary{}, err
 	}
 	if result.Stopped {
-		return runner.Outcome{}, runner.Unavailable(result.Problem)
+		return runner.Summary{}, runner.Unavailable(result.Problem)
 	}
 	return result.Outcome(target.ID, 0), nil
 }

@@ -48,7 +48,7 @@ type subject struct {
 	// alone lists the results of the isolated runs and the controls, in order.
 	alone []core.Outcome
 	// held has the aborted runs so far. They count as failures once the test has shown that it can pass.
-	held []runner.Outcome
+	held []runner.Summary
 	// slowest is the longest process in which it passed alone.
 	slowest time.Duration
 	// turnedUnder is the experiment in which it first contradicted its earlier results.
@@ -79,7 +79,7 @@ func (t *subject) row(experiment core.Cause, name string) *Condition {
 }
 
 // observe records a pass or a failure under a condition.
-func (t *subject) observe(c condition, outcome runner.Outcome, reproduce func() string) {
+func (t *subject) observe(c condition, outcome runner.Summary, reproduce func() string) {
 	row := t.row(c.experiment, c.name)
 	row.Runs++
 	t.overall.add(outcome.Status)

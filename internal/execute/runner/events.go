@@ -1,13 +1,12 @@
 package runner
 
 import (
-	"bufio"
+	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
-	"io"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"neuroflake/internal/core"
@@ -15,61 +14,94 @@ import (
 	"neuroflake/internal/track/testreport"
 )
 
-const (
-	maxEventBytes = 16 << 20
-	started       = "started"
-)
+// started is the status of an event that announces a test, or the set-up of a container.
+const started = "started"
 
-// event is a line of the report that our own listeners write inside the JVM,
-// Gradle and pytest. Unlike XML, it survives a hang and shows every retry.
+// event is a line of the report that our own listeners write inside the JVM, Gradle,
+// pytest, Jest and Vitest. Unlike XML, it survives a hang and shows every retry.
 type event struct {
 	ID, Case            string
 	Round               int
 	Status              core.Outcome
 	Seconds             float64
 	Type, Message, Text string
+	// Durations in Exposure and Delayed are nanoseconds.
+	Exposure *Exposure
+	Delayed  time.Duration
+}
+
+// eventLog turns events into entries.
+type eventLog struct {
+	onEntry func(Entry)
+	entries []Entry
+	// open holds the entries that have started and not ended.
+	open []Entry
+}
+
+// FollowEvents runs a command that appends events to the file command.Progress, and removes that file.
+// If onEntry is set, it hears of each entry as it ends; the Result has the last word, since it takes back the
+// passed cases of a test that never finished. What ended before ctx did is kept. The caller discards the Exit.
+func FollowEvents(ctx context.Context, host *proc.Host, command proc.Command, onEntry func(Entry)) (*Result, *proc.Exit, error) {
+	defer os.Remove(command.Progress)
+	log := &eventLog{onEntry: onEntry}
+	command.OnLine = log.add
+	exit, err := host.Attend(ctx, command)
+	if err != nil {
+		return nil, nil, err
+	}
+	return log.result(exit), exit, nil
 }
 
 // ReadEvents returns the result of a process that wrote events to path, and removes that file and its output.
 func ReadEvents(path string, exit *proc.Exit) *Result {
 	defer exit.Discard()
-	result := NewResult(exit)
-	file, err := os.Open(path)
-	if err != nil {
-		return result
-	}
 	defer os.Remove(path)
-	defer file.Close()
-	open := result.addEvents(file)
-	for _, entry := range open {
-		result.Retract(entry)
+	text, _ := os.ReadFile(path) // Without events, the exit explains why the tests are missing.
+	log := &eventLog{}
+	for line := range bytes.Lines(text) {
+		log.add(line)
 	}
-	if len(open) > 0 {
-		result.Unfinished(open[len(open)-1], exit)
-	}
-	return result
+	return log.result(exit)
 }
 
-// addEvents returns the entries that started and did not end.
-func (r *Result) addEvents(events io.Reader) (open []Entry) {
-	lines := bufio.NewScanner(events)
-	lines.Buffer(nil, maxEventBytes)
-	for lines.Scan() {
-		var e event
-		if json.Unmarshal(lines.Bytes(), &e) != nil || !strings.Contains(e.ID, "#") {
-			continue // A killed process leaves half a line.
-		}
-		entry := Entry{ID: e.ID, Case: e.Case, Round: e.Round, Status: e.Status, Duration: time.Duration(e.Seconds * float64(time.Second))}
-		open = slices.DeleteFunc(open, func(o Entry) bool { return o.ID == e.ID && o.Case == e.Case })
-		switch e.Status {
-		case started:
-			open = append(open, entry)
-		case core.Passed:
-			r.Entries = append(r.Entries, entry)
-		case core.Failed, core.Skipped, core.Missing:
-			entry.Failure = testreport.NewFailure(e.Type, cmp.Or(e.Message, e.Type), e.Text)
-			r.Entries = append(r.Entries, entry)
-		}
+func (l *eventLog) add(line []byte) {
+	var e event
+	if json.Unmarshal(line, &e) != nil || !core.IsID(e.ID) {
+		return // A killed process leaves half a line.
 	}
-	return open
+	entry := Entry{ID: e.ID, Case: e.Case, Round: e.Round, Status: e.Status, Exposure: e.Exposure, Delayed: e.Delayed,
+		Duration: time.Duration(e.Seconds * float64(time.Second))}
+	l.open = slices.DeleteFunc(l.open, func(o Entry) bool { return o.ID == e.ID && o.Case == e.Case })
+	switch e.Status {
+	case started:
+		l.open = append(l.open, entry)
+	case core.Passed:
+		l.end(entry)
+	case core.Failed, core.Skipped, core.Missing:
+		entry.Failure = testreport.NewFailure(e.Type, cmp.Or(e.Message, e.Type), e.Text)
+		l.end(entry)
+	}
+}
+
+func (l *eventLog) end(entry Entry) {
+	l.entries = append(l.entries, entry)
+	if l.onEntry != nil {
+		l.onEntry(entry)
+	}
+}
+
+// result blames the end of the process on the test that started last and never ended.
+func (l *eventLog) result(exit *proc.Exit) *Result {
+	result := NewResult(exit)
+	result.Entries = l.entries
+	for _, entry := range l.open {
+		result.Retract(entry)
+	}
+	if len(l.open) > 0 {
+		result.Unfinished(l.open[len(l.open)-1], exit)
+	}
+	if result.Stuck != "" && l.onEntry != nil {
+		l.onEntry(result.Entries[len(result.Entries)-1])
+	}
+	return result
 }

@@ -42,8 +42,8 @@ type Result struct {
 	Elapsed time.Duration
 }
 
-// Outcome sums up a test's entries.
-type Outcome struct {
+// Summary sums up a test's entries.
+type Summary struct {
 	Status core.Outcome
 	// Reason explains any status but Passed and Failed.
 	Reason string
@@ -130,8 +130,8 @@ func (r *Result) AddReport(report *testreport.Report) {
 }
 
 // Outcome returns what a round of this run says about a test. Any failed case or attempt fails it.
-func (r *Result) Outcome(id string, round int) Outcome {
-	own := Outcome{Status: core.Missing, Reason: cmp.Or(r.Problem, "not found: no fresh report names it")}
+func (r *Result) Outcome(id string, round int) Summary {
+	own := Summary{Status: core.Missing, Reason: cmp.Or(r.Problem, "not found: no fresh report names it")}
 	var around *Entry
 	passed, failed := map[string]bool{}, map[string]bool{}
 	for _, entry := range r.Entries {
@@ -172,7 +172,7 @@ func surrounds(entryID, id string) bool {
 
 var statusRank = []core.Outcome{core.Missing, core.Skipped, core.Passed, core.Aborted, core.Failed}
 
-func (o *Outcome) add(entry Entry) {
+func (o *Summary) add(entry Entry) {
 	o.Duration = max(o.Duration, entry.Duration)
 	order := cmp.Compare(slices.Index(statusRank, entry.Status), slices.Index(statusRank, o.Status))
 	if order < 0 || order == 0 && o.Failure != nil && !o.Failure.Inherited {
@@ -195,7 +195,7 @@ func (o *Outcome) add(entry Entry) {
 }
 
 // within applies what happened to the class around a test.
-func (o Outcome) within(class *Entry) Outcome {
+func (o Summary) within(class *Entry) Summary {
 	if class == nil || o.Status == core.Failed || o.Status == core.Aborted {
 		return o
 	}
@@ -208,9 +208,9 @@ func (o Outcome) within(class *Entry) Outcome {
 	failure := cmp.Or(class.Failure, &testreport.Failure{})
 	if o.Status == core.Passed {
 		// A neighbour may be to blame, so this is neither a pass nor a failure.
-		return Outcome{Status: core.Missing, Reason: "it passed, but the code around it failed: " + failure.Headline()}
+		return Summary{Status: core.Missing, Reason: "it passed, but the code around it failed: " + failure.Headline()}
 	}
-	return Outcome{Status: core.Aborted, Reason: "its set-up failed: " + failure.Headline(), Failure: failure}
+	return Summary{Status: core.Aborted, Reason: "its set-up failed: " + failure.Headline(), Failure: failure}
 }
 
 // Neighbours lists the other tests that ran, and how many of them came before this one.

@@ -61,8 +61,7 @@ func TestOutcome(t *testing.T) {
 func FuzzEvents(f *testing.F) {
 	f.Add(events("A#m started", "A#m [1] failed", "A# skipped"))
 	f.Fuzz(func(t *testing.T, lines string) {
-		var result Result
-		result.addEvents(strings.NewReader(lines))
+		result := readEventLines(t, proc.Exit{}, lines)
 		if outcome := result.Outcome("A#m", 0); (outcome.Status == core.Failed || outcome.Status == core.Aborted) != (outcome.Failure != nil) {
 			t.Errorf("%+v", outcome)
 		}
