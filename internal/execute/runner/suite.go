@@ -17,8 +17,17 @@ type Suite interface {
 	// Execute runs a plan in one fresh process. Failed tests, a hang and a crash are in the Result,
 	// and so is whatever ended before ctx did; it fails only when it could not start.
 	Execute(ctx context.Context, plan Plan) (*Result, error)
+	// List returns the tests that the build would run, in its order, without running them.
+	// A container whose tests are only known once it runs is listed by its set-up id.
+	List(ctx context.Context) ([]string, error)
 	// File returns the absolute path of a test's source, or "" if it is unknown.
 	File(id string) string
+}
+
+// Launched is a Suite that starts its tests itself, and not through the user's build tool.
+type Launched interface {
+	// UnderTool runs tests through the build tool, so that a failure of our launcher's making can be told from theirs.
+	UnderTool(ctx context.Context, ids []string, limits proc.Limits) (*Result, error)
 }
 
 // SuiteFinder locates and builds the suites of one kind of runner.
@@ -45,6 +54,7 @@ type Plan struct {
 // Their entries have the step's index as their Round.
 type Step struct {
 	// Tests are distinct ids. With ExactOrder they run as listed, unless their container declares an order.
+	// A container's set-up id stands for all its tests.
 	Tests []string
 	// Condition, if set, replaces the plan's during this step. Only a suite with StepConditions honours it.
 	Condition *Condition
