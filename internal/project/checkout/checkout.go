@@ -72,7 +72,8 @@ func (c *Checkout) Has(file string) bool {
 	found, known := c.exists[file]
 	if !known {
 		_, err := os.Stat(c.Abs(file))
-		if found = err == nil; c.exists == nil {
+		found = err == nil
+		if c.exists == nil {
 			c.exists = map[string]bool{}
 		}
 		c.exists[file] = found
@@ -134,25 +135,10 @@ func (c *Checkout) list(ctx context.Context) []string {
 			return fs.SkipAll
 		case !entry.IsDir():
 			files = append(files, file)
-		case file != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "target" || IsInstalled(file+"/")):
+		case file != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == outputFolder || IsInstalled(file+"/")):
 			return fs.SkipDir
 		}
 		return nil
 	})
 	return files
-}
-
-// IsInstalled reports whether a file belongs to a dependency or a cache.
-func IsInstalled(file string) bool {
-	return strings.Contains(file, "node_modules/") || strings.Contains(file, "site-packages/") || strings.Contains(file, "__pycache__/")
-}
-
-// IsCode reports whether a file's name is that of source code.
-func IsCode(file string) bool {
-	switch path.Ext(file) {
-	case ".java", ".kt", ".groovy", ".scala", ".go", ".py", ".rs", ".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts",
-		".vue", ".svelte", ".c", ".h", ".cc", ".cpp", ".cs", ".rb", ".php":
-		return true
-	}
-	return false
 }

@@ -6,6 +6,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"neuroflake/internal/core"
 )
 
 // Declaration is where a test is written.
@@ -18,8 +22,8 @@ type Declaration struct {
 // Declaration finds the test with an id. A known place narrows the search.
 // File is empty when no file fits.
 func (c *Checkout) Declaration(ctx context.Context, id string, place Place) Declaration {
-	container, name, _ := strings.Cut(id, "#")
-	files := c.containerFiles(ctx, container, place.File)
+	container, name := core.SplitID(id)
+	files := c.ContainerFiles(ctx, container, place.File)
 	// Only a file that names the test counts among those that merely may hold it.
 	certain := files != nil
 	if !certain {
@@ -76,12 +80,11 @@ func (c *Checkout) groupUnnamed(ctx context.Context) map[string][]string {
 func (c *Checkout) GoImportPath(dir string) string {
 	for root := dir; ; root = path.Dir(root) {
 		if file := path.Join(root, "go.mod"); c.Has(file) {
-			_, rest, _ := strings.Cut("\n"+c.Read(file), "\nmodule")
-			if words := strings.Fields(rest); len(words) > 0 {
+			if module := modfile.ModulePath([]byte(c.Read(file))); module != "" {
 				if root != "." {
 					dir = strings.TrimPrefix(dir, root)
 				}
-				return path.Join(strings.Trim(words[0], `"`), dir)
+				return path.Join(module, dir)
 			}
 		}
 		if root == "." {
@@ -98,7 +101,7 @@ func declaringLine(file, source, name string) int {
 	if name == "" || !strings.Contains(source, name) {
 		return 0
 	}
-	pattern, err := regexp.Compile(`\b(?:void|def|func|fn|fun)\s+[\x60"]?` + regexp.QuoteMeta(name) + `[\x60"]?\s*\(`)
+	pattern, err := regexp.Compile(functionKeyword + `\s+[\x60"]?` + regexp.QuoteMeta(name) + `[\x60"]?\s*\(`)
 	if err != nil {
 		return 0
 	}
@@ -119,30 +122,4 @@ func titleLine(source, title string) int {
 		_, title, _ = strings.Cut(title, " ")
 	}
 	return 0
-}
-
-// IsScript reports whether a file is JavaScript or TypeScript.
-func IsScript(file string) bool {
-	return slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(file))
-}
-
-// IsTest reports whether, by its ecosystem's conventions, a file is a test or
-// a test's helper or data.
-func IsTest(file string) bool {
-	if strings.Contains("/"+file, "/src/main/") {
-		return false
-	}
-	name := path.Base(file)
-	if path.Ext(name) == ".go" {
-		return strings.HasSuffix(name, "_test.go") || strings.Contains("/"+file, "/testdata/")
-	}
-	for folder := range strings.SplitSeq(path.Dir(file), "/") {
-		switch folder {
-		case "test", "tests", "__tests__", "__mocks__", "__snapshots__", "testdata", "spec", "integrationTest", "androidTest", "testFixtures":
-			return true
-		}
-	}
-	stem := strings.TrimSuffix(name, path.Ext(name))
-	return name == "conftest.py" || name == "tests.rs" || strings.HasPrefix(name, "test_") ||
-		slices.ContainsFunc([]string{"_test", ".test", ".spec", "Test", "Tests"}, func(end string) bool { return strings.HasSuffix(stem, end) })
 }

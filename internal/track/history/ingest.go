@@ -111,7 +111,7 @@ type packedReport struct {
 }
 
 func (in *Ingestion) pack(ctx context.Context, w *writer, report *testreport.Report) error {
-	locator := in.project.Locator(report, in.module)
+	locator := report.Locator(in.project, in.module)
 	if in.open == nil {
 		in.open = &packedReport{stored: []byte{}}
 	}

@@ -78,7 +78,7 @@ func (g *Gate) Add(ctx context.Context, report *testreport.Report) {
 	if len(report.Tests)+len(report.Problems) == 0 && report.Dialect != testreport.Surefire && report.Dialect != testreport.Gradle {
 		g.Block(report.Path, "no test ran in this report")
 	}
-	locator := g.Project.Locator(report, g.Module)
+	locator := report.Locator(g.Project, g.Module)
 	for _, test := range report.Tests {
 		key := history.KeyOf(test, locator.Place(ctx, test))
 		if test.Outcome() != core.Skipped {

@@ -14,6 +14,7 @@ import (
 )
 
 const (
+	// maxReportBytes is a judgement: about ten times a report of a million tests.
 	maxReportBytes = 2 << 30
 	chunkBytes     = 16 << 10
 )

@@ -79,6 +79,7 @@ func (r *Report) addProblem(kind ProblemKind, scope, message string) {
 	r.Problems = append(r.Problems, Problem{kind, scope, Failure{Message: message, Text: message}})
 }
 
+// excerptHalf is a judgement: the start holds the error, and the end its root cause.
 const excerptHalf = 32 << 10
 
 // excerpt keeps the start and the end of a text of any length.

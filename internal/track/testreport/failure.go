@@ -7,6 +7,7 @@ import (
 	"strings"
 )
 
+// maxMessageBytes is a judgement: enough for a diff, small enough to store with each failure.
 const maxMessageBytes = 8 << 10
 
 var (

@@ -73,7 +73,8 @@ func (f *Files) search(arg, dir string) (found int) {
 		case entry.IsDir() && name != "node_modules" && name != ".git":
 			found += f.search(arg, path)
 		case slices.Contains([]string{".xml", ".json", ".jsonl", ".ndjson"}, strings.ToLower(filepath.Ext(name))):
-			if found++; f.add(path) {
+			found++
+			if f.add(path) {
 				f.searched[path] = arg
 			}
 		case strings.HasSuffix(name, ".dump") && strings.Contains(name, "jvmRun"):
@@ -102,9 +103,12 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 			if !wanted {
 				return
 			}
-			if arg, searched := f.searched[path]; searched && !f.named[path] && errors.Is(err, errOtherFormat) && !isSurefireReport(filepath.Base(path)) {
+			arg, searched := f.searched[path]
+			onlyFound := searched && !f.named[path] && !isSurefireReport(filepath.Base(path))
+			if onlyFound && errors.Is(err, errOtherFormat) {
 				f.Ignored = append(f.Ignored, path)
-				if candidates[arg]--; candidates[arg] > 0 {
+				candidates[arg]--
+				if candidates[arg] > 0 {
 					continue
 				}
 				err = fmt.Errorf("%s: the folder holds no report", arg)

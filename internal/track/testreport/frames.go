@@ -19,6 +19,7 @@ type Frame struct {
 	Library bool
 }
 
+// maxFrames cuts the trace of a runaway recursion short. The number is a judgement.
 const maxFrames = 200
 
 var (
@@ -35,7 +36,8 @@ func (f *Failure) Frames() []Frame {
 	var frames []Frame
 	for line := range strings.Lines(f.Text) {
 		if frame, ok := parseFrame(strings.TrimSpace(line)); ok {
-			if frames = append(frames, frame); len(frames) == maxFrames {
+			frames = append(frames, frame)
+			if len(frames) == maxFrames {
 				break
 			}
 		}

@@ -160,7 +160,7 @@ func (g *goReader) endTest(p *goPackage, e goEvent, outcome core.Outcome) {
 	}
 	delete(p.running, e.Test)
 	name, subtest := cutBefore(e.Test, "/")
-	test := g.test(Test{ID: e.Package + "#" + name, Case: subtest})
+	test := g.test(Test{ID: core.JoinID(e.Package, name), Case: subtest})
 	test.Attempts = append(test.Attempts, attempt)
 	p.ended = append(p.ended, test)
 	p.failed = p.failed || outcome == core.Failed

@@ -3,6 +3,8 @@ package testreport
 import (
 	"cmp"
 	"strings"
+
+	"neuroflake/internal/core"
 )
 
 var (
@@ -26,13 +28,13 @@ func (c *junitCase) identity(dialect Dialect, suite junitSuite) Test {
 		name, test.Case = cutBefore(name, "[")
 		if c.class == "" {
 			// pytest names a module that it could not collect.
-			return Test{ID: name + "#", File: file, Setup: len(c.own) > 0}
+			return Test{ID: core.SetupID(name), File: file, Setup: len(c.own) > 0}
 		}
 	default:
 		name, test.Case = splitJavaName(name)
 		test.Setup = name == "" || name == c.class || name == "initializationError" || name == "classMethod" || name == "executionError"
 	}
-	test.ID = cmp.Or(c.class, suite.name) + "#" + name
+	test.ID = core.JoinID(cmp.Or(c.class, suite.name), name)
 	return test
 }
 
@@ -49,7 +51,7 @@ func (c *junitCase) scriptIdentity(file, suite string) Test {
 	case class != "" && strings.ReplaceAll(class, `\`, "/") != file && title != class && !strings.HasPrefix(title, class+" "):
 		title = strings.ReplaceAll(class, " › ", " ") + " " + title
 	}
-	return Test{ID: cmp.Or(file, suite) + "#" + title, File: file, Setup: setup}
+	return Test{ID: core.JoinID(cmp.Or(file, suite), title), File: file, Setup: setup}
 }
 
 // splitJavaName separates a method from its parameter case, and spells the
@@ -93,9 +95,9 @@ var plainName = lazyPattern(`^[\p{L}_$][\p{L}\p{N}_$]*[/\[({]`)
 
 // SplitID undoes Test.FullID, for an id that a person gave.
 func SplitID(full string) (id, testCase string) {
-	container, name, _ := strings.Cut(full, "#")
+	container, name := core.SplitID(full)
 	if match := plainName().FindString(name); match != "" && !scriptFile().MatchString(container) {
-		return container + "#" + match[:len(match)-1], name[len(match)-1:]
+		return core.JoinID(container, match[:len(match)-1]), name[len(match)-1:]
 	}
 	return full, ""
 }

@@ -27,7 +27,7 @@ func CargoFailures(log string) []*Test {
 		trimmed := strings.TrimSpace(line)
 		if match := libtestFailure().FindStringSubmatch(trimmed); match != nil {
 			end()
-			tests, output = append(tests, &Test{ID: binary + "#" + match[1]}), &excerpt{}
+			tests, output = append(tests, &Test{ID: core.JoinID(binary, match[1])}), &excerpt{}
 		} else if match := libtestBinary().FindStringSubmatch(trimmed); match != nil {
 			binary = match[2]
 		} else if trimmed == "failures:" {

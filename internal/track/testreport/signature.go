@@ -50,6 +50,7 @@ var (
 // maskNearMisses hides an actual value that is of the size of a large expected
 // one, such as the count after a race. Small values and status codes are kinds of their own.
 func maskNearMisses(message string) string {
+	// Both numbers are judgements. Stored signatures depend on them.
 	const minExpected, maxRatio = 20, 4
 	at := actualValue().FindStringSubmatchIndex(message)
 	if at == nil {
@@ -111,3 +112,9 @@ func steady(message string) string {
 	}
 	return strings.Join(lines, " ")
 }
+
+// Matches reports whether one of some stored signatures stands for the failure.
+func (f *Failure) Matches(stored []string) bool { return slices.Contains(stored, f.Signature()) }
+
+// SameSignature reports whether two stored signatures stand for one kind of failure.
+func SameSignature(a, b string) bool { return a == b }

@@ -32,11 +32,13 @@ func (n *testNGReader) open(e element) *excerpt {
 		n.report.noteStart(e.attr("started-at"))
 	case "test":
 		// These are the names that tools give a run without a suite file.
-		if n.variant = e.attr("name"); slices.Contains([]string{"Surefire test", "Command line test", "Gradle test", "Default test"}, n.variant) {
+		n.variant = e.attr("name")
+		if slices.Contains([]string{"Surefire test", "Command line test", "Gradle test", "Default test"}, n.variant) {
 			n.variant = ""
 		}
 	case "class":
-		if n.class = e.attr("name"); n.hasPart(1) {
+		n.class = e.attr("name")
+		if n.hasPart(1) {
 			n.finish()
 			n.handOutPart()
 		}
@@ -72,7 +74,7 @@ func (n *testNGReader) close(name string) {
 		return
 	}
 	n.current = nil
-	id, attempt := n.class+"#"+m.name, m.attempt()
+	id, attempt := core.JoinID(n.class, m.name), m.attempt()
 	if m.isConfig {
 		if attempt.Outcome.Unsuccessful() {
 			n.report.Problems = append(n.report.Problems, Problem{SetupFailed, id, *attempt.Failure})

@@ -45,7 +45,7 @@ func hasTestNGPages(dir string) bool {
 // Nameless reports whether Surefire wrote "(package.Class)" in place of a
 // method, as it does for a class that has TestNG 6's @Test on itself.
 func (r *Report) Nameless() bool {
-	return slices.ContainsFunc(r.Tests, func(t *Test) bool { return strings.Contains(t.ID, "#(") })
+	return slices.ContainsFunc(r.Tests, func(t *Test) bool { return strings.HasPrefix(core.NameOf(t.ID), "(") })
 }
 
 // PreferNamed replaces a folder's nameless Surefire reports with TestNG's own,
@@ -89,8 +89,8 @@ func namesTheTestsOf(nativePath string, surefire []string) bool {
 	}
 	spare := map[tally]int{}
 	count := func(id string, outcome core.Outcome, n int) {
-		if class, _, _ := strings.Cut(id, "#"); outcome != core.Skipped {
-			spare[tally{class, outcome.Unsuccessful()}] += n
+		if outcome != core.Skipped {
+			spare[tally{core.ContainerOf(id), outcome.Unsuccessful()}] += n
 		}
 	}
 	countTests := func(report *Report, n int) {

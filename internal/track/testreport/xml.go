@@ -11,6 +11,7 @@ import (
 	"time"
 )
 
+// maxNesting is a judgement: real reports nest under ten deep.
 const maxNesting = 200
 
 // element is an opening tag.

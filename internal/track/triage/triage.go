@@ -103,7 +103,7 @@ type subjectKey struct {
 
 // AddReport takes the failures of a report.
 func (t *Triage) AddReport(ctx context.Context, report *testreport.Report) {
-	locator := t.Project.Locator(report, t.Module)
+	locator := report.Locator(t.Project, t.Module)
 	explained := false
 	for _, test := range report.Tests {
 		place := locator.Place(ctx, test)
