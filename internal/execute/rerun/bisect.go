@@ -13,10 +13,10 @@ import (
 // maxBisectRuns is enough to find two tests among a million.
 const maxBisectRuns = 80
 
-// pinDown bisects the first of some lists of tests after which the result is contrary, and
+// pinDown bisects the first of some lists of tests after which the result is sought, and
 // confirms what is left. It reports whether any list had that effect.
 func (o *orderLab) pinDown(ctx context.Context, seen condition, lists ...[]string) bool {
-	via := o.bench(ctx, "while bisecting", 0)
+	via := o.runnerFor(ctx, "while bisecting", 0)
 	if via == nil || !via.Abilities().Has(runner.Classes) {
 		return false
 	}
@@ -39,7 +39,7 @@ func (o *orderLab) pinDown(ctx context.Context, seen condition, lists ...[]strin
 		c.name = fmt.Sprintf("after %d other tests", len(c.request.Before))
 		if len(c.request.Before) <= maxSuspects {
 			c.name = "after " + strings.Join(c.request.Before, " and ")
-			if finding.Needs = c.request.Before; o.contrary == core.Failed {
+			if finding.Needs = c.request.Before; o.sought == core.Failed {
 				finding = Finding{Polluters: c.request.Before}
 			}
 		}

@@ -55,7 +55,7 @@ func (c *Candidate) predict(test *scan.Test) {
 	}
 	for _, evidence := range test.Evidence {
 		for _, id := range evidence.Polluters {
-			if id != c.ID && !slices.Contains(c.Suspects, id) && detect.CheckID(id) == nil && strings.Contains(id, "#") {
+			if id != c.ID && !slices.Contains(c.Suspects, id) && detect.CheckID(id) == nil && core.IsID(id) {
 				c.Suspects = append(c.Suspects, id)
 			}
 		}

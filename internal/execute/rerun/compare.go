@@ -32,20 +32,20 @@ func fisher(treatedHits, treatedRuns, controlHits, controlRuns int) float64 {
 	return min(p, 1)
 }
 
-// baseline counts the contrary results among all runs alone.
+// baseline counts the sought results among all runs alone.
 func (l *lab) baseline() (hits, runs int) {
 	for _, status := range l.t.alone {
-		if status == l.contrary {
+		if status == l.sought {
 			hits++
 		}
 	}
 	return hits, len(l.t.alone)
 }
 
-// settled reports whether the contrary result has become the rule alone.
+// settled reports whether the sought result has become the rule alone.
 func (l *lab) settled() bool {
 	recent := l.t.alone[max(0, len(l.t.alone)-settledAfter):]
-	return len(recent) == settledAfter && !slices.ContainsFunc(recent, func(s core.Outcome) bool { return s != l.contrary })
+	return len(recent) == settledAfter && !slices.ContainsFunc(recent, func(s core.Outcome) bool { return s != l.sought })
 }
 
 // screen tries a condition a few times, and compares it properly if it looks different from the runs alone.
@@ -53,7 +53,7 @@ func (l *lab) screen(ctx context.Context, c, control condition, trials int) {
 	aloneHits, aloneRuns := l.baseline()
 	for trial := 0; !l.finished(); trial++ {
 		row := *l.t.row(c.experiment, c.name)
-		hits := tally{row.Runs - row.Failures, row.Failures}.of(l.contrary)
+		hits := tally{row.Runs - row.Failures, row.Failures}.of(l.sought)
 		// A test that also does it alone needs a few runs to stand out.
 		looksWorse, enough := hits*aloneRuns > aloneHits*row.Runs, aloneHits == 0 || row.Runs >= 3
 		if looksWorse && enough {
@@ -76,7 +76,7 @@ func (l *lab) confirm(ctx context.Context, c, control condition, finding Finding
 	random := rand.New(rand.NewPCG(uint64(l.Seed), 1))
 	for round := 1; round <= maxRounds && l.err == nil; round++ {
 		l.round(ctx, random, c, control, &treated, &controls)
-		finding.P = fisher(treated.of(l.contrary), treated.runs(), controls.of(l.contrary), controls.runs())
+		finding.P = fisher(treated.of(l.sought), treated.runs(), controls.of(l.sought), controls.runs())
 		switch {
 		case round >= 4 && finding.P <= strongLevel:
 			finding.Strength = Strong
@@ -88,8 +88,8 @@ func (l *lab) confirm(ctx context.Context, c, control condition, finding Finding
 			continue
 		}
 		finding.Cause, finding.Reproduce = l.experiment, l.reproduce(c)
-		finding.Evidence = fmt.Sprintf("%s %d of %d runs %s, against %d of %d %s", l.contrary, treated.of(l.contrary), treated.runs(), c.name,
-			controls.of(l.contrary), controls.runs(), map[bool]string{true: aloneName, false: control.name}[control.name == controlName])
+		finding.Evidence = fmt.Sprintf("%s %d of %d runs %s, against %d of %d %s", l.sought, treated.of(l.sought), treated.runs(), c.name,
+			controls.of(l.sought), controls.runs(), map[bool]string{true: Alone, false: control.name}[control.name == controlName])
 		l.t.addFinding(finding, c.name)
 		return
 	}

@@ -94,16 +94,16 @@ func (s *session) diagnose(ctx context.Context, t *subject) {
 func (s *session) experiment(ctx context.Context, t *subject, causes []core.Cause, explaining bool) (complete bool) {
 	steps := map[core.Cause]func(*lab, context.Context){core.EnvLeak: (*lab).repeat, core.Ordering: (*lab).reorder, core.Clock: (*lab).moveClock,
 		core.HashOrder: (*lab).shuffleHashes, core.Timing: (*lab).loadCPU, core.DataRace: (*lab).runAtOnce}
-	contrary := core.Failed
+	sought := core.Failed
 	if t.isolated.passes == 0 {
-		contrary = core.Passed
+		sought = core.Passed
 	}
 	if len(causes) == 0 {
 		return true
 	}
 	s.spend(ctx, t, func(ctx context.Context) {
 		for _, cause := range causes {
-			l := &lab{session: s, t: t, experiment: cause, explaining: explaining, contrary: contrary}
+			l := &lab{session: s, t: t, experiment: cause, explaining: explaining, sought: sought}
 			l.lastingChange(ctx)
 			if !l.finished() {
 				steps[cause](l, ctx)
@@ -125,19 +125,19 @@ func (s *session) experiment(ctx context.Context, t *subject, causes []core.Caus
 // result up to some point, and only the other since. No control can undo that, so the order is the evidence.
 func (l *lab) lastingChange(ctx context.Context) {
 	t := l.t
-	if !l.explaining || t.turnedUnder == nil || len(t.findings) > 0 || l.t.unbrokenFrom() == 0 {
+	if !l.explaining || t.firstDifferedIn == nil || len(t.findings) > 0 || l.t.unbrokenFrom() == 0 {
 		return
 	}
 	blamed, story := core.EnvLeak, "it was repeated without clean-up"
-	if *t.turnedUnder == core.Ordering {
+	if *t.firstDifferedIn == core.Ordering {
 		blamed, story = core.Ordering, "it ran with other tests"
-	} else if *t.turnedUnder != "" && *t.turnedUnder != core.EnvLeak || t.alone[0] == core.Failed {
+	} else if *t.firstDifferedIn != "" && *t.firstDifferedIn != core.EnvLeak || t.alone[0] == core.Failed {
 		return
 	}
 	if blamed != l.experiment {
 		return
 	}
-	via := l.bench(ctx, controlName, 0)
+	via := l.runnerFor(ctx, controlName, 0)
 	p := func() float64 { return fisher(t.unbrokenFrom(), t.unbrokenFrom(), 0, len(t.alone)-t.unbrokenFrom()) }
 	for via != nil && t.unbrokenFrom() > 0 && p() > strongLevel && len(t.alone)-t.unbrokenFrom() < maxLastingRuns {
 		if l.try(ctx, l.control(via)).runs() == 0 {
@@ -165,7 +165,7 @@ const repeatName = "repeated in one process"
 
 // repeat looks for a round that fails after the first one passed.
 func (l *lab) repeat(ctx context.Context) {
-	via := l.bench(ctx, repeatName, runner.Repeats)
+	via := l.runnerFor(ctx, repeatName, runner.Repeats)
 	if via == nil {
 		return
 	}
@@ -186,18 +186,18 @@ func (l *lab) repeat(ctx context.Context) {
 }
 
 func (l *lab) confirmFailure(ctx context.Context, c, control condition) {
-	if l.contrary == core.Failed {
+	if l.sought == core.Failed {
 		l.confirm(ctx, c, control, Finding{})
 	}
 }
 
 func (l *lab) moveClock(ctx context.Context) {
-	if via := l.bench(ctx, "in another time zone", 0); via != nil {
+	if via := l.runnerFor(ctx, "in another time zone", 0); via != nil {
 		for _, zone := range otherZones {
 			l.screen(ctx, l.condition("in time zone "+zone, via, runner.Request{Zone: zone}), l.control(via), 1)
 		}
 	}
-	if via := l.bench(ctx, "in another locale", runner.Locales); via != nil {
+	if via := l.runnerFor(ctx, "in another locale", runner.Locales); via != nil {
 		for _, locale := range runner.OtherLocales() {
 			l.screen(ctx, l.condition("in locale "+locale, via, runner.Request{Locale: locale}), l.control(via), 1)
 		}
@@ -208,7 +208,7 @@ func (l *lab) moveClock(ctx context.Context) {
 // the control is a seed that does not, since runs alone are a mix of both kinds.
 func (l *lab) shuffleHashes(ctx context.Context) {
 	const name = "in shuffled hash order"
-	via := l.bench(ctx, name, runner.HashSeeds)
+	via := l.runnerFor(ctx, name, runner.HashSeeds)
 	if via == nil {
 		return
 	}
@@ -220,7 +220,7 @@ func (l *lab) shuffleHashes(ctx context.Context) {
 		switch counted := l.try(ctx, l.condition(name, via, runner.Request{HashSeed: seed})); {
 		case counted.runs() == 0:
 			return
-		case counted.of(l.contrary) > 0:
+		case counted.of(l.sought) > 0:
 			changing = seed
 		default:
 			harmless = seed
@@ -243,14 +243,14 @@ func (l *lab) underLoad(via runner.Runner) condition {
 }
 
 func (l *lab) loadCPU(ctx context.Context) {
-	if via := l.bench(ctx, "under CPU load", 0); via != nil {
+	if via := l.runnerFor(ctx, "under CPU load", 0); via != nil {
 		l.screen(ctx, l.underLoad(via), l.control(via), loadTrials)
 	}
 }
 
 func (l *lab) runAtOnce(ctx context.Context) {
 	name := fmt.Sprintf("with %d at once", copiesAtOnce)
-	via := l.bench(ctx, name, runner.Concurrent)
+	via := l.runnerFor(ctx, name, runner.Concurrent)
 	if via == nil {
 		return
 	}

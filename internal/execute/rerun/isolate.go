@@ -55,7 +55,7 @@ func (s *session) isolate(ctx context.Context, batch []*subject) (startUp time.D
 		request.Batch = append(request.Batch, t.ID)
 	}
 	s.spend(ctx, first, func(ctx context.Context) {
-		s.announce(first, aloneName)
+		s.announce(first, Alone)
 		result, err := first.module.Run(ctx, request)
 		if err != nil {
 			if ctx.Err() == nil {
@@ -117,5 +117,5 @@ func (t *subject) countIsolated(outcome runner.Summary) {
 	}
 	t.isolated.add(outcome.Status)
 	t.attempts = append(t.attempts, attempt)
-	t.observe(condition{name: aloneName}, outcome, func() string { return t.Runner.Command(runner.Request{ID: t.ID}) })
+	t.observe(condition{name: Alone}, outcome, func() string { return t.Runner.Command(runner.Request{ID: t.ID}) })
 }

@@ -36,9 +36,9 @@ type lab struct {
 	experiment core.Cause
 	// explaining is false while the only question is whether the test is flaky at all.
 	explaining bool
-	// contrary is the result that the isolated runs did not lead us to expect, or Failed if they were mixed.
-	contrary core.Outcome
-	err      error
+	// sought is the result that the isolated runs did not lead us to expect, or Failed if they were mixed.
+	sought core.Outcome
+	err    error
 }
 
 func (l *lab) condition(name string, via runner.Runner, request runner.Request) condition {
@@ -125,8 +125,8 @@ func (l *lab) try(ctx context.Context, c condition) (counted tally) {
 	return counted
 }
 
-// shows runs a condition once, and reports whether the contrary result came.
-func (l *lab) shows(ctx context.Context, c condition) bool { return l.try(ctx, c).of(l.contrary) > 0 }
+// shows runs a condition once, and reports whether the sought result came.
+func (l *lab) shows(ctx context.Context, c condition) bool { return l.try(ctx, c).of(l.sought) > 0 }
 
 // reproduce prefers the runner's own command.
 func (l *lab) reproduce(c condition) string {
@@ -142,9 +142,9 @@ func (l *lab) reproduce(c condition) string {
 	return l.Invocation(l.t.subject(), flags...)
 }
 
-// bench returns the runner for experiments that need any of some abilities, or nil with a note.
+// runnerFor returns the runner for experiments that need any of some abilities, or nil with a note.
 // A build tool's JVM is replayed where possible, which is several times quicker and can order tests.
-func (l *lab) bench(ctx context.Context, name string, needs runner.Ability) runner.Runner {
+func (l *lab) runnerFor(ctx context.Context, name string, needs runner.Ability) runner.Runner {
 	via, err := l.replayed(ctx)
 	switch {
 	case ctx.Err() != nil:
@@ -181,8 +181,8 @@ func (l *lab) replayed(ctx context.Context) (runner.Runner, error) {
 			m.replayErr = err
 		}
 	}
-	if m.replayErr == nil && !t.vetted {
-		t.vetted, t.unfaithful = true, l.vet(ctx, m.replay)
+	if m.replayErr == nil && !t.replayChecked {
+		t.replayChecked, t.unfaithful = true, l.checkReplay(ctx, m.replay)
 	}
 	if err := cmp.Or(m.replayErr, t.unfaithful); err != nil {
 		return m.Runner, err
@@ -190,9 +190,9 @@ func (l *lab) replayed(ctx context.Context) (runner.Runner, error) {
 	return m.replay, nil
 }
 
-// vet checks that the test does nothing in a replayed JVM that it does not do under its
+// checkReplay checks that the test does nothing in a replayed JVM that it does not do under its
 // build tool. Otherwise a flaw of the replay would pass for a flake, so those runs are not counted.
-func (l *lab) vet(ctx context.Context, replay runner.Runner) error {
+func (l *lab) checkReplay(ctx context.Context, replay runner.Runner) error {
 	var results []*runner.Result
 	var last runner.Summary
 	familiar := func() bool {

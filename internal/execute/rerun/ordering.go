@@ -39,12 +39,12 @@ func (l *lab) reorder(ctx context.Context) {
 		return
 	}
 	o := &orderLab{lab: l}
-	if l.explaining || l.contrary == core.Failed {
+	if l.explaining || l.sought == core.Failed {
 		o.trySuspects(ctx)
 	}
 	class := cmp.Or(map[string]string{"go": "package", "cargo": "test binary", "pytest": "file", "jest": "file", "vitest": "file"}[l.t.Runner.Name()], "class")
 	o.tryCompany(ctx, runner.InClass, class)
-	wanted := l.explaining || l.contrary == core.Passed || slices.Contains(l.t.expected(), core.Ordering)
+	wanted := l.explaining || l.sought == core.Passed || slices.Contains(l.t.expected(), core.Ordering)
 	if abilities.Has(runner.Suites) && wanted && !l.NoSuite {
 		o.tryCompany(ctx, runner.InSuite, "suite")
 	}
@@ -58,7 +58,7 @@ func (o *orderLab) trySuspects(ctx context.Context) {
 		return
 	}
 	const name = "after its suspects"
-	via := o.bench(ctx, name, runner.ExactOrder|runner.SeededOrder)
+	via := o.runnerFor(ctx, name, runner.ExactOrder|runner.SeededOrder)
 	if via == nil {
 		return
 	}
@@ -96,7 +96,7 @@ func (o *orderLab) tryCompany(ctx context.Context, company runner.Company, scope
 	}
 	o.follow(ctx, run.conditionFor(o.t), run.result, o.countOnce(run))
 	others, _ := run.result.Neighbours(o.t.ID)
-	probing := o.contrary == core.Failed && run.result.Elapsed < quickCompany && (!o.Search || company == runner.InClass)
+	probing := o.sought == core.Failed && run.result.Elapsed < quickCompany && (!o.Search || company == runner.InClass)
 	if len(others) > 0 && (o.explaining || probing) && (company == runner.InClass || m.Abilities().Has(runner.SharedProcess)) {
 		o.tryOtherOrders(ctx, scope, others)
 	}
@@ -104,14 +104,14 @@ func (o *orderLab) tryCompany(ctx context.Context, company runner.Company, scope
 
 // runPastStuck runs a condition, and again without any other test that hung or crashed before this one had its turn.
 func (o *orderLab) runPastStuck(ctx context.Context, c *condition) (result *runner.Result) {
-	m, ownClass := o.t.module, core.ContainerOf(o.t.ID)+"#"
+	m, ownClass := o.t.module, core.SetupID(core.ContainerOf(o.t.ID))
 	for range maxLeftOut {
 		if c.request.Company != runner.After {
 			c.request.Without = slices.DeleteFunc(slices.Clone(m.stuck), func(id string) bool { return strings.HasPrefix(o.t.ID+"/", id+"/") })
 		}
 		if slices.Contains(c.request.Without, ownClass) && c.request.Company == runner.InClass {
 			// Maven can name and skip only a whole class; the replay can do so for a method.
-			if c.via = o.bench(ctx, c.name, runner.ExactOrder); c.via == nil {
+			if c.via = o.runnerFor(ctx, c.name, runner.ExactOrder); c.via == nil {
 				return result
 			}
 		} else if slices.Contains(c.request.Without, ownClass) {
@@ -146,7 +146,7 @@ func (o *orderLab) tryOtherOrders(ctx context.Context, scope string, others []st
 	if o.finished() {
 		return
 	}
-	via := o.bench(ctx, name, runner.ExactOrder|runner.SeededOrder)
+	via := o.runnerFor(ctx, name, runner.ExactOrder|runner.SeededOrder)
 	if via == nil {
 		return
 	}
@@ -194,7 +194,7 @@ func (o *orderLab) sweep(ctx context.Context, name string, via runner.Runner, ot
 	for _, result := range o.execute(ctx, c) {
 		rounds := result.ByRound()
 		for round := range others {
-			if rounds[round] != nil && o.count(c, rounds[round], round) == o.contrary {
+			if rounds[round] != nil && o.count(c, rounds[round], round) == o.sought {
 				if o.explaining && !o.settled() {
 					o.pinDown(ctx, c, others[round:round+1], others[:round+1])
 				}
@@ -204,13 +204,13 @@ func (o *orderLab) sweep(ctx context.Context, name string, via runner.Runner, ot
 	}
 }
 
-// follow looks for the tests that made a run in company contrary, if it was.
+// follow looks for the tests that made a run in company sought, if it was.
 func (o *orderLab) follow(ctx context.Context, c condition, result *runner.Result, status core.Outcome) {
 	if len(c.request.Without) > 0 {
 		row := o.t.row(core.Ordering, c.name)
 		row.Note = cmp.Or(row.Note, "without "+strings.Join(c.request.Without, ", ")+", which hung or crashed")
 	}
-	if status != o.contrary || !o.explaining || o.settled() {
+	if status != o.sought || !o.explaining || o.settled() {
 		return
 	}
 	// For a test that also does this alone, once means little.

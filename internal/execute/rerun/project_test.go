@@ -19,6 +19,8 @@ import (
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/rerun"
 	"neuroflake/internal/front/cli"
+	"neuroflake/internal/render/rerunreport"
+	"neuroflake/internal/testutil/tier"
 )
 
 func TestMain(m *testing.M) {
@@ -34,23 +36,17 @@ type project struct {
 }
 
 func tools(elements ...string) string {
-	path, _ := filepath.Abs(filepath.Join(append([]string{"..", "..", ".tools"}, elements...)...))
+	path, _ := filepath.Abs(filepath.Join(append([]string{"..", "..", "..", ".tools"}, elements...)...))
 	return path
 }
 
 // newProject needs each tool: a program's name, or a path.
 func newProject(t testing.TB, fixture string, needs ...string) *project {
 	t.Helper()
-	if testing.Short() || runtime.GOOS != "linux" {
-		t.Skip("runs real test runners, and its fixtures need Linux")
+	if runtime.GOOS != "linux" {
+		t.Skip("the fixtures need Linux")
 	}
-	for _, tool := range needs {
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("NEUROFLAKE_TEST_ALL") != "" {
-			t.Fatal(err)
-		} else if err != nil {
-			t.Skipf("%v; see scripts/setup/runners.sh", err)
-		}
-	}
+	tier.Second(t, needs...)
 	archive, err := txtar.ParseFile(filepath.Join("testdata", fixture+".txtar"))
 	if err != nil {
 		t.Fatal(err)
@@ -112,7 +108,7 @@ func (p *project) start(args ...string) (*os.Process, func(code int) *rerun.Repo
 		}
 		p.Cleanup(func() {
 			if p.Failed() {
-				_ = report.WriteText(p.Output())
+				_ = rerunreport.Write(p.Output(), &report)
 			}
 		})
 		for _, file := range p.files {

@@ -3,6 +3,7 @@ package rerun
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"neuroflake/features"
 	"neuroflake/internal/base/interval"
@@ -100,6 +101,11 @@ type Result struct {
 	Reproduce string `json:"reproduce,omitempty"`
 	// Attempts are the isolated runs, for the history.
 	Attempts []testreport.Attempt `json:"-"`
+}
+
+// OnlyLacksRuns recognises the many tests of a search that passed until its budget ended.
+func (r *Result) OnlyLacksRuns() bool {
+	return r.Verdict == core.Inconclusive && r.Runs > 0 && len(r.Failures) == 0 && strings.Contains(r.Reason, ranOut+" after ")
 }
 
 // Strength grades the evidence for a cause.

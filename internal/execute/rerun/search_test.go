@@ -50,12 +50,8 @@ func TestSearchKeepsToItsBudget(t *testing.T) {
 		if first := report.Results[0]; !slices.Equal(first.Causes, []core.Cause{core.Clock}) || report.Results[1].Verdict != core.Stable {
 			t.Errorf("the riskiest tests: %+v", report.Results[:2])
 		}
-		if last := report.Results[len(report.Results)-1]; last.Verdict != core.Inconclusive || !strings.Contains(last.Reason, "the budget ran out") {
+		if last := report.Results[len(report.Results)-1]; !last.OnlyLacksRuns() || !strings.Contains(last.Reason, "the budget ran out") {
 			t.Errorf("a test with too few runs: %+v", last)
-		}
-		var text strings.Builder
-		if err := report.WriteText(&text); err != nil || strings.Contains(text.String(), "\nINCONCLUSIVE ") || !strings.Contains(text.String(), "with no failure so far") {
-			t.Errorf("tests that only lack runs are not one list: %v\n%s", err, &text)
 		}
 	})
 }

@@ -13,7 +13,8 @@ import (
 )
 
 const (
-	aloneName   = "alone"
+	// Alone is the name of the condition of isolated runs.
+	Alone       = "alone"
 	controlName = "alone, as a control"
 )
 
@@ -51,13 +52,13 @@ type subject struct {
 	held []runner.Summary
 	// slowest is the longest process in which it passed alone.
 	slowest time.Duration
-	// turnedUnder is the experiment in which it first contradicted its earlier results.
-	turnedUnder *core.Cause
+	// firstDifferedIn is the experiment in which it first contradicted its earlier results.
+	firstDifferedIn *core.Cause
 
 	// unusable says why it cannot be run or judged, and cutShort why work on it ended early.
-	unusable, cutShort        string
-	tried, unbatched          bool
-	probed, diagnosed, vetted bool
+	unusable, cutShort               string
+	tried, unbatched                 bool
+	probed, diagnosed, replayChecked bool
 	// failedIn is the first run of a class or suite in which it failed.
 	failedIn *companyRun
 	// unfaithful is set when the test behaves otherwise in a replayed JVM.
@@ -90,8 +91,8 @@ func (t *subject) observe(c condition, outcome runner.Summary, reproduce func() 
 	if c.experiment == "" {
 		t.alone = append(t.alone, outcome.Status)
 	}
-	if t.isFlaky() && t.turnedUnder == nil {
-		t.turnedUnder = &c.experiment
+	if t.isFlaky() && t.firstDifferedIn == nil {
+		t.firstDifferedIn = &c.experiment
 	}
 	if outcome.Status == core.Failed {
 		row.Failures++
@@ -117,7 +118,7 @@ func (t *subject) groupFailure(c condition, failure *testreport.Failure, reprodu
 func (t *subject) addFinding(finding Finding, conditionName string) {
 	t.findings = append(t.findings, finding)
 	for i, group := range t.failures {
-		if slices.Contains(group.Conditions, conditionName) && !slices.Contains(group.Conditions, aloneName) {
+		if slices.Contains(group.Conditions, conditionName) && !slices.Contains(group.Conditions, Alone) {
 			t.failures[i].Reproduce = finding.Reproduce
 		}
 	}
@@ -146,7 +147,7 @@ func (t *subject) verdict(runs int) (core.Verdict, string) {
 
 func (t *subject) flakeReason() string {
 	reason := "both passed and failed alone"
-	if cause := *t.turnedUnder; cause != "" && t.isolated.failures == 0 {
+	if cause := *t.firstDifferedIn; cause != "" && t.isolated.failures == 0 {
 		reason = "passed alone, but failed in the " + string(cause) + " experiment"
 	} else if cause != "" && t.isolated.passes == 0 {
 		reason = "failed alone, but passed in the " + string(cause) + " experiment"

@@ -111,7 +111,7 @@ func (r *Result) AddReport(report *testreport.Report) {
 				entry.Status = core.Skipped
 			}
 			if test.Setup {
-				entry.ID, entry.Case = core.ContainerOf(test.ID)+"#", ""
+				entry.ID, entry.Case = core.SetupID(core.ContainerOf(test.ID)), ""
 			}
 			r.Entries = append(r.Entries, entry)
 		}
@@ -122,7 +122,7 @@ func (r *Result) AddReport(report *testreport.Report) {
 		case problem.Kind == testreport.BuildFailed:
 			r.Problem = "not compiled: " + problem.Headline()
 		case problem.Kind == testreport.SetupFailed:
-			r.Entries = append(r.Entries, Entry{ID: core.ContainerOf(problem.Scope) + "#", Status: core.Failed, Failure: &problem.Failure})
+			r.Entries = append(r.Entries, Entry{ID: core.SetupID(core.ContainerOf(problem.Scope)), Status: core.Failed, Failure: &problem.Failure})
 		default:
 			r.Problem = problem.Headline()
 		}
@@ -167,7 +167,7 @@ func (r *Result) ByRound() map[int]*Result {
 // surrounds reports whether an entry stands for the class of a test, or for one that encloses it.
 func surrounds(entryID, id string) bool {
 	class, name := core.SplitID(entryID)
-	return name == "" && (strings.HasPrefix(id, class+"#") || strings.HasPrefix(id, class+"$"))
+	return name == "" && (core.ContainerOf(id) == class || strings.HasPrefix(id, class+"$"))
 }
 
 var statusRank = []core.Outcome{core.Missing, core.Skipped, core.Passed, core.Aborted, core.Failed}
@@ -188,7 +188,8 @@ func (o *Summary) add(entry Entry) {
 	case core.Missing:
 		o.Reason = detail.Headline()
 	case core.Skipped:
-		if o.Reason = "skipped"; detail.Message != "" {
+		o.Reason = "skipped"
+		if detail.Message != "" {
 			o.Reason += ": " + detail.Headline()
 		}
 	}
@@ -224,7 +225,7 @@ func (r *Result) Neighbours(id string) (others []string, before int) {
 				before = len(others)
 			}
 			seen[entry.ID] = true
-		case seen[entry.ID] || strings.HasSuffix(entry.ID, "#") || strings.HasPrefix(id, entry.ID+"/"):
+		case seen[entry.ID] || core.IsSetupID(entry.ID) || strings.HasPrefix(id, entry.ID+"/"):
 		case entry.Status == core.Passed || entry.Status == core.Failed:
 			seen[entry.ID], others = true, append(others, entry.ID)
 		}

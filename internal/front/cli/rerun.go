@@ -6,14 +6,12 @@ import (
 	"io"
 	"os/signal"
 	"syscall"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/base/plaintext"
-	"neuroflake/internal/execute/proc"
-	"neuroflake/internal/execute/rerun"
-	"neuroflake/internal/execute/runner/detect"
+	"neuroflake/internal/render/rerunreport"
 )
 
 func newRerunCommand() *cobra.Command {
@@ -48,41 +46,32 @@ It exits with 1 unless every verdict is STABLE.`,
 }
 
 func runRerun(cmd *cobra.Command, flags *rerunFlags, ids []string) error {
-	started := time.Now()
-	host, err := proc.NewHost()
-	if err != nil {
-		return err
-	}
-	defer host.Close(cmd.Context())
-	project, err := detect.Open(host, flags.project)
-	if err != nil {
-		return badInput(err)
-	}
-	candidates, err := flags.candidates(cmd, project, ids)
-	if err != nil {
-		return err
-	}
-	if flags.dryRun {
-		return flags.write(cmd, rerun.NewPlan(candidates, flags.Options))
-	}
 	bar := flags.showProgress(cmd)
-	report, runErr := rerun.Run(cmd.Context(), candidates, flags.Options)
+	result, runErr := app.Rerun(cmd.Context(), app.RerunOptions{
+		IDs: ids, From: flags.from, Stdin: cmd.InOrStdin(), Top: flags.top, Shard: flags.shard, Suspects: flags.suspects,
+		Project: flags.project, Evidence: flags.Options, DryRun: flags.dryRun, History: historySource(cmd),
+		Warn: warnings(cmd),
+	})
 	bar.finish()
-	if err := recordReruns(cmd, flags.project.Dir, report.ForHistory()); err != nil {
-		warn(cmd, "the results were not added to the history: %v", err)
+	if result == nil {
+		return runErr
 	}
-	report.Seconds, report.RunnerSeconds = time.Since(started).Seconds(), host.Busy().Seconds()
-	if err := errors.Join(runErr, flags.write(cmd, report)); err != nil {
+	if err := errors.Join(runErr, flags.write(cmd.OutOrStdout(), result)); err != nil || flags.dryRun {
 		return err
 	}
-	return gateFailed(report.Check())
+	return gateFailed(result.Report.Check())
 }
 
-func (f *rerunFlags) write(cmd *cobra.Command, document interface{ WriteText(io.Writer) error }) error {
-	if *f.format == "json" {
-		return writeJSON(cmd.OutOrStdout(), document)
+func (f *rerunFlags) write(w io.Writer, result *app.RerunResult) error {
+	switch asJSON := *f.format == "json"; {
+	case f.dryRun && asJSON:
+		return writeJSON(w, result.Plan)
+	case f.dryRun:
+		return rerunreport.WritePlan(w, result.Plan)
+	case asJSON:
+		return writeJSON(w, result.Report)
 	}
-	return document.WriteText(cmd.OutOrStdout())
+	return rerunreport.Write(w, result.Report)
 }
 
 func (f *rerunFlags) showProgress(cmd *cobra.Command) *progress {

@@ -32,10 +32,7 @@ func NewFinder(setup runner.Setup) *Finder { return &Finder{setup: setup} }
 
 // Find implements runner.Finder.
 func (f *Finder) Find(ctx context.Context, id, _ string) ([]runner.Target, error) {
-	owner, name, qualified := strings.Cut(id, "#")
-	if !qualified {
-		name = id
-	}
+	owner, name, qualified := core.ContainerOf(id), core.NameOf(id), core.IsID(id)
 	root := runner.Above(f.setup.Dir, "Cargo.toml")
 	if root == "" || !testPath.MatchString(name) {
 		return nil, nil
@@ -53,7 +50,7 @@ func (f *Finder) Find(ctx context.Context, id, _ string) ([]runner.Target, error
 			}
 		}
 		if matches {
-			targets = append(targets, runner.Target{ID: b.id + "#" + name, Runner: b})
+			targets = append(targets, runner.Target{ID: core.JoinID(b.id, name), Runner: b})
 		}
 	}
 	return targets, nil

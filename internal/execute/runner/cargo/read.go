@@ -33,7 +33,7 @@ func readOutput(binary, output string, exit *proc.Exit) *runner.Result {
 		if !last {
 			rest = progress[start[1]:starts[i+1][0]]
 		}
-		entry := runner.Entry{ID: binary + "#" + name, Status: core.Passed}
+		entry := runner.Entry{ID: core.JoinID(binary, name), Status: core.Passed}
 		switch verdict := verdictLine.FindStringSubmatch(rest[max(0, len(rest)-1024):]); {
 		case last && summary == "":
 			result.Unfinished(entry, exit)

@@ -106,9 +106,9 @@ func (c *Command) Build(ctx context.Context) error {
 }
 
 func (c *Command) expand(r runner.Request, report string) (args, env []string) {
-	class, name, found := strings.Cut(r.ID, "#")
-	if !found {
-		class, name = "", r.ID
+	class, name := "", core.NameOf(r.ID)
+	if core.IsID(r.ID) {
+		class = core.ContainerOf(r.ID)
 	}
 	// One pass, so that a name which looks like a placeholder stays as it is.
 	replacer := strings.NewReplacer("{id}", r.ID, "{test}", r.ID, "{class}", class, "{name}", name, "{method}", name, "{file}", c.files[r.ID], "{report}", report)
@@ -195,7 +195,7 @@ func read(id string, exit *proc.Exit, reports []*testreport.Report) *runner.Resu
 	for _, report := range reports {
 		result.AddReport(report)
 	}
-	if !strings.Contains(id, "#") {
+	if !core.IsID(id) {
 		adoptBareName(result, id)
 	}
 	if exit.Code != 0 && result.Outcome(id, 0).Status == core.Passed &&
@@ -210,7 +210,7 @@ func read(id string, exit *proc.Exit, reports []*testreport.Report) *runner.Resu
 func adoptBareName(result *runner.Result, name string) {
 	named := ""
 	for _, entry := range result.Entries {
-		if strings.HasSuffix(entry.ID, "#"+name) {
+		if core.NameOf(entry.ID) == name {
 			if named != "" && named != entry.ID {
 				result.Problem = fmt.Sprintf("both %s and %s have this name; use a whole id", named, entry.ID)
 				return

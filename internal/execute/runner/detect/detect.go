@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
 	"neuroflake/internal/execute/runner/cargo"
@@ -103,7 +104,7 @@ func (p *Project) Find(ctx context.Context, id, file string) ([]runner.Target, e
 			return targets, err
 		}
 	}
-	if !strings.Contains(id, "#") && !strings.Contains(id, "::") {
+	if !core.IsID(id) && !strings.Contains(id, "::") {
 		return nil, runner.Unavailable("not found: an id looks like package.Class#method, import/path#TestName or file#title")
 	}
 	return nil, runner.Unavailablef("not found: no project in %s has such a class, package or file", runner.Relative(p.dir))

@@ -37,7 +37,7 @@ func (f *Finder) Find(_ context.Context, id, _ string) ([]runner.Target, error) 
 	}
 	path, dir := f.locate(path)
 	files, _ := os.ReadDir(dir) // A folder that is not there has no tests.
-	target := runner.Target{ID: path + "#" + strings.ReplaceAll(name, " ", "_")}
+	target := runner.Target{ID: core.JoinID(path, strings.ReplaceAll(name, " ", "_"))}
 	function, _, _ := strings.Cut(name, "/")
 	declaration := regexp.MustCompile(`(?m)^func\s+` + function + `\s*\(`)
 	for _, file := range files {

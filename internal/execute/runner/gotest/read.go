@@ -84,7 +84,7 @@ func (g *goRunner) unfinished(output string) (active []string, open map[string]b
 		if json.Unmarshal(lines.Bytes(), &event) != nil || event.Test == "" {
 			continue
 		}
-		id := g.path + "#" + event.Test
+		id := core.JoinID(g.path, event.Test)
 		switch event.Action {
 		case "run", "cont":
 			if open[id] = true; !strings.Contains(event.Test, "/") {

@@ -57,7 +57,7 @@ func (s *script) read(path string, exit *proc.Exit, r runner.Request) *runner.Re
 			if file.Message == "" {
 				failure = &testreport.Failure{Message: runner.Complaint(exit)}
 			}
-			result.Entries = append(result.Entries, runner.Entry{ID: class + "#", Status: core.Failed, Failure: failure})
+			result.Entries = append(result.Entries, runner.Entry{ID: core.SetupID(class), Status: core.Failed, Failure: failure})
 		}
 	}
 	return result
@@ -67,7 +67,7 @@ func (s *script) read(path string, exit *proc.Exit, r runner.Request) *runner.Re
 func (s *script) idOf(test assertion, requested string) string {
 	titles := slices.DeleteFunc(append(test.AncestorTitles, test.Title), func(title string) bool { return title == "" })
 	class := core.ContainerOf(requested)
-	spaced, pointed := class+"#"+strings.Join(titles, " "), class+"#"+strings.Join(titles, " > ")
+	spaced, pointed := core.JoinID(class, strings.Join(titles, " ")), core.JoinID(class, strings.Join(titles, " > "))
 	switch {
 	case requested == spaced || requested == pointed:
 		return requested

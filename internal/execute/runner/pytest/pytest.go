@@ -69,7 +69,7 @@ type node struct{ file, names string }
 func (n node) id(root string) string {
 	names, parameters, hasCase := strings.Cut(n.names, "[")
 	parts := slices.Concat(strings.Split(strings.TrimSuffix(runner.Within(root, n.file), ".py"), "/"), strings.Split(names, "::"))
-	id := strings.Join(parts[:len(parts)-1], ".") + "#" + parts[len(parts)-1]
+	id := core.JoinID(strings.Join(parts[:len(parts)-1], "."), parts[len(parts)-1])
 	if hasCase {
 		id += "[" + parameters
 	}

@@ -1,16 +1,17 @@
-package rerun
+package app
 
 import (
 	"context"
 	"path/filepath"
 	"slices"
 
+	"neuroflake/internal/execute/rerun"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/model"
 )
 
-// ScanModules predicts the cause and the suspects of each Java test that has no prediction yet, with the default model.
-func ScanModules(ctx context.Context, candidates []Candidate) error {
+// rerunPredict predicts the cause and the suspects of each test that has no prediction yet, with the default model.
+func rerunPredict(ctx context.Context, candidates []rerun.Candidate) error {
 	var modules []string
 	wanted := map[string]bool{}
 	for _, c := range candidates {
@@ -22,14 +23,14 @@ func ScanModules(ctx context.Context, candidates []Candidate) error {
 		return nil
 	}
 	slices.Sort(modules)
-	doc, err := scanOnly(ctx, func(id string) bool { return wanted[id] }, slices.Compact(modules)...)
+	doc, err := rerunScan(ctx, func(id string) bool { return wanted[id] }, slices.Compact(modules)...)
 	if err == nil {
-		Predict(candidates, doc)
+		rerun.Predict(candidates, doc)
 	}
 	return err
 }
 
-func scanOnly(ctx context.Context, wanted func(id string) bool, paths ...string) (*scan.Document, error) {
+func rerunScan(ctx context.Context, wanted func(id string) bool, paths ...string) (*scan.Document, error) {
 	builtIn, err := model.Default()
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-package rerun
+package app
 
 import (
 	"context"
@@ -11,14 +11,16 @@ import (
 	"neuroflake/internal/execute/runner/detect"
 )
 
-var javaName = regexp.MustCompile(`^[\pL\pN_$.#]+(?:\(\))?$`)
+// rerunShortName matches what may be the end of an id, such as Class#method or Class.method().
+var rerunShortName = regexp.MustCompile(`^[\pL\pN_$.#]+(?:\(\))?$`)
 
-// CompleteNames replaces each name that no runner knows with the id of the Java test in dir that ends in it, if there is one.
-func CompleteNames(ctx context.Context, project *detect.Project, dir string, names []string) error {
+// rerunCompleteNames replaces each name that no runner knows with the id of the test in dir that ends in it, if there is one.
+func rerunCompleteNames(ctx context.Context, project *detect.Project, dir string, names []string) ([]string, error) {
+	names = slices.Clone(names)
 	var unknown []int
 	var matchers []func(string) bool
 	for i, name := range names {
-		if !javaName.MatchString(name) {
+		if !rerunShortName.MatchString(name) {
 			continue
 		}
 		if _, err := project.Find(ctx, name, ""); errors.As(err, new(runner.Unavailable)) {
@@ -26,13 +28,13 @@ func CompleteNames(ctx context.Context, project *detect.Project, dir string, nam
 		}
 	}
 	if unknown == nil {
-		return nil
+		return names, nil
 	}
-	doc, err := scanOnly(ctx, func(id string) bool {
+	doc, err := rerunScan(ctx, func(id string) bool {
 		return slices.ContainsFunc(matchers, func(fits func(string) bool) bool { return fits(id) })
 	}, dir)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var ids []string
 	for i := range doc.Tests {
@@ -40,8 +42,8 @@ func CompleteNames(ctx context.Context, project *detect.Project, dir string, nam
 	}
 	for _, i := range unknown {
 		if names[i], err = core.CompleteID(names[i], ids); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return nil
+	return names, nil
 }

@@ -1,4 +1,5 @@
-package rerun
+// Package rerunreport writes the results and plans of rerun for people.
+package rerunreport
 
 import (
 	"bufio"
@@ -9,8 +10,10 @@ import (
 
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
+	"neuroflake/internal/execute/rerun"
 )
 
+// Longer lists are left to the JSON. Both limits are judgements of what fits a screen.
 const (
 	shownFailures = 5
 	shownInList   = 10
@@ -23,24 +26,24 @@ func (p printer) line(format string, args ...any) {
 	fmt.Fprintln(p, plaintext.Line(fmt.Sprintf(format, args...)))
 }
 
-// WriteText writes the report for people, the verdicts that need attention last.
-func (r *Report) WriteText(w io.Writer) error {
+// Write writes a report for people, the verdicts that need attention last.
+func Write(w io.Writer, r *rerun.Report) error {
 	p := printer{bufio.NewWriter(w)}
 	var counts []string
 	var barelyRun, unreached []string
 	for i := range r.Results {
-		if result := &r.Results[i]; result.onlyLacksRuns() {
-			barelyRun = append(barelyRun, result.oneLine(result.Reason))
+		if result := &r.Results[i]; result.OnlyLacksRuns() {
+			barelyRun = append(barelyRun, oneLine(result.Subject, result.Reason))
 		}
 	}
 	for _, test := range r.NotReached {
-		unreached = append(unreached, test.oneLine(test.Reason))
+		unreached = append(unreached, oneLine(test.Subject, test.Reason))
 	}
 	p.list("Not reached", unreached)
 	p.list("INCONCLUSIVE, with no failure so far", barelyRun)
 	for _, verdict := range []core.Verdict{core.Stable, core.Inconclusive, core.Broken, core.Flake} {
 		for i := range r.Results {
-			if result := &r.Results[i]; result.Verdict == verdict && !result.onlyLacksRuns() {
+			if result := &r.Results[i]; result.Verdict == verdict && !result.OnlyLacksRuns() {
 				p.result(result)
 			}
 		}
@@ -51,13 +54,8 @@ func (r *Report) WriteText(w io.Writer) error {
 	return p.Flush()
 }
 
-// onlyLacksRuns recognises the many tests of a search that passed until its budget ended.
-func (r *Result) onlyLacksRuns() bool {
-	return r.Verdict == core.Inconclusive && r.Runs > 0 && len(r.Failures) == 0 && strings.Contains(r.Reason, ranOut+" after ")
-}
-
-func (s Subject) oneLine(reason string) string {
-	return s.ID + ": " + joinPresent(", ", reason, s.expectation())
+func oneLine(s rerun.Subject, reason string) string {
+	return s.ID + ": " + joinPresent(", ", reason, expectation(s))
 }
 
 func (p printer) list(heading string, lines []string) {
@@ -74,21 +72,21 @@ func (p printer) list(heading string, lines []string) {
 	p.line("")
 }
 
-func (p printer) result(r *Result) {
+func (p printer) result(r *rerun.Result) {
 	p.line("%s %s", r.Verdict, joinPresent("  ", r.ID, r.File))
 	p.line("  %s", r.Reason)
 	if r.Runs > 0 {
 		p.line("  alone:      passed %d of %d; failure rate %.0f%% to %.0f%% (95%% interval)", r.Passes, r.Runs, 100*r.FailureRate.Low, 100*r.FailureRate.High)
 	}
-	if expectation := r.expectation(); expectation != "" {
-		p.line("  expected:   %s", expectation)
+	if expected := expectation(r.Subject); expected != "" {
+		p.line("  expected:   %s", expected)
 	}
 	for _, finding := range r.Findings {
 		p.finding(finding)
 	}
 	label := "tried:"
 	for _, c := range r.Conditions {
-		if c.Name == aloneName && c.Note == "" {
+		if c.Name == rerun.Alone && c.Note == "" {
 			continue
 		}
 		counts := ""
@@ -113,8 +111,8 @@ func (p printer) result(r *Result) {
 	p.line("")
 }
 
-func (p printer) finding(f Finding) {
-	if f.Strength == Guess {
+func (p printer) finding(f rerun.Finding) {
+	if f.Strength == rerun.Guess {
 		p.line("  cause:      %s? This is %s", f.Cause, f.Evidence)
 		return
 	}
@@ -128,7 +126,7 @@ func (p printer) finding(f Finding) {
 }
 
 // expectation describes the prediction and the history.
-func (s Subject) expectation() string {
+func expectation(s rerun.Subject) string {
 	var risk, earlier string
 	if s.Risk > 0 {
 		risk = fmt.Sprintf("risk %.2f", s.Risk)
@@ -142,8 +140,8 @@ func (s Subject) expectation() string {
 	return joinPresent(", ", risk, string(s.PredictedCause), earlier)
 }
 
-// WriteText writes the plan for people.
-func (plan *Plan) WriteText(w io.Writer) error {
+// WritePlan writes a plan for people.
+func WritePlan(w io.Writer, plan *rerun.Plan) error {
 	p := printer{bufio.NewWriter(w)}
 	for _, test := range plan.Tests {
 		p.line("%s", joinPresent("  ", test.ID, test.File))
@@ -152,7 +150,7 @@ func (plan *Plan) WriteText(w io.Writer) error {
 			budget = "budget " + seconds(test.BudgetSeconds)
 		}
 		for _, field := range [][2]string{
-			{"problem:", test.Problem}, {"expected:", test.expectation()}, {"module:", joinPresent(", ", test.Module, test.Runner, budget)},
+			{"problem:", test.Problem}, {"expected:", expectation(test.Subject)}, {"module:", joinPresent(", ", test.Module, test.Runner, budget)},
 			{"selector:", test.Selector}, {"command:", test.Command}, {"then:", strings.Trim(fmt.Sprint(test.Experiments), "[]")},
 			{"suspects:", strings.Join(test.Suspects, ", ")},
 		} {
