@@ -1,39 +1,29 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"os"
+	"io"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/core"
-	"neuroflake/internal/execute/rerun"
-	"neuroflake/internal/project/checkout"
-	"neuroflake/internal/track/history"
-	"neuroflake/internal/track/testreport"
+	"neuroflake/internal/app"
+	"neuroflake/internal/render/triagereport"
 	"neuroflake/internal/track/triage"
 )
 
-type triageOptions struct {
-	triage       triage.Triage
-	given        checkout.Origin
-	logs, failOn []string
-	exitCode     int
-	rerun        bool
-	timeout      time.Duration
-	format       *string
+type triageCommand struct {
+	options app.TriageOptions
+	failOn  []string
+	format  *string
 }
 
 func newTriageCommand() *cobra.Command {
-	var o triageOptions
+	var c triageCommand
+	o := &c.options
 	cmd := &cobra.Command{
 		Use:   "triage REPORT...",
 		Short: "Say whether to fix the code, the test or neither",
@@ -44,58 +34,40 @@ A REPORT is a test report, a folder, a pattern, a compiler's output, or - for
 standard input. Run it in the checkout that was tested.`,
 		Example: "  neuroflake triage target/surefire-reports --log build.log\n  go test -json ./... | neuroflake triage - --format line",
 		Args:    cobra.MinimumNArgs(1),
-		RunE:    o.run,
+		RunE:    c.run,
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.logs, "log", nil, "the build's log `FILE`, to search for compiler errors")
-	flags.IntVar(&o.exitCode, "exit-code", 0, "the runner's exit code")
-	flags.StringVar(&o.given.Commit, "commit", "", "commit that was tested, as given to ingest")
-	flags.StringVar(&o.given.Environment, "environment", "", "`NAME` of the matrix entry, as given to ingest")
-	flags.BoolVar(&o.rerun, "rerun", false, "run each doubtful test alone, once")
-	flags.IntVar(&o.triage.MaxReruns, "max-reruns", 10, "rerun at most `N` tests")
-	flags.DurationVar(&o.timeout, "timeout", 5*time.Minute, "time limit of one rerun")
-	flags.BoolVar(&o.triage.Raw, "raw", false, "include the runner's own text")
-	flags.StringSliceVar(&o.failOn, "fail-on", nil, "exit with 1 if a failure has one of these `LABELS`, or with any if there is one")
-	moduleFlag(cmd, &o.triage.Module)
+	flags.StringArrayVar(&o.Logs, "log", nil, "the build's log `FILE`, to search for compiler errors")
+	flags.IntVar(&o.ExitCode, "exit-code", 0, "the runner's exit code")
+	flags.StringVar(&o.Origin.Commit, "commit", "", "commit that was tested, as given to ingest")
+	flags.StringVar(&o.Origin.Environment, "environment", "", "`NAME` of the matrix entry, as given to ingest")
+	flags.BoolVar(&o.Rerun, "rerun", false, "run each doubtful test alone, once")
+	flags.IntVar(&o.MaxReruns, "max-reruns", 10, "rerun at most `N` tests")
+	flags.DurationVar(&o.RerunTimeout, "timeout", 5*time.Minute, "time limit of one rerun")
+	flags.BoolVar(&o.Raw, "raw", false, "include the runner's own text")
+	flags.StringSliceVar(&c.failOn, "fail-on", nil, "exit with 1 if a failure has one of these `LABELS`, or with any if there is one")
+	moduleFlag(cmd, &o.Module)
 	historyFlag(cmd)
-	o.format = formatFlag(cmd, "line")
+	c.format = formatFlag(cmd, "line")
 	return cmd
 }
 
-func (o *triageOptions) run(cmd *cobra.Command, args []string) (err error) {
-	ctx, t := cmd.Context(), &o.triage
-	gate, err := parseTriageGate(o.failOn)
+func (c *triageCommand) run(cmd *cobra.Command, args []string) error {
+	gate, err := parseTriageGate(c.failOn)
 	if err != nil {
 		return badInput(err)
 	}
-	if t.Project, err = checkout.Open(ctx, "."); err != nil {
-		return err
-	}
-	files := testreport.Find(args)
-	t.Origin, t.ExitCode = t.Project.Origin(ctx, o.given, os.Getenv, append(o.logs, files.Paths...)), o.exitCode
-	unread := o.read(cmd, files)
-	if unread != nil && len(t.IDs()) == 0 && o.exitCode == 0 {
-		// "No failures" would be a false green.
-		return badInput(unread)
-	}
-	records, err := lookupHistory(cmd, ".", t.IDs())
+	o := c.options
+	o.Reports, o.Stdin, o.History, o.Warn = args, cmd.InOrStdin(), historySource(cmd), warnings(cmd)
+	result, err := app.Triage(cmd.Context(), o)
 	if err != nil {
 		return err
 	}
-	if o.rerun {
-		t.Rerun = func(ctx context.Context, id, file string) (*testreport.Failure, error) {
-			return o.runAlone(ctx, cmd, id, file)
-		}
+	if err := cmp.Or(c.write(cmd.OutOrStdout(), result.Document), result.Unread); err != nil {
+		return err
 	}
-	doc, err := t.Run(ctx, records)
-	if err == nil {
-		err = o.write(cmd, doc)
-	}
-	if err != nil || unread != nil {
-		return cmp.Or(err, badInput(unread))
-	}
-	if i := slices.IndexFunc(gate, func(label triage.Label) bool { return doc.Summary[label] > 0 }); i >= 0 {
-		return gateFailed(fmt.Errorf("gate failed: failures labelled %s: %d", gate[i], doc.Summary[gate[i]]))
+	if i := slices.IndexFunc(gate, func(label triage.Label) bool { return result.Summary[label] > 0 }); i >= 0 {
+		return gateFailed(fmt.Errorf("gate failed: failures labelled %s: %d", gate[i], result.Summary[gate[i]]))
 	}
 	return nil
 }
@@ -115,69 +87,12 @@ func parseTriageGate(words []string) (gate []triage.Label, err error) {
 	return gate, nil
 }
 
-// read feeds the reports and then the logs, and returns what could not be used.
-func (o *triageOptions) read(cmd *cobra.Command, files *testreport.Files) (unread error) {
-	var piped []byte
-	if slices.Contains(files.Paths, "-") {
-		piped, unread = textfile.ReadFrom(cmd.InOrStdin(), maxLogBytes)
-	}
-	var notReports []*testreport.FileError
-	for report, err := range files.Reports(bytes.NewReader(piped)) {
-		if file, ok := errors.AsType[*testreport.FileError](err); ok && errors.Is(err, testreport.ErrNotReport) {
-			notReports = append(notReports, file)
-		} else if err != nil {
-			unread = errors.Join(unread, err)
-		} else {
-			o.triage.AddReport(cmd.Context(), report)
-		}
-	}
-	warnIgnored(cmd, files)
-	for _, file := range notReports {
-		log, err := piped, error(nil)
-		if file.Path != testreport.StandardInput {
-			log, err = textfile.Read(file.Path, maxLogBytes)
-		}
-		if err != nil || !o.triage.AddLog(file.Path, string(log)) && o.exitCode == 0 {
-			unread = errors.Join(unread, cmp.Or(err, fmt.Errorf("%w, nor a log with errors", file)))
-		}
-	}
-	for _, path := range o.logs {
-		log, err := textfile.Read(path, maxLogBytes)
-		o.triage.AddLog(path, string(log))
-		unread = errors.Join(unread, err)
-	}
-	return unread
-}
-
-func (o *triageOptions) runAlone(ctx context.Context, cmd *cobra.Command, id, file string) (*testreport.Failure, error) {
-	if file != "" {
-		file = o.triage.Project.Abs(file)
-	}
-	outcome, err := rerun.Once(ctx, ".", id, file, o.timeout)
-	if err != nil {
-		return nil, err
-	}
-	attempt := testreport.Attempt{Outcome: core.Passed, Duration: outcome.Duration}
-	if outcome.Status == core.Failed {
-		attempt.Outcome, attempt.Failure = core.Failed, cmp.Or(outcome.Failure, &testreport.Failure{})
-	} else if outcome.Status != core.Passed {
-		return nil, errors.New(outcome.Reason)
-	}
-	if err := recordReruns(cmd, ".", []history.Rerun{{ID: id, File: file, Attempts: []testreport.Attempt{attempt}}}); err != nil {
-		warn(cmd, "the rerun was not recorded: %v", err)
-	}
-	if outcome.Recovered {
-		return nil, nil
-	}
-	return attempt.Failure, nil
-}
-
-func (o *triageOptions) write(cmd *cobra.Command, doc *triage.Document) error {
-	switch *o.format {
+func (c *triageCommand) write(w io.Writer, document *triage.Document) error {
+	switch *c.format {
 	case "json":
-		return writeJSON(cmd.OutOrStdout(), doc)
+		return writeJSON(w, document)
 	case "line":
-		return doc.WriteLines(cmd.OutOrStdout())
+		return triagereport.WriteLines(w, document)
 	}
-	return doc.WriteText(cmd.OutOrStdout())
+	return triagereport.WriteText(w, document)
 }

@@ -3,12 +3,9 @@ package quarantine
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 	"time"
 
-	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
@@ -110,7 +107,8 @@ func (g *Gate) judge(report string, key history.Key, test *testreport.Test) {
 		}
 		seen[finding.Signature] = true
 		var excused bool
-		if finding.Reason, excused = g.excuse(key, test, finding.Signature); excused {
+		finding.Reason, excused = g.excuse(key, test, finding.Signature)
+		if excused {
 			g.decision.Excused = append(g.decision.Excused, finding)
 		} else {
 			g.decision.Blocking = append(g.decision.Blocking, finding)
@@ -147,7 +145,8 @@ func (g *Gate) excuse(key history.Key, test *testreport.Test, signature string) 
 // Decide ends the gate.
 func (g *Gate) Decide() *Decision {
 	d := &g.decision
-	if d.Schema, d.Ran = 1, len(g.ran); d.Ran == 0 {
+	d.Schema, d.Ran = 1, len(g.ran)
+	if d.Ran == 0 {
 		g.Block("", "no test ran")
 	} else if d.Ran < g.MinTests {
 		g.Block("", fmt.Sprintf("only %d tests ran, of at least %d", d.Ran, g.MinTests))
@@ -161,28 +160,4 @@ func (g *Gate) Decide() *Decision {
 	d.Passed = len(d.Blocking) == 0
 	d.Blocking, d.Excused, d.Skipped = append([]Finding{}, d.Blocking...), append([]Finding{}, d.Excused...), append([]string{}, d.Skipped...)
 	return d
-}
-
-// WriteText writes the decision for people.
-func (d *Decision) WriteText(w io.Writer) error {
-	var text strings.Builder
-	list := func(word string, findings []Finding) {
-		for _, f := range findings {
-			subject := history.Key{ID: f.ID, Case: f.Case, Module: f.Module}.Name()
-			if f.ID == "" {
-				subject = f.Report
-			}
-			fmt.Fprintf(&text, "%s  %s\n", word, plaintext.Line(strings.TrimPrefix(subject+": "+f.Reason, ": ")))
-			if f.Signature != "" {
-				fmt.Fprintf(&text, "         %s\n", plaintext.Line(f.Signature))
-			}
-		}
-	}
-	list("excused", d.Excused)
-	for _, name := range d.Skipped {
-		fmt.Fprintf(&text, "skipped  %s: a quarantined test should keep running\n", plaintext.Line(name))
-	}
-	list("BLOCKS ", d.Blocking)
-	_, err := fmt.Fprintf(w, "%sTests run: %d. Failures: %d excused, %d blocking.\n", &text, d.Ran, len(d.Excused), len(d.Blocking))
-	return err
 }

@@ -4,11 +4,17 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"neuroflake/internal/base/textfile"
 )
@@ -35,19 +41,30 @@ type cleanReader struct {
 	err     error
 }
 
+var declaredCharset = lazyPattern(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)["']`)
+
+// declarationBytes leaves room for the longest XML declaration.
+const declarationBytes = 256
+
+// newCleanReader decodes by the byte-order mark, or else by the charset that an XML document declares.
 func newCleanReader(raw io.Reader) (io.Reader, error) {
 	source := bufio.NewReader(raw)
 	// An error here comes again at the first read.
-	head, _ := source.Peek(4)
-	if bytes.IndexByte(head, 0) >= 0 {
-		// UTF-16 and UTF-32 are rare enough to be decoded whole.
-		text, err := textfile.ReadFrom(source, maxReportBytes)
-		if err != nil {
-			return nil, err
-		}
-		source = bufio.NewReader(bytes.NewReader(text))
+	head, _ := source.Peek(declarationBytes)
+	if _, err := textfile.Decode(head[:min(len(head), 4)]); err != nil {
+		return nil, err
 	}
-	return &cleanReader{source: source, chunk: make([]byte, chunkBytes)}, nil
+	charset := encoding.Nop
+	// A declaration that can be read as ASCII is not in UTF-16, whatever it says.
+	if match := declaredCharset().FindSubmatch(head); match != nil && !bytes.HasPrefix(bytes.ToUpper(match[1]), []byte("UTF")) {
+		var err error
+		charset, err = htmlindex.Get(string(match[1]))
+		if err != nil || charset == encoding.Replacement {
+			return nil, fmt.Errorf("the declared encoding %.40q is unknown: have the runner write UTF-8", match[1])
+		}
+	}
+	text := transform.NewReader(source, unicode.BOMOverride(charset.NewDecoder()))
+	return &cleanReader{source: bufio.NewReader(text), chunk: make([]byte, chunkBytes)}, nil
 }
 
 func (c *cleanReader) Read(p []byte) (int, error) {

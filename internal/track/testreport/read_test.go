@@ -10,6 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/unicode"
 )
 
@@ -49,6 +52,7 @@ func kinds(report *Report) []ProblemKind {
 }
 
 func TestSavedFormsReadAlike(t *testing.T) {
+	t.Parallel()
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(mixedXML)
 	want := read(t, mixedXML)
 	for name, text := range map[string]string{"bom": "\ufeff" + mixedXML, "crlf": strings.ReplaceAll(mixedXML, "\n", "\r\n"), "utf-16": wide} {
@@ -60,6 +64,7 @@ func TestSavedFormsReadAlike(t *testing.T) {
 }
 
 func TestControlCharactersDoNotSpoilAReport(t *testing.T) {
+	t.Parallel()
 	report := read(t, "<testsuite><testcase name='a'><failure message='&#27;[31mred\x1b[0m &#0;\x07'/></testcase></testsuite>")
 	if got := report.Tests[0].Attempts[0].Failure.Message; got != "red ??" {
 		t.Errorf("message %q", got)
@@ -67,6 +72,7 @@ func TestControlCharactersDoNotSpoilAReport(t *testing.T) {
 }
 
 func TestEveryPrefixIsTruncatedOrRefused(t *testing.T) {
+	t.Parallel()
 	for _, whole := range []string{mixedXML, events("start", "run A", "pass A", "run B", "pass B", "pass")} {
 		whole = strings.TrimSpace(whole)
 		for end := range len(whole) {
@@ -78,11 +84,14 @@ func TestEveryPrefixIsTruncatedOrRefused(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
-		" \n":                            "empty",
-		"<project/>":                     "root element is <project>",
-		`{"name": "x"}`:                  "not a test report",
-		"<testsuite><a></b></testsuite>": "line 1",
+		" \n":                                  "empty",
+		`<?xml version="1.0" encoding="x-1"?>`: `encoding "x-1" is unknown`,
+		"<\x00t\x00e\x00":                      "UTF-16",
+		"<project/>":                           "root element is <project>",
+		`{"name": "x"}`:                        "not a test report",
+		"<testsuite><a></b></testsuite>":       "line 1",
 		"<testsuite>" + strings.Repeat("<a>", 300):              "limit of 200",
 		`<!DOCTYPE t [<!ENTITY e "x">]><testsuite name="&e;"/>`: "entity",
 	} {
@@ -93,6 +102,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestProblems(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		text string
 		want []ProblemKind
@@ -116,6 +126,7 @@ func TestProblems(t *testing.T) {
 }
 
 func TestRepeatedNames(t *testing.T) {
+	t.Parallel()
 	const twice = `<testcase classname="c" name="a"><failure/></testcase><testcase classname="c" name="a"/>`
 	row := func(status string) string {
 		return `<test-method name="m" ` + status + `><value>Row@1a2b3c</value></test-method>`
@@ -137,6 +148,7 @@ func TestRepeatedNames(t *testing.T) {
 }
 
 func TestGoDetails(t *testing.T) {
+	t.Parallel()
 	report := read(t, events("run A", "run A/x", "output A/x a_test.go:3: bad", "fail A/x", "fail A",
 		"run B", "output B b_test.go:9: own", "run B/y", "fail B/y", "fail B", "fail"))
 	for _, test := range report.Tests {
@@ -202,6 +214,7 @@ func FuzzRead(f *testing.F) {
 }
 
 func TestTestNGNamesWhatSurefireLeftNameless(t *testing.T) {
+	t.Parallel()
 	surefire := func(name string) string {
 		return `<testsuite><testcase classname="p.A" name="` + name + `"/><testcase classname="p.A" name="` + name + `"><failure/></testcase></testsuite>`
 	}
@@ -223,6 +236,28 @@ func TestTestNGNamesWhatSurefireLeftNameless(t *testing.T) {
 			if got := Find([]string{arg}).Paths; !slices.Equal(got, []string{filepath.Join(dir, c.want)}) {
 				t.Errorf("%s: %s gives %v, want %s", name, arg, got, c.want)
 			}
+		}
+	}
+}
+
+func TestDeclaredCharsets(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		charset        encoding.Encoding
+		passes, breaks string
+	}{
+		"Shift_JIS":    {japanese.ShiftJIS, "税", "最"},
+		"windows-1251": {charmap.Windows1251, "тест", "сумма"},
+		"ISO-8859-1":   {charmap.ISO8859_1, "café", "cafè"},
+		"UTF-16":       {encoding.Nop, "税", "最"},
+	} {
+		text, err := c.charset.NewEncoder().String(`<?xml version="1.0" encoding="` + name + `"?><testsuite name="p.T">` +
+			`<testcase name="` + c.breaks + `"><failure/></testcase><testcase name="` + c.passes + `"/></testsuite>`)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if tests := read(t, text).Tests; len(tests) != 2 || tests[0].ID != "p.T#"+c.breaks || tests[1].ID != "p.T#"+c.passes {
+			t.Errorf("%s: %+v", name, tests[0])
 		}
 	}
 }

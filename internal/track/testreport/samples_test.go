@@ -21,6 +21,7 @@ func sample(t *testing.T, name string) *Report {
 }
 
 func TestSampleCountsAndProblems(t *testing.T) {
+	t.Parallel()
 	file, err := os.Open(shareddata.Path(t, "reports", "expected.csv"))
 	if err != nil {
 		t.Fatal(err)
@@ -51,6 +52,7 @@ func TestSampleCountsAndProblems(t *testing.T) {
 }
 
 func TestNamesakesAreNoFlakes(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]Counts{
 		"gradle-name-collision.xml":        {Tests: 5, Passed: 4, Failed: 1},
 		"gradle-name-collision-merged.xml": {Tests: 5, Passed: 4, Failed: 1},
@@ -63,6 +65,7 @@ func TestNamesakesAreNoFlakes(t *testing.T) {
 }
 
 func TestSampleIdentities(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		file          string
 		dialect       Dialect

@@ -11,6 +11,7 @@ func javaFailure(message, method string, line int) *Failure {
 }
 
 func TestRepetitionsShareASignature(t *testing.T) {
+	t.Parallel()
 	for _, pair := range [][2]string{
 		{"a.TimeoutException: no reply in 5003 ms", "a.TimeoutException: no reply in 5120 ms"},
 		{"AssertionError: expected:<1000> but was:<987>", "AssertionError: expected:<1000> but was:<992>"},
@@ -25,6 +26,7 @@ func TestRepetitionsShareASignature(t *testing.T) {
 }
 
 func TestOtherFailuresHaveOtherSignatures(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("word ", 3000)
 	seen := map[string]bool{}
 	for _, failure := range []*Failure{
@@ -63,6 +65,7 @@ func TestOtherFailuresHaveOtherSignatures(t *testing.T) {
 
 // Users' files hold these texts.
 func TestSignaturesKeepTheirForm(t *testing.T) {
+	t.Parallel()
 	for want, failure := range map[string]*Failure{
 		"a.TimeoutException: waited <duration> in p.ATest.lambda$m": javaFailure("a.TimeoutException: waited 3 seconds", "lambda$m$0", 7),
 		"AssertionError at ATest.java:7":                            javaFailure("AssertionError", "m", 7),
@@ -76,6 +79,7 @@ func TestSignaturesKeepTheirForm(t *testing.T) {
 }
 
 func TestDiagnostics(t *testing.T) {
+	t.Parallel()
 	for log, want := range map[string]string{
 		"[ERROR] /a/B.java:[3,9] cannot find symbol\n  symbol:   method c()\n[ERROR] /a/B.java:[3,9] cannot find symbol\n[ERROR]   symbol:   method c()": "/a/B.java:3 cannot find symbol\nsymbol: method c()",
 		"src/B.java:4: error: ';' expected":                   "src/B.java:4 ';' expected",
@@ -96,6 +100,7 @@ func TestDiagnostics(t *testing.T) {
 }
 
 func TestLogProblems(t *testing.T) {
+	t.Parallel()
 	const goal = "[ERROR] Failed to execute goal org.apache.maven.plugins:"
 	for line, want := range map[string]int{
 		goal + "maven-surefire-plugin:3.5.2:test (default-test) on project a: There are test failures.": 0,

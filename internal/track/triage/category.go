@@ -1,9 +1,7 @@
 package triage
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"neuroflake/internal/track/testreport"
 )
@@ -22,29 +20,25 @@ const (
 	Run Category = "run"
 )
 
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 var (
 	syntaxError = lazyPattern(`(?m)^\s*(?:\w+: )?(?:Indentation|Tab|Syntax)Error\b|Transform failed|Parse failure|Failed to parse source|Jest encountered an unexpected token`)
 	timedOut    = lazyPattern(`(?i)timed? ?out|timeout|deadline exceeded|all goroutines are asleep`)
-	assertion   = lazyPattern(`(?im)assert|ComparisonFailure|MultipleFailures|^(?:Error: )?expect(?:ed)?\b|^Failed: DID NOT`)
+	assertion   = lazyPattern(`(?im)` + anyOf(languages.Assertions, `assert`, `^(?:Error: )?expect(?:ed)?\b`, `^Failed: DID NOT`))
 	crashed     = lazyPattern(`(?m)^(?:panic|fatal error): |panicked at |WARNING: DATA RACE`)
 	logError    = lazyPattern(`(?m)^(?:\[ERROR\] |FAILURE: |\* What went wrong|npm (?:ERR!|error) |go: .*(?:rror|cannot|failed|not|disabled)|error(?:\[\w+\])?: |ERROR: |Traceback \(|[\w.]*Error: |.*: (?:command )?not found$|.*: No module named |Killed$)`)
 )
 
 func categoryOf(s *subject) Category {
 	f := s.failure
-	said := f.Type + ": " + f.Message
+	headline := f.Type + ": " + f.Message
 	switch {
-	case s.diagnostic != nil, s.problem != "" && syntaxError().MatchString(said+"\n"+f.Message):
+	case s.diagnostic != nil, s.problem != "" && syntaxError().MatchString(headline+"\n"+f.Message):
 		return Compile
 	case s.problem != "" && f.Type == "":
 		return Run
 	case assertion().MatchString(f.Type), (f.Type == "" || f.Type == "Error" || f.Type == "test failure") && assertion().MatchString(f.Message):
 		return Assertion
-	case timedOut().MatchString(said):
+	case timedOut().MatchString(headline):
 		return Timeout
 	case f.Type == "" && !crashed().MatchString(f.Message):
 		return Assertion
@@ -64,9 +58,9 @@ func logFailure(log string) *testreport.Failure {
 	return &testreport.Failure{Message: strings.ToValidUTF8(text[:min(len(text), maxMessage)], ""), Text: text}
 }
 
-// said returns what a failure says, without the source that runners quote:
+// messageAndCauses returns what a failure says, without the source that runners quote:
 // the type, the message, and the causes that it wraps.
-func said(f *testreport.Failure) string {
+func messageAndCauses(f *testreport.Failure) string {
 	var text strings.Builder
 	text.WriteString(f.Type + ": " + f.Message + "\n")
 	for line := range strings.Lines(f.Text) {

@@ -12,10 +12,10 @@ import (
 	"neuroflake/internal/project/checkout"
 )
 
-// lookBack is how many commits count as the recent past.
+// lookBack is how many commits count as the recent past. It is a judgement.
 const lookBack = 30
 
-// maxComparedLines spares generated and vendored files a comparison token by token.
+// maxComparedLines spares generated and vendored files a comparison token by token. It is a judgement.
 const maxComparedLines = 2000
 
 // change is a commit, or the uncommitted work.
@@ -125,7 +125,8 @@ func (c *change) onlyReleases(file string, h hunk) bool {
 	switch path.Base(file) {
 	case "pom.xml":
 		// A dependency's version looks the same, so only the commit can tell.
-		if pattern = pomVersion(); !strings.HasPrefix(c.subject, "[maven-release-plugin]") {
+		pattern = pomVersion()
+		if !strings.HasPrefix(c.subject, "[maven-release-plugin]") {
 			return false
 		}
 	case "package.json", "gradle.properties":

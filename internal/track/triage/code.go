@@ -11,7 +11,7 @@ import (
 	"neuroflake/internal/track/testreport"
 )
 
-// maxReached bounds the files followed from one test. A test that reaches more depends on everything.
+// maxReached bounds the files followed from one test. A test that reaches more depends on everything. It is a judgement.
 const maxReached = 1500
 
 // code answers questions about a project's files and their recent past.
@@ -45,7 +45,7 @@ func openCode(ctx context.Context, project *checkout.Checkout) (*code, error) {
 		reaches: map[string]*reach{}, compared: map[[2]string]*change{}, traced: map[tracedName]missingName{}}
 	c.all = project.Files(ctx)
 	for _, file := range c.all {
-		if !isProse(file) && !isManifest(file) {
+		if !isProse(file) && !checkout.IsManifest(file) {
 			c.byName[referenceName(file)] = append(c.byName[referenceName(file)], file)
 		}
 	}
@@ -123,7 +123,8 @@ func (c *code) reachOf(start string) *reach {
 		for _, name := range names {
 			for _, file := range c.byName[name] {
 				if !r.files[file] && c.mayUse(queue[0], file) {
-					if r.files[file] = true; checkout.IsCode(file) {
+					r.files[file] = true
+					if checkout.IsCode(file) {
 						queue = append(queue, file)
 					}
 				}
@@ -142,7 +143,7 @@ func (c *code) mayUse(user, file string) bool {
 	if path.Ext(file) == ".go" {
 		return checkout.IsTest(user) && path.Dir(user) == path.Dir(file)
 	}
-	return checkout.IsTest(user) && (!checkout.IsCode(file) || path.Ext(file) == ".java" || !slices.ContainsFunc(c.source(file).lines, testStart().MatchString))
+	return checkout.IsTest(user) && (slices.Contains(languages.InheritedTests, path.Ext(file)) || !c.holdsTests(file))
 }
 
 // covers reports whether a change to a file can affect the test.
@@ -150,7 +151,7 @@ func (r *reach) covers(f *fileChange) bool {
 	switch {
 	case isProse(f.name()):
 		return false
-	case r.everything || r.files[f.path] || isManifest(f.name()):
+	case r.everything || r.files[f.path] || checkout.IsManifest(f.name()):
 		return true
 	case f.old != f.path && f.old != "":
 		return r.words[referenceName(f.old)]

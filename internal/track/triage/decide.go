@@ -3,36 +3,19 @@ package triage
 import (
 	"fmt"
 	"slices"
+
+	"neuroflake/internal/project/checkout"
 )
 
+// These limits are judgements.
 const (
 	// freshAge is how old a change can be and still be suspect, when no pass is known.
 	freshAge = 5
 	// refactoringFiles is how many test files with one missing name show an unfinished refactoring.
 	refactoringFiles = 3
+	// A run of passes shows that a flake is new if its chance is under significantChance, and may be luck above luckyChance.
+	significantChance, luckyChance = 0.05, 0.25
 )
-
-// decision is a leaf of the tree. Its confidence ranks the leaves; it is no measured probability.
-type decision struct {
-	label      Label
-	confidence float64
-	flaky      bool
-	reasons    []string
-}
-
-func leaf(label Label, confidence float64, format string, args ...any) decision {
-	return decision{label: label, confidence: confidence}.because(format, args...)
-}
-
-func (d decision) because(format string, args ...any) decision {
-	d.reasons = append(slices.Clip(d.reasons), fmt.Sprintf(format, args...))
-	return d
-}
-
-func (d decision) asFlaky() decision {
-	d.flaky = true
-	return d
-}
 
 // decide is the root of the tree. The first branch that applies gives the answer.
 func decide(e *evidence) decision {
@@ -52,7 +35,7 @@ func decide(e *evidence) decision {
 	case e.category != Assertion && e.category != Exception && (exitMeaning(e.exitCode) != "" || isCrashCode(e.exitCode)):
 		return decideExitCode(e)
 	case e.category == Run && e.declared.File == "" && !e.inSource:
-		return leaf(Environment, 0.4, "the run failed outside any test (%s), and nothing shows why", e.problem)
+		return unexplainedRun.because("the run failed outside any test (%s), and nothing shows why", e.problem)
 	}
 	return decideByRecency(e)
 }
@@ -70,13 +53,13 @@ func decideIntermittent(e *evidence) decision {
 	if d, began := decideOnset(e); began {
 		return d.because(proof)
 	}
-	d := leaf(Environment, 0.9, "a flake: "+proof)
+	d := provenFlake.because("a flake: " + proof)
 	if e.symptom != nil {
 		return d.because("the message shows that %s", e.symptom.what)
 	}
 	// Without earlier runs, a race that the latest change brought looks like any old flake.
 	if o := e.past.onset; o.justNow && o.cleanRuns == 0 && e.source.age() <= 1 {
-		return leaf(Environment, 0.6, proof).because("but %s changed in %s, and no earlier run shows that it flaked before", e.source[0].file, e.when(e.source))
+		return flakeAfterFreshChange.because(proof).because("but %s changed in %s, and no earlier run shows that it flaked before", e.source[0].file, e.when(e.source))
 	}
 	return d
 }
@@ -88,16 +71,16 @@ func decideOnset(e *evidence) (d decision, applies bool) {
 	switch {
 	case o.cleanRuns == 0 || e.symptom != nil && len(causeOfSymptom(e)) == 0:
 		return d, false
-	case o.unknown && o.chance < 0.05 && !o.justNow:
-		return leaf(Environment, 0.55, "%s, but git cannot show what changed then", began), true
+	case o.unknown && o.chance < significantChance && !o.justNow:
+		return onsetUnknown.because("%s, but git cannot show what changed then", began), true
 	case o.sourceFile == "":
 		return d, false
 	case o.testChanged:
-		return leaf(RealBug, 0.55, "%s, when both the test and %s changed", began, o.sourceFile), true
-	case o.chance > 0.25:
-		return leaf(RealBug, 0.6, "%s, when %s changed; so few passes may have been luck", began, o.sourceFile), true
+		return onsetWithBothChanged.because("%s, when both the test and %s changed", began, o.sourceFile), true
+	case o.chance > luckyChance:
+		return onsetAfterFewPasses.because("%s, when %s changed; so few passes may have been luck", began, o.sourceFile), true
 	}
-	return leaf(RealBug, 0.85, "%s, when %s changed", began, o.sourceFile), true
+	return onsetWithSourceChange.because("%s, when %s changed", began, o.sourceFile), true
 }
 
 func decideKnownFlake(e *evidence) decision {
@@ -106,12 +89,12 @@ func decideKnownFlake(e *evidence) decision {
 	}
 	known := fmt.Sprintf("a known flake: it failed in this way before, at a rate of %s", e.past.stats.Rate())
 	if source := e.suspect(e.source); len(source) > 0 {
-		return leaf(Environment, 0.6, "%s", known).because("but %s changed in %s, and it has not passed since", source[0].file, e.when(source)).asFlaky()
+		return knownFlakeSourceChanged.because("%s", known).because("but %s changed in %s, and it has not passed since", source[0].file, e.when(source)).asFlaky()
 	}
 	if test := e.suspect(e.test()); len(test) > 0 {
-		return leaf(Environment, 0.6, "%s", known).because("but the test changed in %s, and it has not passed since", e.when(test)).asFlaky()
+		return knownFlakeTestChanged.because("%s", known).because("but the test changed in %s, and it has not passed since", e.when(test)).asFlaky()
 	}
-	return leaf(Environment, 0.85, "%s", known).asFlaky()
+	return knownFlakeUnchanged.because("%s", known).asFlaky()
 }
 
 // causeOfSymptom returns the recent edits that could have brought the symptom about.
@@ -122,7 +105,7 @@ func causeOfSymptom(e *evidence) edits {
 // onTopic returns the suspect edits that touch code of the kind that the symptom is about.
 func (e *evidence) onTopic(list edits) edits {
 	return slices.DeleteFunc(slices.Clone(e.suspect(list)), func(one edit) bool {
-		return !isManifest(one.file) && !slices.ContainsFunc(one.hunks, func(h hunk) bool {
+		return !checkout.IsManifest(one.file) && !slices.ContainsFunc(one.hunks, func(h hunk) bool {
 			return slices.ContainsFunc(h.removed, e.symptom.topic.MatchString) || slices.ContainsFunc(h.added, e.symptom.topic.MatchString)
 		})
 	})
@@ -133,46 +116,46 @@ func decideSymptom(e *evidence) decision {
 	causes := causeOfSymptom(e)
 	switch {
 	case len(causes) == 0 && e.changes == nil:
-		return leaf(Environment, 0.75, "%s", shows)
+		return symptomWithoutGit.because("%s", shows)
 	case len(causes) == 0:
-		return leaf(Environment, 0.9, "%s", shows).because("no recent change bears on that")
+		return symptomAlone.because("%s", shows).because("no recent change bears on that")
 	case len(e.test()) > 0 && e.test().age() == causes.age() && e.source.age() != causes.age():
-		return leaf(TestBug, 0.5, "%s", shows).because("but the test changed in a way that can cause that, in %s", e.when(causes))
+		return symptomFromTest.because("%s", shows).because("but the test changed in a way that can cause that, in %s", e.when(causes))
 	case len(e.onTopic(e.onPath)) > 0:
-		return leaf(RealBug, 0.7, "%s", shows).because("but the very function that failed changed in a way that can cause that, in %s", e.when(e.onTopic(e.onPath)))
+		return symptomFromFailingFunction.because("%s", shows).because("but the very function that failed changed in a way that can cause that, in %s", e.when(e.onTopic(e.onPath)))
 	}
-	return leaf(RealBug, 0.6, "%s", shows).because("but %s changed in a way that can cause that, in %s", causes[0].file, e.when(causes))
+	return symptomFromSource.because("%s", shows).because("but %s changed in a way that can cause that, in %s", causes[0].file, e.when(causes))
 }
 
 func decideExitCode(e *evidence) decision {
 	code := e.exitCode
 	if isCrashCode(code) {
-		return leaf(RealBug, 0.7, "the process crashed with exit code %d", code)
+		return processCrashed.because("the process crashed with exit code %d", code)
 	}
 	// A loop that never ends, or that eats memory, gets its runner stopped too.
-	if source := e.suspect(e.source).upTo(1); len(source) > 0 && code != 126 && code != 127 {
-		return leaf(Environment, 0.6, "exit code %d: %s", code, exitMeaning(code)).because("but %s changed in %s", source[0].file, e.when(source))
+	if source := e.suspect(e.source).upTo(1); len(source) > 0 && !isNotStartedCode(code) {
+		return stoppedAfterSourceChange.because("exit code %d: %s", code, exitMeaning(code)).because("but %s changed in %s", source[0].file, e.when(source))
 	}
-	return leaf(Environment, 0.8, "exit code %d: %s", code, exitMeaning(code))
+	return stoppedFromOutside.because("exit code %d: %s", code, exitMeaning(code))
 }
 
 func decideCompile(e *evidence) decision {
 	switch test := e.test(); {
 	case e.inSource:
-		return leaf(RealBug, 0.95, "the source file %s does not compile", e.site.File)
+		return sourceDoesNotCompile.because("the source file %s does not compile", e.site.File)
 	case e.site.File == "":
-		return leaf(RealBug, 0.5, "something does not compile, and the message does not say what")
+		return unplacedCompileError.because("something does not compile, and the message does not say what")
 	case e.diagnostic == nil && len(e.source) > 0 && e.source.age() < test.age():
 		// A script's parser may name the file that imports the broken one.
-		return leaf(RealBug, 0.8, "a script does not parse, and %s changed after the test, in %s", e.source[0].file, e.when(e.source))
+		return scriptBrokenBySource.because("a script does not parse, and %s changed after the test, in %s", e.source[0].file, e.when(e.source))
 	case e.diagnostic == nil && len(e.suspect(e.source)) > 0 && e.site.Line == 0 && e.source.age() == test.age():
-		return leaf(RealBug, 0.5, "a script does not parse, and both the test and %s changed", e.source[0].file)
+		return scriptBrokenByEither.because("a script does not parse, and both the test and %s changed", e.source[0].file)
 	case e.diagnostic == nil || isSyntaxMessage().MatchString(e.diagnostic.Message):
-		return leaf(TestBug, 0.9, "the test file %s does not parse", e.site.File)
+		return testDoesNotParse.because("the test file %s does not parse", e.site.File)
 	case len(test) > 0 && len(e.suspect(e.source).upTo(test.age())) == 0:
-		return leaf(TestBug, 0.85, "the test does not compile, and changed in %s, after the source", e.when(test))
+		return changedTestDoesNotCompile.because("the test does not compile, and changed in %s, after the source", e.when(test))
 	}
-	return leaf(TestBug, 0.6, "the test does not compile against the source, and either may be wrong")
+	return testDoesNotFitSource.because("the test does not compile against the source, and either may be wrong")
 }
 
 var isSyntaxMessage = lazyPattern(`(?i)syntax error|^expected |^missing '|expected$|illegal (?:start|character)|unclosed|end of file|not a statement|delimiter|TS1\d\d\d:|not used`)

@@ -1,6 +1,7 @@
 package triage
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -31,38 +32,32 @@ func decideUnchanged(e *evidence) decision {
 	}
 	switch elsewhere := e.suspect(e.elsewhere); {
 	case e.raisedInSource() && e.category == Exception && e.past.window == never:
-		return leaf(RealBug, 0.7, "the source raised the error, in %s", e.site.File).because("%s", nothing)
+		return unchangedSourceRaised.because("the source raised the error, in %s", e.site.File).because("%s", nothing)
 	case len(elsewhere) > 0:
-		return leaf(RealBug, 0.6, "%s, but %s did, in %s", nothing, elsewhere[0].file, e.when(elsewhere))
+		return changedElsewhere.because("%s, but %s did, in %s", nothing, elsewhere[0].file, e.when(elsewhere))
 	case e.past.window != never:
-		return leaf(Environment, 0.55, "it passed before, and %s", nothing)
+		return passedBeforeUnchanged.because("it passed before, and %s", nothing)
 	}
-	return leaf(RealBug, 0.5, "%s", nothing)
+	return nothingChanged.because("%s", nothing)
 }
 
 func decideSourceChanged(e *evidence) decision {
-	d := leaf(RealBug, 0.85, "%s changed in %s, and the test has not changed since", e.source[0].file, e.when(e.source))
+	changed := fmt.Sprintf("%s changed in %s, and the test has not changed since", e.source[0].file, e.when(e.source))
 	switch old, now := replacedValue(e); {
 	case redeclared(e) != "":
-		d.confidence = 0.55
-		return d.because("the change gave %s other parameters, and the test may still pass the old ones", redeclared(e))
+		return parametersChanged.because("%s", changed).because("the change gave %s other parameters, and the test may still pass the old ones", redeclared(e))
 	case e.raisedInSource() && len(e.onPath) > 0:
-		d.confidence = 0.95
-		return d.because("the error arose in %s, on a path through changed code", e.site.File)
+		return changedSourceRaised.because("%s", changed).because("the error arose in %s, on a path through changed code", e.site.File)
 	case old != "":
-		d.confidence = 0.55
-		return d.because("the change replaced %s, which the test expects, with %s, and that may be meant", old, now)
+		return expectedValueReplaced.because("%s", changed).because("the change replaced %s, which the test expects, with %s, and that may be meant", old, now)
 	case len(e.suspect(e.source)) == 0:
-		d.confidence = 0.6
-		return d.because("but that was %d commits ago", e.source.age()-1)
+		return sourceChangedLongAgo.because("%s", changed).because("but that was %d commits ago", e.source.age()-1)
 	case len(e.suspect(e.assertion)) > 0 && e.past.window != never:
-		d.confidence = 0.6
-		return d.because("but the failing assertion also changed since the last pass, in %s", e.when(e.assertion))
+		return assertionChangedToo.because("%s", changed).because("but the failing assertion also changed since the last pass, in %s", e.when(e.assertion))
 	case e.past.window != never:
-		d.confidence = 0.9
-		return d.because("it passed before that")
+		return sourceChangedSincePass.because("%s", changed).because("it passed before that")
 	}
-	return d
+	return sourceChanged.because("%s", changed)
 }
 
 // redeclared finds a function that the failing line calls and whose parameters
@@ -116,11 +111,11 @@ func decideBothChanged(e *evidence) decision {
 	both := "both the test and " + e.source[0].file + " changed in " + e.when(e.source)
 	switch {
 	case e.raisedInSource() && len(e.onPath) > 0:
-		return leaf(RealBug, 0.75, "%s", both).because("the error arose in %s, on a path through changed code", e.site.File)
+		return bothChangedSourceRaised.because("%s", both).because("the error arose in %s, on a path through changed code", e.site.File)
 	case e.testLine != "" && e.body.age() > e.source.age():
-		return leaf(RealBug, 0.7, "%s", both).because("but the test's own lines, and the failing assertion, did not")
+		return onlyFixturesChangedToo.because("%s", both).because("but the test's own lines, and the failing assertion, did not")
 	}
-	return leaf(RealBug, 0.5, "%s", both)
+	return bothChanged.because("%s", both)
 }
 
 func decideTestChanged(e *evidence) decision {
@@ -131,17 +126,17 @@ func decideTestChanged(e *evidence) decision {
 	}
 	switch source := e.suspect(e.source); {
 	case len(source) > 0 && (e.past.window != never || !slices.ContainsFunc(test, func(one edit) bool { return one.age == source.age() })):
-		return leaf(RealBug, 0.5, "%s", changed).because("but %s changed shortly before, in %s, and no pass is known in between", source[0].file, e.when(source))
+		return sourceChangedJustBefore.because("%s", changed).because("but %s changed shortly before, in %s, and no pass is known in between", source[0].file, e.when(source))
 	case len(e.suspect(test)) == 0:
-		return leaf(TestBug, 0.55, "%s, which was %d commits ago", changed, test.age()-1)
+		return testChangedLongAgo.because("%s, which was %d commits ago", changed, test.age()-1)
 	case test[0].onlyAdds:
-		return leaf(TestBug, 0.5, "%s, and the check is new: it may be wrong, or have found a bug", changed)
+		return newCheck.because("%s, and the check is new: it may be wrong, or have found a bug", changed)
 	case e.raisedInSource():
-		return leaf(TestBug, 0.55, "%s", changed).because("but the source raised the error, in %s", e.site.File)
+		return testChangedSourceRaised.because("%s", changed).because("but the source raised the error, in %s", e.site.File)
 	case len(e.elsewhere.upTo(test.age())) > 0:
-		return leaf(TestBug, 0.65, "%s", changed).because("but %s changed too, and the test may reach it indirectly", e.elsewhere[0].file)
+		return testAndElsewhereChanged.because("%s", changed).because("but %s changed too, and the test may reach it indirectly", e.elsewhere[0].file)
 	case e.assertion.age() == test.age():
-		return leaf(TestBug, 0.85, "%s, and the source that it uses did not", changed)
+		return assertionChanged.because("%s, and the source that it uses did not", changed)
 	}
-	return leaf(TestBug, 0.75, "%s, and the source that it uses did not", changed)
+	return testChanged.because("%s, and the source that it uses did not", changed)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
 	"neuroflake/internal/track/testreport"
@@ -44,14 +45,14 @@ var mentionedFile = lazyPattern(`[\w./\\@-]+\.(?:py|[cm]?[jt]sx?)\b`)
 
 func (c *code) gather(s *subject, record *history.Record, origin checkout.Origin, exitCode int) *evidence {
 	e := &evidence{subject: s, category: categoryOf(s), exitCode: exitCode, changes: c.changes}
-	if strings.Contains(s.key.ID, "#") {
+	if core.IsID(s.key.ID) {
 		e.declared = c.project.Declaration(c.ctx, s.key.ID, checkout.Place{Module: s.key.Module, File: s.file})
 	}
 	frames := c.place(e)
 	inTest := c.testFrame(e, frames)
 	e.past = c.readPast(e, record, origin)
 	c.measureEdits(e, frames, inTest)
-	text := said(s.failure)
+	text := messageAndCauses(s.failure)
 	e.missing = c.findMissing(e, text)
 	// A test that quotes the symptom is about it.
 	if symptom, words := findSymptom(text); symptom != nil && !c.quotes(e, words) {
@@ -79,7 +80,8 @@ func (c *code) place(e *evidence) []testreport.Frame {
 	} else if e.diagnostic != nil {
 		e.site = e.diagnostic.Frame
 	}
-	if e.inSource = e.site.File != "" && !c.inTests(e.site.File, e.site.Line); e.site.File == "" {
+	e.inSource = e.site.File != "" && !c.inTests(e.site.File, e.site.Line)
+	if e.site.File == "" {
 		e.site.File, e.site.Line = e.declared.File, e.declared.Line
 	}
 	return frames

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 )
 
@@ -19,8 +19,8 @@ type missingName struct {
 	// lost is the edit that took the name away or changed its signature, and successor its new name.
 	lost      edits
 	successor string
-	// resigned is true when the name is still there, with other parameters.
-	resigned bool
+	// hasNewSignature is true when the name is still there, with other parameters.
+	hasNewSignature bool
 	// deliberate is true when the change that removed it also removed a use, or says so.
 	deliberate bool
 	// inTests is true when a test's helper, and not the source, lost it.
@@ -34,29 +34,10 @@ type missingName struct {
 	local bool
 }
 
-func alternatives(patterns ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) })
-}
-
 var (
-	missingModule = alternatives(
-		`No module named '?([\w.]+)`,
-		`Cannot find (?:module|package) '([^']+)'`, `Failed to (?:resolve import "|load url )([^"\s]+)`,
-		`no required module provides package ([^\s;]+)`, `package (\S+) is not in (?:std|GOROOT)`, `providing package ([^\s;:]+)`, `missing go.sum entry for module providing package (\S+)`,
-		`package ([\w.]+) does not exist`, `(?:NoClassDefFoundError|ClassNotFoundException): ([\w./$]+)(?m:$)`,
-		"can't find crate for `(\\w+)`", "use of (?:undeclared crate or module|unresolved module or unlinked crate) `(\\w+)`")
-	missingSymbol = alternatives(
-		`symbol ?: (?:method|class|variable|static) ([\w$]+)`, `NoSuch(?:Method|Field)(?:Error|Exception): '?(?:\S+ )?(?:[\w$]+\.)*([\w$]+)`, `Unresolved reference:? '?(\w+)`,
-		`undefined: (?:\w+\.)?(\w+)`, `has no field or method (\w+)`, `unknown field (\w+)`,
-		`name '(\w+)' is not defined`, `cannot import name '(\w+)'`, `(?:module '[\w.]+'|type object '\w+'|'(?:[A-Z]\w*)' object) has no attribute '(\w+)'`,
-		`does not have the attribute '(\w+)'`, `fixture '(\w+)' not found`,
-		`([\w$]+)\)? is not (?:a function|a constructor|defined)`, `does not provide an export named '([\w$]+)'`, `has no exported member(?: named)? '([\w$]+)'`,
-		`Property '([\w$]+)' does not exist`, `Cannot find name '([\w$]+)'`,
-		"cannot find [\\w, ]+ `(\\w+)`", "no [\\w ]+ named `(\\w+)`", "no field `(\\w+)`", "unresolved import `(?:\\w+::)*(\\w+)`")
-	wrongArguments = alternatives(
-		`(?:not enough|too many) arguments in call to (?:\S*\.)?(\w+)`, `in argument to (?:\S*\.)?(\w+)`, `assignment mismatch: .* but (?:\S*\.)?(\w+) returns`,
-		`(?:method|constructor) ([\w$]+) in \w+ \S+ cannot be applied`, `no suitable (?:method|constructor) found for ([\w$]+)`,
-		`(\w+)\(\) (?:missing \d+ required|takes .* but|got an unexpected keyword)`)
+	missingModule  = lazyPattern(anyOf(languages.MissingModule))
+	missingSymbol  = lazyPattern(anyOf(languages.MissingSymbol))
+	wrongArguments = lazyPattern(anyOf(languages.WrongArguments))
 )
 
 func firstGroup(pattern *regexp.Regexp, text string) string {
@@ -83,7 +64,8 @@ func (c *code) findMissing(e *evidence, text string) missingName {
 		candidates = wordPattern().FindAllString(e.testLine, -1)
 	}
 	for _, name := range candidates {
-		if m := c.remember(tracedName{name, e.past.window, "signature"}, func() missingName { return c.traceSymbol(name, e.past.window, true) }); m.resigned {
+		m := c.remember(tracedName{name, e.past.window, "signature"}, func() missingName { return c.traceSymbol(name, e.past.window, true) })
+		if m.hasNewSignature {
 			return m
 		}
 	}
@@ -127,7 +109,7 @@ func (c *code) traceSymbol(name string, window int, wantSignature bool) missingN
 			if at < 0 || slices.Contains(now, name) != wantSignature {
 				continue
 			}
-			m.lost, m.resigned, m.inTests = edits{{age: age, file: f.name()}}, wantSignature, c.inTests(f.name(), h.newStart)
+			m.lost, m.hasNewSignature, m.inTests = edits{{age: age, file: f.name()}}, wantSignature, c.inTests(f.name(), h.newStart)
 			if len(now) == len(old) && !wantSignature && !slices.Contains(old, now[at]) {
 				m.successor = now[at]
 			}
@@ -195,8 +177,7 @@ func countMissingNames(all []*evidence) {
 			if files[name] == nil {
 				files[name] = map[string]bool{}
 			}
-			container, _, _ := strings.Cut(e.key.ID, "#")
-			files[name][cmp.Or(e.site.File, container)] = true
+			files[name][cmp.Or(e.site.File, core.ContainerOf(e.key.ID))] = true
 		}
 	}
 	lists := map[string][]string{}

@@ -31,7 +31,7 @@ func (c *code) traceModule(module string, window int) missingName {
 		holds := func(line string) bool { return mentionsModule(line, last) }
 		for _, h := range f.hunks {
 			added, removed := slices.ContainsFunc(h.added, holds), slices.ContainsFunc(h.removed, holds)
-			if added && !removed && checkout.IsCode(f.name()) || removed && !added && isManifest(f.name()) {
+			if added && !removed && checkout.IsCode(f.name()) || removed && !added && checkout.IsManifest(f.name()) {
 				m.imported = append(m.imported, edit{age: age, file: f.name()})
 			}
 		}
@@ -39,7 +39,7 @@ func (c *code) traceModule(module string, window int) missingName {
 	})
 	m.local = m.lost != nil || c.isOwnModule(module, stem)
 	m.declared = !m.local && slices.ContainsFunc(c.all, func(file string) bool {
-		return isManifest(file) && strings.Contains(normalPackage(c.project.Read(file)), normalPackage(packageOf(module)))
+		return checkout.IsManifest(file) && strings.Contains(normalPackage(c.project.Read(file)), normalPackage(packageOf(module)))
 	})
 	return m
 }
@@ -60,7 +60,7 @@ func packageOf(module string) string {
 		return path.Join(parts[:min(len(parts), 3)]...)
 	}
 	parts = strings.FieldsFunc(module+".", func(r rune) bool { return r == '.' || r == '/' })
-	if len(parts) > 2 && slices.Contains([]string{"org", "com", "io", "net"}, parts[0]) {
+	if len(parts) > 2 && slices.Contains(languages.DomainPrefixes, parts[0]) {
 		return strings.Join(parts[:2], ".")
 	}
 	return append(parts, module)[0]

@@ -116,7 +116,8 @@ func (c *code) blameOnset(o *onset, testFile string, clean []history.Tally, to s
 		last--
 	}
 	between := c.compare(clean[last].Revision.Commit, to)
-	if o.unknown = between == nil; o.unknown {
+	if between == nil {
+		o.unknown = true
 		return
 	}
 	around := c.editsAround(testFile, []*change{between})
@@ -135,7 +136,9 @@ var commitID = lazyPattern(`^[0-9a-f]{7,64}$`)
 // compare returns the difference between two commits, or nil if git cannot tell.
 func (c *code) compare(from, to string) *change {
 	key := [2]string{from, to}
-	if _, known := c.compared[key]; !known && c.changes != nil && commitID().MatchString(from) && (to == "" || commitID().MatchString(to)) {
+	_, known := c.compared[key]
+	areCommits := commitID().MatchString(from) && (to == "" || commitID().MatchString(to))
+	if !known && c.changes != nil && areCommits {
 		c.compared[key] = nil
 		if changes, err := gitDiff(c.ctx, c.project, "diff", strings.Fields(from+" "+to)...); err == nil {
 			c.compared[key] = changes[0]

@@ -110,7 +110,8 @@ func (c *code) isUnused(h hunk, r *reach) bool {
 		if strings.TrimSpace(text) == "" {
 			continue
 		}
-		if name := defined(text); !testStart().MatchString(text) && (name == "" || isCalledImplicitly(name) || c.usesInReach(r, name) > 1) {
+		name := defined(text)
+		if !testStart().MatchString(text) && (name == "" || isCalledImplicitly(name) || c.usesInReach(r, name) > 1) {
 			return false
 		}
 		line = blockAt(h.added, line).last
@@ -120,8 +121,7 @@ func (c *code) isUnused(h hunk, r *reach) bool {
 
 // isCalledImplicitly recognises the functions that a language or a framework calls.
 func isCalledImplicitly(name string) bool {
-	return strings.HasPrefix(name, "__") || slices.Contains([]string{"init", "equals", "hashCode", "toString", "compareTo", "String", "Error",
-		"MarshalJSON", "UnmarshalJSON", "toJSON", "setUp", "tearDown", "constructor"}, name)
+	return strings.HasPrefix(name, "__") || slices.Contains(languages.CalledImplicitly, name)
 }
 
 // usesInReach counts the lines that hold a name.
@@ -160,7 +160,8 @@ func (c *code) editsAround(testFile string, changes []*change) reachEdits {
 			if len(hunks) == 0 && len(f.hunks) > 0 || isProse(f.name()) {
 				continue
 			}
-			switch e, isTest := (edit{age: age, file: f.name(), hunks: hunks}), checkout.IsTest(f.name()); {
+			e, isTest := edit{age: age, file: f.name(), hunks: hunks}, checkout.IsTest(f.name())
+			switch {
 			case isTest && r.covers(f) && f.path != testFile && !c.holdsTests(f.path):
 				around.helpers = append(around.helpers, e)
 			case !isTest && r.covers(f):

@@ -8,17 +8,17 @@ import (
 	"neuroflake/internal/project/checkout"
 )
 
-// This file is all that triage knows of languages. It reads lines, not syntax
-// trees, because it sees diffs and files that do not compile.
+// Triage reads lines, not syntax trees, because it sees diffs and files that do not compile.
 
 var (
-	tokenPattern   = lazyPattern(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\x60[^\x60]*\x60|//|/\*.*?\*/|\d[\w.]*|[\w$]+|\S`)
-	wordPattern    = lazyPattern(`[A-Za-z_$][\w$]*`)
-	testStart      = lazyPattern(`^\s*(?:(?:async )?def test|func (?:\(.*\) )?(?:Test|Example|Fuzz)|@(?:Parameterized|Repeated)?Test\b|(?:it|test)(?:\.\w+)*[(\x60]|#\[(?:\w+::)?test)`)
-	definitionLine = lazyPattern(`^\s*(?:(?:export|default|async|pub(?:\(\w+\))?|public|protected|private|static|final|abstract|synchronized|unsafe) )*` +
-		`(?:(?:func(?: \(.*?\))?|def|function\*?|fn|fun|class|interface|enum|struct|trait|record|type|mod) ([\w$]+)|` +
-		`(?:[\w$.<>\[\],?]+ )*([\w$]+)\(.*\)(?: throws [\w., ]+|: [^=]+)? ?\{\s*\}?$)|` +
-		`^(?:(?:export |pub )?(?:const|let|var|static) |(?:module\.)?exports\.|\s+(?:public|static|protected) [\w<>\[\], ]* )?([\w$]+)(?::? [\w\[\].*&]+)? ?=[^=]`)
+	tokenPattern = lazyPattern(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\x60[^\x60]*\x60|//|/\*.*?\*/|\d[\w.]*|[\w$]+|\S`)
+	wordPattern  = lazyPattern(`[A-Za-z_$][\w$]*`)
+	testStart    = lazyPattern(`^\s*` + anyOf(languages.TestStarts))
+	// definitionLine captures the name after a keyword, that of a method, or that of a constant.
+	definitionLine = lazyPattern(`^\s*(?:` + anyOf(languages.Modifiers) + ` )*` +
+		`(?:` + anyOf(languages.Declarers) + ` ([\w$]+)|` +
+		`(?:[\w$.<>\[\],?]+ )*([\w$]+)\(.*\)` + anyOf(languages.SignatureEnds) + `? ?\{\s*\}?$)|` +
+		`^(?:(?:export |pub )?(?:const|let|var|static) |(?:module\.)?exports\.|\s+` + anyOf(languages.FieldModifiers) + ` [\w<>\[\], ]* )?([\w$]+)(?::? [\w\[\].*&]+)? ?=[^=]`)
 )
 
 // tokens splits a line of a file, without its comments.
@@ -62,12 +62,10 @@ func defined(line string) string {
 	if match == nil {
 		return ""
 	}
-	switch name := match[1] + match[2] + match[3]; name {
-	case "if", "for", "while", "switch", "catch", "func", "function", "synchronized", "try":
-		return ""
-	default:
+	if name := match[1] + match[2] + match[3]; !slices.Contains(languages.Statements, name) {
 		return name
 	}
+	return ""
 }
 
 func definedIn(lines []string) []string {
@@ -80,18 +78,18 @@ func definedIn(lines []string) []string {
 	return names
 }
 
-// span is a range of lines, counted from 1, with both ends.
-type span struct{ first, last int }
+// lineRange is a range of lines, counted from 1, with both ends.
+type lineRange struct{ first, last int }
 
-func (s span) has(line int) bool { return s.first <= line && line <= s.last }
+func (s lineRange) has(line int) bool { return s.first <= line && line <= s.last }
 
 // blockAt returns the declaration that starts on a line, with the annotations above it.
-func blockAt(lines []string, line int) span {
+func blockAt(lines []string, line int) lineRange {
 	isAnnotation := func(text string) bool {
 		text = strings.TrimSpace(text)
 		return strings.HasPrefix(text, "@") && !strings.HasSuffix(text, "{") || strings.HasPrefix(text, "#[")
 	}
-	block, indent := span{line, line}, indentation(lines[line-1])
+	block, indent := lineRange{line, line}, indentation(lines[line-1])
 	for block.first > 1 && isAnnotation(lines[block.first-2]) {
 		block.first--
 	}
@@ -112,7 +110,7 @@ func blockAt(lines []string, line int) span {
 }
 
 // enclosing returns the innermost declaration around a line, or just the line.
-func enclosing(lines []string, line int) span {
+func enclosing(lines []string, line int) lineRange {
 	for start := min(line, len(lines)); start >= 1; start-- {
 		if defined(lines[start-1]) != "" || testStart().MatchString(lines[start-1]) {
 			if block := blockAt(lines, start); block.has(line) {
@@ -120,13 +118,13 @@ func enclosing(lines []string, line int) span {
 			}
 		}
 	}
-	return span{line, line}
+	return lineRange{line, line}
 }
 
 // statementAt returns the lines of the assertion that failed on a line. In Go
 // that is the condition around the call that complains.
-func statementAt(lines []string, line int) span {
-	s := span{line, line}
+func statementAt(lines []string, line int) lineRange {
+	s := lineRange{line, line}
 	if line > len(lines) {
 		return s
 	}
@@ -140,12 +138,6 @@ func statementAt(lines []string, line int) span {
 }
 
 func isLiteral(token string) bool { return strings.ContainsAny(token[:1], "\"'`0123456789") }
-
-func isManifest(file string) bool {
-	name := path.Base(file)
-	return strings.HasPrefix(name, "requirements") && strings.HasSuffix(name, ".txt") || slices.Contains([]string{"pom.xml", "build.gradle", "build.gradle.kts",
-		"libs.versions.toml", "go.mod", "package.json", "package-lock.json", "yarn.lock", "pnpm-lock.yaml", "pyproject.toml", "setup.py", "setup.cfg", "Cargo.toml", "Cargo.lock"}, name)
-}
 
 // isProse reports whether a file is of a kind that no program reads.
 func isProse(file string) bool {

@@ -29,9 +29,6 @@ const (
 // Labels returns the labels.
 func Labels() []Label { return []Label{RealBug, TestBug, Environment, Uncertain} }
 
-// threshold is the confidence below which a label becomes Uncertain.
-const threshold = 0.7
-
 // Failure is one triaged failure.
 type Failure struct {
 	// ID is a test's. For a failure outside any test it is the file, package or report concerned.

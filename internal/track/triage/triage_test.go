@@ -131,6 +131,7 @@ func (s *scene) triage(failure string, rerun RerunFunc) Failure {
 }
 
 func TestTree(t *testing.T) {
+	t.Parallel()
 	tenPasses := make([]string, 10)
 	for name, c := range map[string]struct {
 		setUp   func(s *scene)
@@ -203,6 +204,7 @@ func TestTree(t *testing.T) {
 }
 
 func TestARerunSettlesADoubt(t *testing.T) {
+	t.Parallel()
 	rerun := func(failure *testreport.Failure, err error) RerunFunc {
 		return func(context.Context, string, string) (*testreport.Failure, error) { return failure, err }
 	}
@@ -219,6 +221,7 @@ func TestARerunSettlesADoubt(t *testing.T) {
 }
 
 func TestOtherLanguages(t *testing.T) {
+	t.Parallel()
 	const rust = "pub fn total() -> i32 {\n    10 * 3\n}\n\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn totals() {\n        assert_eq!(super::total(), 30);\n    }\n}\n"
 	const cargoLog = "     Running unittests src/lib.rs (target/debug/deps/cart-0123456789abcdef)\n---- tests::totals stdout ----\n" +
 		"thread 'tests::totals' panicked at src/lib.rs:9:9:\nassertion `left == right` failed\n\nfailures:\n"

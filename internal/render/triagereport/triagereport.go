@@ -1,4 +1,5 @@
-package triage
+// Package triagereport writes the result of a triage for people and for hooks.
+package triagereport
 
 import (
 	"bufio"
@@ -8,25 +9,28 @@ import (
 
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/triage"
 )
 
-func (f *Failure) name() string { return history.Key{ID: f.ID, Case: f.Case, Module: f.Module}.Name() }
+func name(f triage.Failure) string {
+	return history.Key{ID: f.ID, Case: f.Case, Module: f.Module}.Name()
+}
 
-func (f *Failure) advice() string {
+func advice(f triage.Failure) string {
 	switch {
-	case f.Label == RealBug:
+	case f.Label == triage.RealBug:
 		return "fix the code"
-	case f.Label == TestBug:
+	case f.Label == triage.TestBug:
 		return "fix the test"
-	case f.Label == Environment && f.Flaky:
+	case f.Label == triage.Environment && f.Flaky:
 		return "flaky; edit neither"
-	case f.Label == Environment:
+	case f.Label == triage.Environment:
 		return "edit neither"
 	}
 	return "look before editing; perhaps " + string(f.Leaning)
 }
 
-func (f *Failure) place() string {
+func place(f triage.Failure) string {
 	if f.Line == 0 {
 		return f.File
 	}
@@ -34,11 +38,11 @@ func (f *Failure) place() string {
 }
 
 // WriteText writes the document for people.
-func (d *Document) WriteText(w io.Writer) error {
+func WriteText(w io.Writer, d *triage.Document) error {
 	out := bufio.NewWriter(w)
 	for _, f := range d.Failures {
-		fmt.Fprintf(out, "%s %.2f (%s)  %s\n", f.Label, f.Confidence, f.advice(), plaintext.Line(f.name()))
-		fmt.Fprintf(out, "    %s\n", plaintext.Line(strings.TrimPrefix(f.place()+": "+f.Message, ": ")))
+		fmt.Fprintf(out, "%s %.2f (%s)  %s\n", f.Label, f.Confidence, advice(f), plaintext.Line(name(f)))
+		fmt.Fprintf(out, "    %s\n", plaintext.Line(strings.TrimPrefix(place(f)+": "+f.Message, ": ")))
 		for _, reason := range f.Reasons {
 			fmt.Fprintf(out, "    - %s\n", plaintext.Line(reason))
 		}
@@ -48,16 +52,16 @@ func (d *Document) WriteText(w io.Writer) error {
 		fmt.Fprintln(out)
 	}
 	fmt.Fprintf(out, "Failures: %d (%d real_bug, %d test_bug, %d environment, %d uncertain).\n",
-		len(d.Failures), d.Summary[RealBug], d.Summary[TestBug], d.Summary[Environment], d.Summary[Uncertain])
+		len(d.Failures), d.Summary[triage.RealBug], d.Summary[triage.TestBug], d.Summary[triage.Environment], d.Summary[triage.Uncertain])
 	return out.Flush()
 }
 
 // WriteLines writes exactly one line for each failure, with fields separated by
 // tabs: label, confidence, id, place, advice, reasons, message, and any raw text, quoted.
-func (d *Document) WriteLines(w io.Writer) error {
+func WriteLines(w io.Writer, d *triage.Document) error {
 	out := bufio.NewWriter(w)
 	for _, f := range d.Failures {
-		fields := []string{string(f.Label), fmt.Sprintf("%.2f", f.Confidence), f.name(), f.place(), f.advice(), strings.Join(f.Reasons, "; "), f.Message}
+		fields := []string{string(f.Label), fmt.Sprintf("%.2f", f.Confidence), name(f), place(f), advice(f), strings.Join(f.Reasons, "; "), f.Message}
 		if f.Raw != "" {
 			fields = append(fields, fmt.Sprintf("%q", f.Raw))
 		}

@@ -1,0 +1,68 @@
+package app
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/project/checkout"
+	"neuroflake/internal/track/quarantine"
+	"neuroflake/internal/track/testreport"
+)
+
+// QuarantineGateOptions says which run to judge, in the working folder's checkout.
+type QuarantineGateOptions struct {
+	// File names another quarantine file than the project's own.
+	File string
+	// Reports are files, folders, patterns, or "-" for Stdin.
+	Reports []string
+	Stdin   io.Reader
+	Logs    []string
+	// ExitCode is the runner's, or 0 if it is unknown.
+	ExitCode int
+	Module   string
+	MinTests int
+	// AllowRetried accepts a test whose last attempt passed, quarantined or not.
+	AllowRetried bool
+	History      HistorySource
+	Warn         Warn
+}
+
+// QuarantineGate decides whether a run's only failures are quarantined ones.
+// A report or a log that cannot be read is no error: it blocks.
+func QuarantineGate(ctx context.Context, o QuarantineGateOptions) (*quarantine.Decision, error) {
+	project, err := checkout.Open(ctx, ".")
+	if err != nil {
+		return nil, err
+	}
+	list, err := quarantine.Load(o.File)
+	if err != nil {
+		return nil, err
+	}
+	records, err := o.History.Lookup(ctx, ".", list.Tests())
+	if err != nil {
+		return nil, err
+	}
+	gate := &quarantine.Gate{List: list, Project: project, Records: records, Now: time.Now(),
+		Module: o.Module, MinTests: o.MinTests, ExitCode: o.ExitCode, AllowRetried: o.AllowRetried}
+	files := testreport.Find(o.Reports)
+	for report, err := range files.Reports(o.Stdin) {
+		if err != nil {
+			gate.Block("", err.Error())
+		} else {
+			gate.Add(ctx, report)
+		}
+	}
+	warnOfIgnoredFiles(o.Warn, files)
+	for _, path := range o.Logs {
+		log, err := textfile.Read(path, maxLogBytes)
+		if err != nil {
+			gate.Block("", err.Error())
+		}
+		for _, problem := range testreport.LogProblems(string(log)) {
+			gate.Block(path, problem.String())
+		}
+	}
+	return gate.Decide(), nil
+}
