@@ -7,9 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
+)
+
+// The user's umask takes from these what it wants.
+const (
+	newFileMode   = 0o666
+	newFolderMode = 0o777
 )
 
 // WriteBytes replaces the file at path with content.
@@ -21,49 +26,47 @@ func WriteBytes(path string, content []byte) error {
 }
 
 // Write replaces the file at path with what fill writes, creating its folder if needed.
-// It follows a symbolic link and keeps an existing file's permissions.
+// It follows symbolic links, and keeps an existing file's permissions.
+// A device, a pipe or an open descriptor such as /dev/stdout cannot be replaced, and is written to.
 func Write(path string, fill func(io.Writer) error) error {
-	if err := replace(path, fill); err != nil {
+	if err := write(path, fill); err != nil {
 		return fmt.Errorf("write %s: %w", path, err)
 	}
 	return nil
 }
 
-func replace(path string, fill func(io.Writer) error) error {
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(path); err == nil {
-		if !info.Mode().IsRegular() {
-			return writeInPlace(path, fill)
-		}
-		mode = info.Mode().Perm()
-	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), ".draft-*")
+func write(path string, fill func(io.Writer) error) error {
+	path, err := followLinks(path)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(buffered(draft, fill), draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	return os.Rename(draft.Name(), path)
-}
-
-// writeInPlace serves devices and pipes, such as /dev/stdout, which a rename would destroy.
-func writeInPlace(path string, fill func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	stream, err := openStream(path)
 	if err != nil {
 		return err
 	}
-	return errors.Join(buffered(file, fill), file.Close())
+	if stream != nil {
+		return errors.Join(buffered(stream, fill), stream.Close())
+	}
+	drafts, remove, err := DraftFolder(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer remove()
+	return replace(path, drafts, fill)
 }
 
-func buffered(file *os.File, fill func(io.Writer) error) error {
+// openStream returns nil for a path that a rename can replace.
+func openStream(path string) (*os.File, error) {
+	if descriptor, isOpen := descriptorOf(path); isOpen {
+		return duplicate(descriptor, path)
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return os.OpenFile(path, os.O_WRONLY, 0)
+	}
+	return nil, nil
+}
+
+func buffered(file io.Writer, fill func(io.Writer) error) error {
 	w := bufio.NewWriterSize(file, 64<<10)
 	if err := fill(w); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 )
 
 func TestFailedWriteKeepsTheOldFile(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "new", "file")
 	if err := WriteBytes(path, []byte("old")); err != nil {
 		t.Fatal(err)
@@ -29,6 +30,7 @@ func TestFailedWriteKeepsTheOldFile(t *testing.T) {
 }
 
 func TestWriteFollowsLinksAndKeepsPermissions(t *testing.T) {
+	t.Parallel()
 	target, link := filepath.Join(t.TempDir(), "target"), filepath.Join(t.TempDir(), "link")
 	if err := errors.Join(os.WriteFile(target, nil, 0o600), os.Symlink(target, link), WriteBytes(link, []byte("new"))); err != nil {
 		t.Fatal(err)

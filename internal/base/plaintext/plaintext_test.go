@@ -3,6 +3,7 @@ package plaintext
 import "testing"
 
 func TestTextStaysText(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ got, want string }{
 		{Line("a\x1b[2J\nb\u202e"), `a\u001b[2J b\u202e`},
 		{Lines("a\r\nb\rc"), "a\n" + `b\u000dc`},

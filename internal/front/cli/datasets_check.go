@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuroflake/eval"
+	"neuroflake/internal/app"
 	"neuroflake/internal/render/evalreport"
 )
 
@@ -13,12 +13,6 @@ type checkCommand struct {
 	data       dataFlags
 	failOnLeak bool
 	format     *string
-}
-
-type checkDocument struct {
-	Schema int             `json:"schema"`
-	Data   eval.SetSummary `json:"data"`
-	Leaks  *eval.LeakCheck `json:"leak_check"`
 }
 
 func newCheckCommand() *cobra.Command {
@@ -37,25 +31,18 @@ func newCheckCommand() *cobra.Command {
 }
 
 func (c *checkCommand) run(cmd *cobra.Command, args []string) error {
-	sets, err := c.data.load(cmd, args)
-	if err != nil {
-		return err
-	}
 	bar := newProgress(cmd)
-	corpus, err := eval.Prepare(cmd.Context(), sets[0], nil, eval.Options{Progress: bar.update})
-	if bar.finish(); err != nil {
-		return dataError(cmd, err)
-	}
-	leaks, err := corpus.CheckLeaks(cmd.Context())
+	checked, err := app.CheckDataset(cmd.Context(), app.CheckDatasetOptions{Data: args[0], Loading: c.data.options, Warn: warnings(cmd), Progress: bar.update})
+	bar.finish()
 	if err != nil {
 		return err
 	}
 	if *c.format == "json" {
-		err = writeJSON(cmd.OutOrStdout(), checkDocument{1, corpus.Sets[0], leaks})
+		err = writeJSON(cmd.OutOrStdout(), checked)
 	} else {
-		err = evalreport.CheckText(cmd.OutOrStdout(), corpus.Sets[0], leaks)
+		err = evalreport.CheckText(cmd.OutOrStdout(), checked.Data, checked.Leaks)
 	}
-	if err == nil && c.failOnLeak && leaks.Flagged {
+	if err == nil && c.failOnLeak && checked.Leaks.Flagged {
 		return gateFailed(errors.New("the set gives its labels away"))
 	}
 	return err

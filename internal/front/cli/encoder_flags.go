@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/predict/encoder"
 )
@@ -22,7 +23,7 @@ type encoderFlags struct {
 
 // addEncoderLocationFlags serves commands that only manage the encoder's files.
 func addEncoderLocationFlags(cmd *cobra.Command) *encoderFlags {
-	f := &encoderFlags{settings: encoder.Settings{Warn: func(message string) { warn(cmd, "%s", message) }}}
+	f := &encoderFlags{settings: encoder.Settings{Warn: warnings(cmd)}}
 	cmd.Flags().StringVar(&f.settings.CacheDir, "cache-dir", "", "`FOLDER` for encoders and embeddings (default: neuroflake in the user's cache folder)")
 	cmd.Flags().StringVar(&f.settings.Library, "onnxruntime", "", "`PATH` of ONNX Runtime's shared library (default: the one that model pull set up)")
 	_ = errors.Join(cmd.MarkFlagDirname("cache-dir"), cmd.MarkFlagFilename("onnxruntime")) // Both flags exist.
@@ -53,60 +54,24 @@ func precisionFlag(cmd *cobra.Command) *string {
 	return choiceFlag(cmd, "precision", "number type of the encoder's weights", string(encoder.Int8), string(encoder.FP32))
 }
 
-// open returns the encoder that a head names, or with an empty name the one that the flags choose.
-// It checks that the parts are installed, and loads nothing.
-func (f *encoderFlags) open(cmd *cobra.Command, name string) (*encoder.Encoder, error) {
-	spec, err := f.spec(cmd, name)
-	if err != nil {
-		return nil, badInput(err)
-	}
-	if f.pull {
-		if spec, err = f.install(cmd, spec, encoder.PullOptions{}); err != nil {
-			return nil, err
-		}
-	}
-	opened, err := encoder.Open(f.settings, spec)
-	if err != nil {
-		return nil, badInput(err)
-	}
-	if f.settings.CUDA && spec.Precision == encoder.Int8 {
-		warn(cmd, "CUDA has no int8 layers, so they run on the CPU; for a GPU, train a head with --precision fp32")
-	}
-	return opened, nil
-}
-
-func (f *encoderFlags) spec(cmd *cobra.Command, name string) (encoder.Spec, error) {
-	if name != "" || f.precision == nil {
-		return encoder.ParseSpec(name)
-	}
-	model := f.model
-	if model == "" {
-		if model = encoder.DefaultModel(f.settings); model != encoder.GraphCodeBERT {
-			warn(cmd, "%s is not installed, so the encoder is %s; choose with --encoder", encoder.GraphCodeBERT, model)
-		}
-	}
-	dataFlow := *f.dataFlow == "on" || *f.dataFlow == "auto" && encoder.KnowsDataFlow(model)
-	return encoder.Spec{Model: model, Precision: encoder.Precision(*f.precision), DataFlow: dataFlow}, nil
-}
-
-// install pulls an encoder, with its steps and progress on stderr.
-func (f *encoderFlags) install(cmd *cobra.Command, spec encoder.Spec, options encoder.PullOptions) (encoder.Spec, error) {
+// options has a download's steps and progress go to stderr.
+func (f *encoderFlags) options(cmd *cobra.Command) app.EncoderOptions {
+	const megabyte = 1_000_000
 	bar := newProgress(cmd)
-	defer bar.finish()
-	options.Say = func(message string) {
-		bar.finish()
-		fmt.Fprintln(cmd.ErrOrStderr(), plaintext.Line(message))
-	}
-	options.Progress = func(file string, done, total int64) {
-		if total >= megabyte {
-			bar.update(file+" (MB)", int(done/megabyte), int(total/megabyte))
-		}
-	}
-	spec, err := encoder.Pull(cmd.Context(), f.settings, spec, options)
-	if errors.As(err, &encoder.InputError{}) {
-		err = badInput(err)
-	}
-	return spec, err
+	return app.EncoderOptions{Settings: f.settings, Pull: f.pull, Downloads: app.Downloads{
+		Step: func(message string) {
+			bar.finish()
+			fmt.Fprintln(cmd.ErrOrStderr(), plaintext.Line(message))
+		},
+		Progress: func(file string, done, total int64) {
+			if total >= megabyte {
+				bar.update(file+" (MB)", int(done/megabyte), int(total/megabyte))
+			}
+		},
+		Finished: bar.finish,
+	}}
 }
 
-const megabyte = 1_000_000
+func (f *encoderFlags) choice() app.EncoderChoice {
+	return app.EncoderChoice{Name: f.model, Precision: encoder.Precision(*f.precision), DataFlow: *f.dataFlow}
+}

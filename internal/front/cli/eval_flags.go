@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"neuroflake/datasets"
 	"neuroflake/eval"
+	"neuroflake/internal/app"
 )
 
 // evalFlags says how a set is cross-validated, for eval and stress.
@@ -37,21 +37,23 @@ func (f *evalFlags) oneData(cmd *cobra.Command, args []string) error {
 	return nil
 }
 
-// open loads the sets, of which args names the one under test and then any extra ones.
-func (f *evalFlags) open(cmd *cobra.Command, args []string, bar *progress) (data *datasets.Set, extra []*datasets.Set, options eval.Options, release func(), err error) {
-	if cmd.Flags().Changed("fold-count") && f.options.Split.Count < 2 {
-		return nil, nil, options, nil, badInput(errors.New("--fold-count must be at least 2"))
+// crossValidation returns the options, for args that name the set under test and then any extra ones.
+func (f *evalFlags) crossValidation(cmd *cobra.Command, args []string, bar *progress) (app.Training, error) {
+	t := f.training(cmd, slices.Concat(args[:1], f.extra, args[1:]), bar)
+	if cmd.Flags().Changed("fold-count") && t.Options.Split.Count < 2 {
+		return t, badInput(errors.New("--fold-count must be at least 2"))
 	}
-	if options, release, err = f.trainingFlags.open(cmd, bar); err != nil {
-		return nil, nil, options, nil, err
+	t.Options.Split.Seed = f.seed
+	if *f.scheme != "auto" {
+		t.Options.Split.Scheme = eval.Scheme(*f.scheme)
 	}
-	if options.Split.Seed = f.seed; *f.scheme != "auto" {
-		options.Split.Scheme = eval.Scheme(*f.scheme)
-	}
-	sets, err := f.data.load(cmd, slices.Concat(args[:1], f.extra, args[1:]))
-	if err != nil {
-		release()
-		return nil, nil, options, nil, err
-	}
-	return sets[0], sets[1:], options, release, nil
+	return t, nil
+}
+
+// addStudyOutputFlags serves the commands that run for long: their files come on top of what stdout gets.
+func addStudyOutputFlags(cmd *cobra.Command) *outputFlags {
+	f := addOutputFlags(cmd, "markdown", "html")
+	f.keepsStdout = true
+	cmd.Flags().Lookup("output").Usage = "also write the report to this .txt, .json, .md or .html `FILE` (repeatable)"
+	return f
 }

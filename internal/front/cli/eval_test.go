@@ -87,6 +87,7 @@ func recomputed(t *testing.T, path string) (cause, sixClass, averagePrecision, m
 }
 
 func TestEvalFiguresCanBeRecomputed(t *testing.T) {
+	t.Parallel()
 	predictions := filepath.Join(t.TempDir(), "predictions.csv")
 	output := outputOf(t, 0, "eval", labeltest.Table(t, "data", noisyRows()), "--format", "json", "--predictions", predictions,
 		"--extra", labeltest.Table(t, "more", labeltest.Rows("yak")), labeltest.Table(t, "more", labeltest.Rows("zebu")))
@@ -107,6 +108,7 @@ func TestEvalFiguresCanBeRecomputed(t *testing.T) {
 }
 
 func TestEvalReportsKeepUsersTextInert(t *testing.T) {
+	t.Parallel()
 	rows := noisyRows()
 	for i := range labeltest.PerProject {
 		rows[i].Project = "=<b>x</b>|\x1b[2J"
@@ -131,6 +133,7 @@ func TestEvalReportsKeepUsersTextInert(t *testing.T) {
 }
 
 func TestEvalStressesEachAblation(t *testing.T) {
+	t.Parallel()
 	page := filepath.Join(t.TempDir(), "r.html")
 	output := outputOf(t, 0, "eval", labeltest.Table(t, "data", labeltest.Rows("ant", "bee")), "--stress", "--ablations", "--format", "json", "--report", page)
 	var report eval.Report
@@ -149,6 +152,7 @@ func TestEvalStressesEachAblation(t *testing.T) {
 }
 
 func TestATeamTrainsAndEvaluatesOnItsOwnCheckout(t *testing.T) {
+	t.Parallel()
 	folder, list := t.TempDir(), filepath.Join(t.TempDir(), "flaky.csv")
 	listed := labeltest.Checkout(t, folder, labeltest.Rows("ant", "bee", "cat"))
 	labeltest.Write(t, list, "test,cause\nant.Gone#check,time\n"+strings.Join(listed, ""))
@@ -182,6 +186,7 @@ func TestATeamTrainsAndEvaluatesOnItsOwnCheckout(t *testing.T) {
 }
 
 func TestDatasetsCheckGatesOnALeak(t *testing.T) {
+	t.Parallel()
 	rows := noisyRows()
 	if text := outputOf(t, 0, "datasets", "check", "--fail-on-leak", labeltest.Table(t, "fair", rows)); !strings.Contains(text, "No leak was found") {
 		t.Error(text)

@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/base/gcpace"
-	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/render/scanreport"
 )
 
@@ -32,33 +30,22 @@ func newExplainCommand() *cobra.Command {
 }
 
 func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
-	scanner, release, err := c.scanner.open(cmd)
+	scanner, err := app.OpenScanner(cmd.Context(), c.scanner.options(cmd))
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer scanner.Close()
 	defer gcpace.Start()()
-	input, err := c.sources.find(cmd, args[1:])
-	if err != nil {
-		return badInput(err)
-	}
 	bar := newProgress(cmd)
-	scanner.Progress = bar.update
-	explanation, err := scanner.Explain(cmd.Context(), input, args[0])
+	result, err := app.Explain(cmd.Context(), app.ExplainOptions{Scanner: scanner, Sources: c.sources.sources(cmd, args[1:]),
+		ID: args[0], History: historySource(cmd), Progress: bar.update})
 	bar.finish()
-	if errors.As(err, new(*scan.UnknownTestError)) {
-		return badInput(err)
-	} else if err != nil {
+	if err != nil {
 		return err
 	}
-	document := explanation.Document()
-	if err := applyHistory(cmd, document); err != nil {
-		return err
-	}
-	explanation.Update(document)
 	if *c.format == "json" {
-		return writeJSON(cmd.OutOrStdout(), explanation)
+		return writeJSON(cmd.OutOrStdout(), result.Explanation)
 	}
-	view := scanreport.View{Text: input.Text, Color: usesColor(cmd, *c.color)}
-	return view.WriteExplanation(cmd.OutOrStdout(), explanation)
+	view := scanreport.View{Text: result.Text, Color: usesColor(cmd, *c.color)}
+	return view.WriteExplanation(cmd.OutOrStdout(), result.Explanation)
 }

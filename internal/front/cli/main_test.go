@@ -15,6 +15,7 @@ func TestMain(m *testing.M) {
 
 // TestScripts runs testdata/script/*.txtar. Set UPDATE=1 to refresh their golden files.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	repository, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)

@@ -38,6 +38,7 @@ func manual() map[string]string {
 }
 
 func TestEveryCommandInTheManualAndTheHelpParses(t *testing.T) {
+	t.Parallel()
 	texts := map[string]string{}
 	for page, text := range manual() {
 		for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {
@@ -71,6 +72,7 @@ func TestEveryCommandInTheManualAndTheHelpParses(t *testing.T) {
 }
 
 func TestLinksInTheManualLeadSomewhere(t *testing.T) {
+	t.Parallel()
 	pages, notInAnchor := manual(), regexp.MustCompile(`[^\w -]`)
 	for page, text := range pages {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)#?([^):]*)\)`).FindAllStringSubmatch(text, -1) {
@@ -91,21 +93,24 @@ func TestLinksInTheManualLeadSomewhere(t *testing.T) {
 }
 
 func TestTheReadmeShowsRealOutput(t *testing.T) {
+	t.Parallel()
 	blocks := codeBlock.FindAllStringSubmatch(manual()["README.md"], -1)
 	sample := blocks[slices.IndexFunc(blocks, func(block []string) bool { return block[1] == "text" })][2]
-	t.Chdir("../../..")
-	var out strings.Builder
-	if code := run(t.Context(), []string{"scan", "examples/shop", "--no-history"}, nil, &out, &out); code != 0 || !strings.Contains(out.String(), sample) {
-		t.Errorf("exit code %d, and the README's sample is not in:\n%s", code, &out)
+	scan := exec.Command("neuroflake", "scan", "examples/shop", "--no-history")
+	scan.Dir = "../../.."
+	if out, err := scan.CombinedOutput(); err != nil || !strings.Contains(string(out), sample) {
+		t.Errorf("error %v, and the README's sample is not in:\n%s", err, out)
 	}
 }
 
 // TestExamplesInTheManualRun goes through the pages as a reader would, in one copy of the example project.
 func TestExamplesInTheManualRun(t *testing.T) {
+	t.Parallel()
 	cache := must(filepath.Abs("../../../.tools/encoder"))
-	if _, err := os.Stat(cache); testing.Short() || runtime.GOOS != "linux" || err != nil && os.Getenv("NEUROFLAKE_TEST_ALL") == "" {
-		t.Skip("needs Linux, Maven and what scripts/test installs")
+	if runtime.GOOS != "linux" {
+		t.Skip("the manual's examples assume GNU tools")
 	}
+	tier.Second(t, "bash", "mvn", "curl", "jq")
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	address, dir := listener.Addr().String(), t.TempDir()
 	// The variables keep the reruns short. A gate may fail, as the example has flaky tests, but nothing else.

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"neuroflake/internal/predict/scan"
+	"neuroflake/internal/app"
 )
 
 func newMergeCommand() *cobra.Command {
@@ -18,21 +18,13 @@ func newMergeCommand() *cobra.Command {
 	report := addScanReportFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := report.prepare(cmd); err != nil {
-			return badInput(err)
+			return err
 		}
-		var parts []scan.Part
-		for _, path := range args {
-			document, err := scan.ReadFile(path)
-			if err != nil {
-				return badInput(err)
-			}
-			parts = append(parts, scan.Part{Name: path, Document: document})
-		}
-		document, err := scan.Merge(parts)
+		result, err := app.Merge(cmd.Context(), app.MergeOptions{Scans: args, Review: report.review})
 		if err != nil {
-			return badInput(err)
+			return err
 		}
-		return report.deliver(cmd, document, &scan.Input{}, nil)
+		return report.deliver(cmd, result, nil)
 	}
 	return cmd
 }

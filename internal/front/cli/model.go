@@ -5,17 +5,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/predict/encoder"
-	"neuroflake/model"
 )
 
 func newModelCommand() *cobra.Command {
 	return commandGroup("model", "Set up and inspect the fused model's encoder", newModelPullCommand(), newModelInfoCommand())
-}
-
-type pullDocument struct {
-	Schema  int    `json:"schema"`
-	Encoder string `json:"encoder"`
 }
 
 func newModelPullCommand() *cobra.Command {
@@ -34,42 +29,46 @@ Without a name, this installs the encoder of the built-in fused model.`,
 	}
 	flags := addEncoderLocationFlags(cmd)
 	precision, format := precisionFlag(cmd), formatFlag(cmd)
-	var options encoder.PullOptions
+	var options app.PullModelOptions
 	cmd.Flags().StringVar(&options.From, "from", "", "read the checkpoint from this `FOLDER`, not from the hub")
 	cmd.Flags().StringVar(&options.Revision, "revision", "", "commit, branch or tag on the hub (default: a pinned commit, or main)")
 	_ = cmd.MarkFlagDirname("from") // The flag exists.
 	cmd.MarkFlagsMutuallyExclusive("from", "revision")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		spec, err := specToPull(cmd, args, encoder.Precision(*precision))
+		options.Encoder = flags.options(cmd)
+		if len(args) == 1 {
+			options.Name = args[0]
+		}
+		if cmd.Flags().Changed("precision") {
+			options.Precision = encoder.Precision(*precision)
+		}
+		pulled, err := app.PullModel(cmd.Context(), options)
 		if err != nil {
 			return err
 		}
-		if spec, err = flags.install(cmd, spec, options); err != nil {
-			return err
-		}
-		if err := encoder.Check(cmd.Context(), flags.settings, spec); err != nil {
-			return err
-		}
 		if *format == "json" {
-			return writeJSON(cmd.OutOrStdout(), pullDocument{1, spec.String()})
+			return writeJSON(cmd.OutOrStdout(), pulled)
 		}
-		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is ready\n", spec)
+		_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s is ready\n", pulled.Encoder)
 		return err
 	}
 	return cmd
 }
 
-func specToPull(cmd *cobra.Command, args []string, precision encoder.Precision) (encoder.Spec, error) {
-	if len(args) == 1 {
-		return encoder.Spec{Model: args[0], Precision: precision, DataFlow: encoder.KnowsDataFlow(args[0])}, nil
+func newModelInfoCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "info [MODEL...]",
+		Short: "Say what is installed and what is missing",
+		Long: `Say whether models are ready to use, and list the installed encoders and ONNX Runtime.
+MODEL is symbolic, fused, or a file made by train. The default is the first two.`,
 	}
-	head, err := model.DefaultFused()
-	if err != nil {
-		return encoder.Spec{}, err
+	flags, format := addEncoderLocationFlags(cmd), formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, names []string) error {
+		installed, err := app.ModelInfo(flags.options(cmd).Settings, names)
+		if err != nil {
+			return err
+		}
+		return writeTextOrJSON(cmd, *format, installed)
 	}
-	spec, err := encoder.ParseSpec(head.Info().Encoder)
-	if cmd.Flags().Changed("precision") {
-		spec.Precision = precision
-	}
-	return spec, err
+	return cmd
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"neuroflake/internal/render/modelreport"
 	"neuroflake/internal/testutil/encodertest"
 	"neuroflake/internal/testutil/labeltest"
 	"neuroflake/model"
@@ -23,7 +24,7 @@ func wantRefusal(t *testing.T, reason string, args ...string) {
 	}
 }
 
-func modelInfoOf(t *testing.T, args ...string) (info modelInfo) {
+func modelInfoOf(t *testing.T, args ...string) (info modelreport.Installed) {
 	t.Helper()
 	if err := json.Unmarshal([]byte(outputOf(t, 0, append([]string{"model", "info", "--format", "json"}, args...)...)), &info); err != nil {
 		t.Fatal(err)
@@ -75,7 +76,7 @@ func TestABarePullServesTheBuiltInFusedModel(t *testing.T) {
 	}
 	outputOf(t, 0, "scan", sleepingTest(t), "--model", "fused")
 	info := modelInfoOf(t)
-	if len(info.Models) != 2 || slices.ContainsFunc(info.Models, func(m modelStatus) bool { return !m.Ready }) || info.Embeddings.Count != 1 {
+	if len(info.Models) != 2 || slices.ContainsFunc(info.Models, func(m modelreport.Status) bool { return !m.Ready }) || info.Embeddings.Count != 1 {
 		t.Errorf("model info says %+v", info)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -51,6 +52,14 @@ func writeJSON(w io.Writer, document any) error {
 	return encoder.Encode(document)
 }
 
+// writeTextOrJSON prints a result that has only those two formats.
+func writeTextOrJSON(cmd *cobra.Command, format string, result interface{ WriteText(io.Writer) error }) error {
+	if format == "json" {
+		return writeJSON(cmd.OutOrStdout(), result)
+	}
+	return result.WriteText(cmd.OutOrStdout())
+}
+
 // warn prints one line on stderr.
 func warn(cmd *cobra.Command, format string, args ...any) {
 	fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", plaintext.Line(fmt.Sprintf(format, args...)))
@@ -59,4 +68,12 @@ func warn(cmd *cobra.Command, format string, args ...any) {
 // warnings prints each warning of a command's work on stderr.
 func warnings(cmd *cobra.Command) app.Warn {
 	return func(message string) { warn(cmd, "%s", message) }
+}
+
+func colorFlag(cmd *cobra.Command) *string {
+	return choiceFlag(cmd, "color", "when to use colour", "auto", "always", "never")
+}
+
+func usesColor(cmd *cobra.Command, when string) bool {
+	return when == "always" || when == "auto" && isTerminal(cmd.OutOrStdout()) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"time"
 
+	"neuroflake/internal/app"
+
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -57,6 +59,14 @@ func (p *progress) finish() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.erase()
+}
+
+// warnings prints each warning on a line of its own. The next update draws the bar again.
+func (p *progress) warnings(cmd *cobra.Command) app.Warn {
+	return func(message string) {
+		p.finish()
+		warn(cmd, "%s", message)
+	}
 }
 
 func (p *progress) erase() {

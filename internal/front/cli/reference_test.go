@@ -17,6 +17,7 @@ const (
 )
 
 func TestReferenceMatchesTheHelp(t *testing.T) {
+	t.Parallel()
 	page, err := os.ReadFile(referencePath)
 	if err != nil {
 		t.Fatal(err)

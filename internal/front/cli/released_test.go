@@ -13,10 +13,14 @@ import (
 
 	"neuroflake/eval"
 	"neuroflake/features"
+	"neuroflake/internal/app"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/rerun"
 	"neuroflake/internal/predict/perturbtree"
 	"neuroflake/internal/predict/scan"
+	"neuroflake/internal/render/datasetreport"
+	"neuroflake/internal/render/modelreport"
+	"neuroflake/internal/render/stressreport"
 	"neuroflake/internal/testutil/released"
 	"neuroflake/internal/track/history"
 	"neuroflake/internal/track/quarantine"
@@ -31,6 +35,7 @@ func eachCommand(cmd *cobra.Command, visit func(*cobra.Command)) {
 }
 
 func TestReleasedCommands(t *testing.T) {
+	t.Parallel()
 	var lines []string
 	eachCommand(newRootCommand(), func(cmd *cobra.Command) {
 		lines = append(lines, cmd.CommandPath())
@@ -71,6 +76,7 @@ func TestReleasedCommands(t *testing.T) {
 }
 
 func TestReleasedJSON(t *testing.T) {
+	t.Parallel()
 	var lines []string
 	for command, document := range map[string]any{
 		"scan":                      scan.Document{},
@@ -87,17 +93,17 @@ func TestReleasedJSON(t *testing.T) {
 		"quarantine list, check":    quarantine.Review{},
 		"quarantine gate":           quarantine.Decision{},
 		"triage":                    triage.Document{},
-		"model pull":                pullDocument{},
-		"model info":                modelInfo{},
-		"train":                     trainDocument{},
+		"model pull":                app.PullModelResult{},
+		"model info":                modelreport.Installed{},
+		"train":                     app.TrainResult{},
 		"eval":                      eval.Report{},
 		"stress":                    eval.StressReport{},
 		"augment":                   perturbtree.Report{},
-		"augment --list":            formsDocument{},
-		"datasets check":            checkDocument{},
-		"datasets fetch flakebench": flakeBenchDocument{},
-		"datasets fetch checkouts":  checkoutsDocument{},
-		"version":                   versionDocument{},
+		"augment --list":            stressreport.Forms{},
+		"datasets check":            app.CheckDatasetResult{},
+		"datasets fetch flakebench": datasetreport.FlakeBench{},
+		"datasets fetch checkouts":  datasetreport.Checkouts{},
+		"version":                   modelreport.Version{},
 	} {
 		lines = append(lines, jsonFields(command+": ", reflect.TypeOf(document))...)
 	}

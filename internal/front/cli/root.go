@@ -1,4 +1,5 @@
-// Package cli holds the commands: flags in, library calls, results out.
+// Package cli is the command line. A command turns its flags into the options of a function in package app,
+// renders the result, and picks the exit code.
 package cli
 
 import (
@@ -53,7 +54,7 @@ func newRootCommand() *cobra.Command {
 	wantsVersion := root.Flags().Bool("version", false, "name this build and its built-in models")
 	root.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *wantsVersion {
-			return writeVersion(cmd.OutOrStdout(), "text")
+			return writeVersion(cmd, "text")
 		}
 		return cmd.Help()
 	}

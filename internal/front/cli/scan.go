@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/base/gcpace"
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
@@ -39,7 +40,7 @@ func newScanCommand() *cobra.Command {
 
 func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.report.prepare(cmd); err != nil {
-		return badInput(err)
+		return err
 	}
 	// An unset variable in a script would otherwise widen the scan in silence.
 	for name, value := range map[string]string{"changed": c.changed, "shard": c.shard} {
@@ -47,43 +48,20 @@ func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
 			return badInput(errors.New("--" + name + " is empty"))
 		}
 	}
-	scanner, release, err := c.scanner.open(cmd)
+	scanner, err := app.OpenScanner(cmd.Context(), c.scanner.options(cmd))
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer scanner.Close()
 	defer gcpace.Start()()
-	input, err := c.sources.find(cmd, args)
-	if err == nil {
-		err = c.narrow(cmd, scanner, input, args)
-	}
-	if err != nil {
-		return badInput(err)
-	}
 	bar := newProgress(cmd)
-	scanner.Progress = bar.update
-	document, err := scanner.Scan(cmd.Context(), input)
+	result, err := app.Scan(cmd.Context(), app.ScanOptions{Scanner: scanner, Sources: c.sources.sources(cmd, args),
+		Changed: c.changed, Shard: c.shard, Review: c.report.review, Progress: bar.update})
 	bar.finish()
 	if err != nil {
 		return err
 	}
-	return c.report.deliver(cmd, document, input, c.hint(args))
-}
-
-func (c *scanCommand) narrow(cmd *cobra.Command, scanner *scan.Scanner, input *scan.Input, args []string) (err error) {
-	if c.shard != "" {
-		if scanner.Shard, err = scan.ParseShard(c.shard); err != nil {
-			return err
-		}
-	}
-	if c.changed != "" {
-		paths, fromStdin := splitPaths(args)
-		if fromStdin {
-			return errors.New("--changed compares files in a checkout, and cannot read stdin")
-		}
-		scanner.Base, err = scan.FindBase(cmd.Context(), c.changed, input, append(paths, c.sources.context...))
-	}
-	return err
+	return c.report.deliver(cmd, result, c.hint(args))
 }
 
 // hint returns the command that explains a test with the sources and model of this scan.
@@ -94,11 +72,11 @@ func (c *scanCommand) hint(args []string) func(*scan.Test) string {
 			return plaintext.Command(words...) + " PATH..."
 		}
 		words = append(words, args...)
-		for _, path := range c.sources.context {
+		for _, path := range c.sources.Context {
 			words = append(words, "--context", path)
 		}
-		if c.scanner.model != symbolicModel {
-			words = append(words, "--model", c.scanner.model)
+		if c.scanner.Model != app.SymbolicModel {
+			words = append(words, "--model", c.scanner.Model)
 		}
 		return plaintext.Command(words...)
 	}

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/base/gcpace"
 	"neuroflake/internal/base/textfile"
 	service "neuroflake/internal/front/http"
-	"neuroflake/internal/predict/scan"
 )
 
 const maxTokenBytes = 1 << 20
@@ -60,15 +60,13 @@ func (c *serveCommand) run(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	c.config.Log = slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: level}))
-	scanner, release, err := c.scanner.open(cmd)
+	models, err := app.OpenServedModels(cmd.Context(), c.scanner.options(cmd))
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer models.Close()
 	defer gcpace.Start()()
-	if c.config.Models, err = c.models(scanner); err != nil {
-		return err
-	}
+	c.config.Models = models
 	server, err := service.New(c.config)
 	if err != nil {
 		return badInput(err)
@@ -97,22 +95,4 @@ func (c *serveCommand) readToken(cmd *cobra.Command) error {
 		return fmt.Errorf("%s: the token is empty", cmp.Or(c.tokenFile, "--token"))
 	}
 	return nil
-}
-
-// models names the chosen model by its kind, and puts the built-in symbolic one beside a fused one.
-func (c *serveCommand) models(chosen *scan.Scanner) ([]service.Model, error) {
-	if chosen.Encoder == nil {
-		return []service.Model{{Name: symbolicModel, Scanner: *chosen}}, nil
-	}
-	// A broken runtime should stop the start, and not fail the first request.
-	if lazy, ok := chosen.Encoder.(interface{ Load() error }); ok {
-		if err := lazy.Load(); err != nil {
-			return nil, err
-		}
-	}
-	symbolic, err := c.scanner.withoutEncoder(symbolicModel)
-	if err != nil {
-		return nil, err
-	}
-	return []service.Model{{Name: fusedModel, Scanner: *chosen}, {Name: symbolicModel, Scanner: *symbolic}}, nil
 }

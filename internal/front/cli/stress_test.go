@@ -31,6 +31,7 @@ func stressJSON(t *testing.T, args ...string) (document stressDocument) {
 }
 
 func TestStressOfALabelledSet(t *testing.T) {
+	t.Parallel()
 	data := labeltest.Table(t, "tests", noisyRows())
 	forms, document := augment.Forms(), stressJSON(t, data, "--augment", "--fold-count", "2", "--flaky-only")
 	if len(document.Perturbations) != len(forms) {
@@ -47,6 +48,7 @@ func TestStressOfALabelledSet(t *testing.T) {
 }
 
 func TestStressOfATree(t *testing.T) {
+	t.Parallel()
 	folder := t.TempDir()
 	outputOf(t, exitBadInput, "stress", folder)
 	listed := labeltest.Checkout(t, folder, labeltest.Rows("owl"))

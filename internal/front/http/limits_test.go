@@ -22,13 +22,12 @@ type stall struct {
 func stalled(t *testing.T, adjust func(*Limits)) (*fixture, *stall) {
 	gate := make(chan struct{})
 	s := &stall{make(chan struct{}, 100), sync.OnceFunc(func() { close(gate) })}
-	f := start(t, func(c *Config) {
-		adjust(&c.Limits)
-		c.Models[0].Scanner.Progress = func(string, int, int) {
-			s.entered <- struct{}{}
-			<-gate
-		}
-	})
+	f := start(t, func(c *Config) { adjust(&c.Limits) })
+	f.lanes[app.SymbolicModel].run = func(ctx context.Context, options app.ScanOptions) (*app.ScanResult, error) {
+		s.entered <- struct{}{}
+		<-gate
+		return app.Scan(ctx, options)
+	}
 	t.Cleanup(s.release)
 	return f, s
 }
@@ -57,6 +56,7 @@ func send(ctx context.Context, url string) <-chan int {
 }
 
 func TestOverloadIsRefusedAndAbandonedPlacesAreFreed(t *testing.T) {
+	t.Parallel()
 	f, stall := stalled(t, func(l *Limits) { l.Concurrency, l.Queue = 1, 1 })
 	running := send(t.Context(), f.server.URL)
 	<-stall.entered
@@ -76,6 +76,7 @@ func TestOverloadIsRefusedAndAbandonedPlacesAreFreed(t *testing.T) {
 }
 
 func TestBytesInFlightAreBounded(t *testing.T) {
+	t.Parallel()
 	a := newAdmission(Limits{BodyBytes: 10, Concurrency: 100})
 	for i := range bodiesInMemory + 1 {
 		if _, err := a.enter().readAll(strings.NewReader("ten bytes.")); errors.Is(err, errOverloaded) != (i == bodiesInMemory) {
@@ -85,6 +86,7 @@ func TestBytesInFlightAreBounded(t *testing.T) {
 }
 
 func TestInheritanceCannotMultiplyTheAnswer(t *testing.T) {
+	t.Parallel()
 	var tests, heirs strings.Builder
 	for i := range 225 {
 		fmt.Fprintf(&tests, "@Test public void t%d() {} ", i)
@@ -94,6 +96,7 @@ func TestInheritanceCannotMultiplyTheAnswer(t *testing.T) {
 }
 
 func TestASlowScanTimesOut(t *testing.T) {
+	t.Parallel()
 	f, _ := stalled(t, func(l *Limits) { l.Timeout = 20 * time.Millisecond })
 	f.post(http.StatusServiceUnavailable, oneMethod)
 }
@@ -108,6 +111,7 @@ func serve(t *testing.T, f *fixture) (address string, stop func(), stopped <-cha
 }
 
 func TestASlowUploadIsCutOff(t *testing.T) {
+	t.Parallel()
 	f := start(t, func(c *Config) { c.Limits.Timeout = 100 * time.Millisecond })
 	address, stop, _ := serve(t, f)
 	defer stop()
@@ -124,6 +128,7 @@ func TestASlowUploadIsCutOff(t *testing.T) {
 }
 
 func TestShutdownFinishesWhatWasBegun(t *testing.T) {
+	t.Parallel()
 	f, stall := stalled(t, func(*Limits) {})
 	address, stop, stopped := serve(t, f)
 	running := send(t.Context(), "http://"+address)

@@ -29,7 +29,7 @@ func newMetrics(s *Service) *metrics {
 		func() float64 { return float64(s.admission.requests.Load()) })
 	models := with.NewGaugeVec(prometheus.GaugeOpts{Name: "neuroflake_model_info", Help: "The models that are served."}, []string{"model", "name", "checksum"})
 	for _, m := range s.config.Models {
-		info := m.Scanner.Model.Info()
+		info := m.Scanner.Model()
 		models.WithLabelValues(m.Name, info.Name, info.Checksum).Set(1)
 	}
 	return &metrics{

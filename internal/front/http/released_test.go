@@ -12,6 +12,7 @@ import (
 
 // The other tests hold the service to its OpenAPI document; this one holds the document to what was released.
 func TestReleasedRoutes(t *testing.T) {
+	t.Parallel()
 	var lines []string
 	for path, item := range start(t, nil).specification.Paths.Map() {
 		for method, operation := range item.Operations() {

@@ -87,7 +87,7 @@ func parseRequest(body []byte) (*request, *problem) {
 	return &r, nil
 }
 
-func (r *request) input() (*scan.Input, *problem) {
+func (r *request) sources() ([]scan.Source, *problem) {
 	files := r.Files
 	for i := range r.Methods {
 		files = append(files, requestFile{Path: fmt.Sprintf("methods/%d", i), Content: &r.Methods[i]})
@@ -98,7 +98,7 @@ func (r *request) input() (*scan.Input, *problem) {
 	if len(files) > maxSources {
 		return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "more than %d files and methods; send smaller batches", maxSources)
 	}
-	input, seen := &scan.Input{}, map[string]bool{}
+	sources, seen := make([]scan.Source, len(files)), map[string]bool{}
 	for i, file := range files {
 		label := path.Clean(strings.ReplaceAll(file.Path, `\`, "/"))
 		switch {
@@ -110,7 +110,7 @@ func (r *request) input() (*scan.Input, *problem) {
 			return nil, invalid("the path %q stands twice", label)
 		}
 		seen[label] = true
-		input.Add(scan.Source{Path: label, Content: []byte(*file.Content), ContextOnly: file.ContextOnly, Alone: i >= len(r.Files)})
+		sources[i] = scan.Source{Path: label, Content: []byte(*file.Content), ContextOnly: file.ContextOnly, Alone: i >= len(r.Files)}
 	}
-	return input, nil
+	return sources, nil
 }

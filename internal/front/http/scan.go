@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strings"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/predict/scan"
 )
 
@@ -32,15 +33,16 @@ func (s *Service) scan(x *exchange) *problem {
 	if s.lanes[name] == nil {
 		return invalid("model %.40q is not served here; use %s", name, strings.Join(s.modelNames(), " or "))
 	}
-	input, refusal := request.input()
+	sources, refusal := request.sources()
 	if refusal != nil {
 		return refusal
 	}
-	x.notes = append(x.notes, slog.String("model", name), slog.Int("files", len(input.Sources)), slog.Int64("bytes", ticket.bytes))
-	document, err := s.lanes[name].scan(ctx, input)
+	x.notes = append(x.notes, slog.String("model", name), slog.Int("files", len(sources)), slog.Int64("bytes", ticket.bytes))
+	result, err := s.lanes[name].scan(ctx, sources)
 	if err != nil {
 		return s.failure(x, err)
 	}
+	document := result.Document
 	x.notes = append(x.notes, slog.Int("tests", len(document.Tests)))
 	s.metrics.count(name, document)
 	x.w.Header().Set("Content-Type", jsonType)
@@ -75,28 +77,30 @@ func (s *Service) failure(x *exchange, err error) *problem {
 
 // lane runs the scans of one model, so that a slow model does not hold up a fast one.
 type lane struct {
-	scanner scan.Scanner
+	scanner *app.Scanner
 	slots   chan struct{}
+	// run is app.Scan, which tests hold up.
+	run func(context.Context, app.ScanOptions) (*app.ScanResult, error)
 }
 
 // scan returns as soon as ctx ends. A file's parse cannot be interrupted, so the slot stays taken until the work really stops.
-func (l *lane) scan(ctx context.Context, input *scan.Input) (*scan.Document, error) {
+func (l *lane) scan(ctx context.Context, sources []scan.Source) (*app.ScanResult, error) {
 	select {
 	case l.slots <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	var document *scan.Document
+	var result *app.ScanResult
 	done := make(chan error, 1)
 	go func() {
 		defer func() { <-l.slots }()
 		var err error
-		document, err = l.scanner.Scan(ctx, input)
+		result, err = l.run(ctx, app.ScanOptions{Scanner: l.scanner, Sources: app.Sources{InMemory: sources}, MaxTests: maxTests})
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return document, err
+		return result, err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}

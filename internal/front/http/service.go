@@ -12,19 +12,13 @@ import (
 	"sync/atomic"
 	"time"
 
-	"neuroflake/internal/predict/scan"
+	"neuroflake/internal/app"
 )
-
-// Model is a scanner under the name by which requests choose it.
-type Model struct {
-	Name    string
-	Scanner scan.Scanner
-}
 
 // Config holds the settings of a Service.
 type Config struct {
 	// Models lists the choices, the default first.
-	Models []Model
+	Models app.ServedModels
 	// Token, if set, must come with every scan.
 	Token  string
 	Limits Limits
@@ -65,8 +59,7 @@ func New(config Config) (*Service, error) {
 	}
 	s := &Service{config: config, lanes: map[string]*lane{}, admission: newAdmission(limits)}
 	for _, m := range config.Models {
-		m.Scanner.MaxTests = maxTests
-		s.lanes[m.Name] = &lane{scanner: m.Scanner, slots: make(chan struct{}, limits.Concurrency)}
+		s.lanes[m.Name] = &lane{scanner: m.Scanner, slots: make(chan struct{}, limits.Concurrency), run: app.Scan}
 	}
 	s.metrics = newMetrics(s)
 	var err error

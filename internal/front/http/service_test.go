@@ -53,10 +53,10 @@ type fixture struct {
 }
 
 func start(t *testing.T, adjust func(*Config)) *fixture {
-	m, err := model.Default()
+	models, err := app.OpenServedModels(t.Context(), app.ScannerOptions{Model: app.SymbolicModel})
 	check(t, err)
 	f := &fixture{t: t, log: &lockedLog{}}
-	config := Config{Models: []Model{{"symbolic", scan.Scanner{Scorer: scan.Scorer{Model: m}}}}, Limits: DefaultLimits(), Log: slog.New(slog.NewJSONHandler(f.log, nil))}
+	config := Config{Models: models, Limits: DefaultLimits(), Log: slog.New(slog.NewJSONHandler(f.log, nil))}
 	config.Limits.Timeout *= 10 // The machine may be loaded.
 	if adjust != nil {
 		adjust(&config)
@@ -106,6 +106,7 @@ func (f *fixture) post(status int, body string, headers ...string) string {
 }
 
 func TestOpenAPIDescribesEveryRoute(t *testing.T) {
+	t.Parallel()
 	f := start(t, nil)
 	check(t, f.specification.Validate(t.Context()))
 	if f.specification.Paths.Len() != len(f.routes) {
@@ -125,9 +126,10 @@ func TestOpenAPIDescribesEveryRoute(t *testing.T) {
 }
 
 func TestAnswersAsAScanOfTheSameFiles(t *testing.T) {
+	t.Parallel()
 	f := start(t, nil)
-	t.Chdir("../../../examples/shop")
-	input, err := scan.Find(t.Context(), []string{"src/test"}, []string{"src/main"}, sourcetree.Options{})
+	sources := app.Sources{Paths: []string{"../../../examples/shop/src/test"}, Context: []string{"../../../examples/shop/src/main"}}
+	input, err := scan.Find(t.Context(), sources.Paths, sources.Context, sources.Options)
 	check(t, err)
 	var body request
 	for _, source := range input.Sources {
@@ -136,18 +138,19 @@ func TestAnswersAsAScanOfTheSameFiles(t *testing.T) {
 		body.Files = append(body.Files, requestFile{source.Path, new(string(content)), source.ContextOnly})
 	}
 	body.Methods = []string{}
-	document, err := f.config.Models[0].Scanner.Scan(t.Context(), input)
+	result, err := app.Scan(t.Context(), app.ScanOptions{Scanner: f.config.Models[0].Scanner, Sources: sources})
 	check(t, err)
 	var want strings.Builder
-	check(t, document.WriteJSON(&want))
+	check(t, result.Document.WriteJSON(&want))
 	encoded, err := json.Marshal(body)
 	check(t, err)
-	if got := f.post(http.StatusOK, string(encoded)); got != want.String() || len(document.Tests) != 10 {
+	if got := f.post(http.StatusOK, string(encoded)); got != want.String() || len(result.Document.Tests) != 10 {
 		t.Errorf("got\n%s\nwant\n%s", got, &want)
 	}
 }
 
 func TestMethodsInABatchScoreAsTheyDoAlone(t *testing.T) {
+	t.Parallel()
 	f := start(t, nil)
 	risks := func(methods ...string) map[string]float64 {
 		encoded, err := json.Marshal(map[string]any{"methods": methods})
@@ -177,6 +180,7 @@ func TestPathsAreOnlyLabels(t *testing.T) {
 }
 
 func TestBadRequestsNameTheirCause(t *testing.T) {
+	t.Parallel()
 	f := start(t, func(c *Config) { c.Limits.BodyBytes = 100_000 })
 	for body, want := range map[string]string{
 		``: "empty", `{`: "bad JSON", `[]`: "body cannot be a JSON array", `{}`: "nothing to scan", `null`: "nothing to scan", oneMethod + "x": "more follows",
@@ -197,6 +201,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 }
 
 func TestTokenLogsAndMetrics(t *testing.T) {
+	t.Parallel()
 	f := start(t, func(c *Config) { c.Token = "secretToken" })
 	for _, header := range []string{"", "Bearer", "Bearer secret", "Basic secretToken", "secretToken"} {
 		f.post(http.StatusUnauthorized, oneMethod, "Authorization", header)
@@ -216,6 +221,7 @@ func TestTokenLogsAndMetrics(t *testing.T) {
 }
 
 func TestPage(t *testing.T) {
+	t.Parallel()
 	page := browsertest.Open(t, start(t, func(c *Config) { c.Token = "key" }).server.URL)
 	page.Click("#scan")
 	page.Wait("#message.error")

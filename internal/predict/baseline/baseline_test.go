@@ -55,6 +55,7 @@ func TestWritesVersion1(t *testing.T) {
 }
 
 func TestUnusableFiles(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "b.json")
 	for text, want := range map[string]string{`{"schema":2,"accepted":{}}`: "upgrade", `{"schema":1,"tests":[]}`: "not a baseline", "<<<<<<< HEAD": "not a baseline"} {
 		check(t, os.WriteFile(path, []byte(text), 0o644))

@@ -36,6 +36,7 @@ func sampleReport() *eval.Report {
 }
 
 func TestThePageDrawsItsPlotsInABrowser(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "report.html")
 	if err := atomicfile.Write(path, func(w io.Writer) error { return HTML(w, sampleReport()) }); err != nil {
 		t.Fatal(err)

@@ -17,6 +17,7 @@ func open(t *testing.T, r *Report) *browsertest.Page {
 }
 
 func TestHTMLFiltersAndShowsSource(t *testing.T) {
+	t.Parallel()
 	page := open(t, sample(t))
 	page.Expect(rows, "2")
 	page.Expect(`document.querySelector("mark").textContent.trim()`, "Thread.sleep(50);")
@@ -33,6 +34,7 @@ func TestHTMLFiltersAndShowsSource(t *testing.T) {
 }
 
 func TestHTMLPagesAndKeepsTextAsText(t *testing.T) {
+	t.Parallel()
 	r := hostileSample(t)
 	r.Tests = append(r.Tests[:1], large(t, 150).Tests...)
 	page := open(t, r)

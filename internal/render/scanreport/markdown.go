@@ -21,8 +21,8 @@ const (
 	maxCellRunes       = 400
 )
 
-// WriteMarkdown writes the findings as a table that fits in a GitHub job summary.
-func (r *Report) WriteMarkdown(w io.Writer) error {
+// writeMarkdown writes the findings as a table that fits in a GitHub job summary.
+func (r *Report) writeMarkdown(w io.Writer) error {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "## Flaky test risk\n\n**%s**\n\n", cell(headline(r.Document)))
 	r.markdownFindings(&out)

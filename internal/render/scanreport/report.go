@@ -4,8 +4,6 @@ package scanreport
 import (
 	"fmt"
 	"io"
-	"path/filepath"
-	"strings"
 
 	"neuroflake/internal/predict/scan"
 )
@@ -28,72 +26,14 @@ type Report struct {
 	Hint func(*scan.Test) string
 }
 
-// Format is one way to write a Report.
-type Format struct {
-	Name      string
-	Extension string
-	Write     func(*Report, io.Writer) error
-}
-
-// Formats lists the formats, the default first.
-func Formats() []Format {
-	return []Format{
-		{"text", ".txt", (*Report).writeText},
-		{"json", ".json", func(r *Report, w io.Writer) error { return r.WriteJSON(w) }},
-		{"sarif", ".sarif", (*Report).writeSARIF},
-		{"github", "", (*Report).writeAnnotations},
-		{"gitlab", ".json", (*Report).writeCodeQuality},
-		{"markdown", ".md", (*Report).WriteMarkdown},
-		{"csv", ".csv", (*Report).writeCSV},
-		{"html", ".html", (*Report).writeHTML},
+// Write writes the report as text, json, sarif, github, gitlab, markdown, csv or html.
+func (r *Report) Write(w io.Writer, format string) error {
+	write := map[string]func(io.Writer) error{
+		"text": r.writeText, "json": r.WriteJSON, "sarif": r.writeSARIF, "github": r.writeAnnotations,
+		"gitlab": r.writeCodeQuality, "markdown": r.writeMarkdown, "csv": r.writeCSV, "html": r.writeHTML,
+	}[format]
+	if write == nil {
+		return fmt.Errorf("a scan has no format %q", format)
 	}
-}
-
-// FormatNamed finds a format by its name.
-func FormatNamed(name string) (Format, bool) {
-	for _, format := range Formats() {
-		if format.Name == name {
-			return format, true
-		}
-	}
-	return Format{}, false
-}
-
-// Output is a file to write.
-type Output struct {
-	Format Format
-	Path   string
-}
-
-// ParseOutput reads "FORMAT=FILE" or "FILE". A bare file takes the preferred
-// format, if there is one, unless its extension belongs to another.
-func ParseOutput(text, preferred string) (Output, error) {
-	name, path, _ := strings.Cut(text, "=")
-	if format, named := FormatNamed(name); named && name != text {
-		if path == "" {
-			return Output{}, fmt.Errorf("output %q names no file", text)
-		}
-		return Output{format, path}, nil
-	}
-	byExtension, known := formatOfFile(text)
-	if format, ok := FormatNamed(preferred); ok && (!known || strings.EqualFold(filepath.Ext(text), format.Extension)) {
-		return Output{format, text}, nil
-	}
-	if !known {
-		return Output{}, fmt.Errorf("cannot tell the format of output %q: write FORMAT=FILE, as in sarif=%s", text, text)
-	}
-	return Output{byExtension, text}, nil
-}
-
-func formatOfFile(path string) (Format, bool) {
-	path = strings.ToLower(path)
-	if strings.HasSuffix(path, ".sarif.json") {
-		return FormatNamed("sarif")
-	}
-	for _, format := range Formats() {
-		if format.Extension != "" && strings.HasSuffix(path, format.Extension) {
-			return format, true
-		}
-	}
-	return Format{}, false
+	return write(w)
 }

@@ -59,14 +59,14 @@ func large(t *testing.T, n int) *Report {
 
 func render(t *testing.T, r *Report, name string) string {
 	t.Helper()
-	format, _ := FormatNamed(name)
 	var out strings.Builder
-	check(t, format.Write(r, &out))
+	check(t, r.Write(&out, name))
 	return out.String()
 }
 
 // TestGolden compares each format with testdata. Set UPDATE=1 to refresh that.
 func TestGolden(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"text", "github", "gitlab", "markdown", "csv"} {
 		r := sample(t)
 		r.Locator.Root, _ = filepath.EvalSymlinks(must(os.Getwd()))
@@ -88,6 +88,7 @@ func must[T any](value T, err error) T {
 }
 
 func TestUsersTextStaysText(t *testing.T) {
+	t.Parallel()
 	r := hostileSample(t)
 	for _, name := range []string{"text", "github", "markdown", "csv"} {
 		if out := render(t, r, name); strings.Contains(out, "\x1b") || strings.Contains(out, "\n::error") {
@@ -107,6 +108,7 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestLimitsOfGitHubAreKeptAndSaid(t *testing.T) {
+	t.Parallel()
 	r := large(t, 5000)
 	if out := render(t, r, "github"); strings.Count(out, "::warning ") != 10 || !strings.Contains(out, "4,990 more at risk") {
 		t.Errorf("annotations:\n%s", out)
@@ -118,6 +120,7 @@ func TestLimitsOfGitHubAreKeptAndSaid(t *testing.T) {
 }
 
 func TestFingerprintsAreDistinctAndSurviveMovedLines(t *testing.T) {
+	t.Parallel()
 	fingerprints := func(shift int) map[string]bool {
 		r := sample(t)
 		r.Tests[1].ID, r.Tests[1].File = r.Tests[0].ID, r.Tests[0].File
@@ -141,6 +144,7 @@ func TestFingerprintsAreDistinctAndSurviveMovedLines(t *testing.T) {
 }
 
 func TestNothingAtRiskIsStillRanked(t *testing.T) {
+	t.Parallel()
 	r := sample(t)
 	for i := range r.Tests {
 		r.Tests[i].Class = features.NonFlaky
@@ -152,6 +156,7 @@ func TestNothingAtRiskIsStillRanked(t *testing.T) {
 }
 
 func TestTestsThatAreAlikeShareAnEntry(t *testing.T) {
+	t.Parallel()
 	r := large(t, 30)
 	r.Tests[29].Cause = features.Time
 	if out := render(t, r, "text"); strings.Count(out, "p.BigTest#") != 2 || !strings.Contains(out, "case00002 and 26 more") || strings.Contains(out, "--top 0 shows") {
@@ -162,19 +167,8 @@ func TestTestsThatAreAlikeShareAnEntry(t *testing.T) {
 	}
 }
 
-func TestParseOutput(t *testing.T) {
-	for _, c := range [][3]string{
-		{"a.SARIF", "", "sarif a.SARIF"}, {"a.sarif.json", "", "sarif a.sarif.json"}, {"gitlab=q.json", "", "gitlab q.json"},
-		{"q.json", "gitlab", "gitlab q.json"}, {"a.html", "json", "html a.html"}, {"report", "csv", "csv report"},
-		{"x=y.md", "", "markdown x=y.md"}, {"report", "", " "}, {"json=", "", " "},
-	} {
-		if got, err := ParseOutput(c[0], c[1]); got.Format.Name+" "+got.Path != c[2] || (err != nil) != (c[2] == " ") {
-			t.Errorf("%q with %q gave %s %s, %v", c[0], c[1], got.Format.Name, got.Path, err)
-		}
-	}
-}
-
 func TestEvidenceOfTheCauseLeadsAndWeakOthersGo(t *testing.T) {
+	t.Parallel()
 	test := &scan.Test{Cause: features.AsyncWait}
 	for line, rule := range []string{"hash-order", "fixed-sleep", "polluted-state", "unawaited-async"} {
 		test.Hazards = append(test.Hazards, rule)

@@ -12,6 +12,7 @@ import (
 )
 
 func TestSARIFMatchesItsSchema(t *testing.T) {
+	t.Parallel()
 	const path = "../../../.tools/sarif-2.1.0.json"
 	if _, err := os.Stat(path); err != nil && os.Getenv("NEUROFLAKE_TEST_ALL") == "" {
 		t.Skip("no schema: run scripts/setup/ci-formats.sh")
@@ -32,6 +33,7 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 }
 
 func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
+	t.Parallel()
 	type text struct{ Text string }
 	var log struct {
 		Runs []struct {
@@ -74,6 +76,7 @@ func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
 }
 
 func TestSARIFKeepsToItsLimit(t *testing.T) {
+	t.Parallel()
 	r := large(t, maxSARIFResults+7)
 	for i := range r.Tests {
 		r.Tests[i].Evidence, r.Tests[i].Fix = nil, ""

@@ -24,6 +24,7 @@ func sampleReport() *eval.StressReport {
 }
 
 func TestText(t *testing.T) {
+	t.Parallel()
 	const want = `Stressed the held-out tests of set. Tests: 9. Unperturbed cause F1: 0.750. Drops are in points of F1, with 95% intervals.
 
 Stress forms that the canonical form was built to remove
@@ -50,6 +51,7 @@ Flipped tests, at most 1 for each form
 }
 
 func TestMarkdownKeepsNamesInTheirCells(t *testing.T) {
+	t.Parallel()
 	var out strings.Builder
 	if err := Markdown(&out, sampleReport(), 1); err != nil || !strings.Contains(out.String(), "|---|---|---|---|\n| unused-lambda | time 0.50 | non-flaky 0.10 | a\\|b") {
 		t.Errorf("got %v:\n%s", err, &out)

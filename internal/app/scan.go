@@ -1,0 +1,98 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+
+	"neuroflake/internal/predict/scan"
+	"neuroflake/internal/project/sourcetree"
+)
+
+// Sources say what scan and explain read.
+type Sources struct {
+	sourcetree.Options
+	// Paths are files and folders. Context is read too, to follow calls into it, but its tests are not reported.
+	Paths, Context []string
+	// Stdin, if set, is one more source, reported under StdinName.
+	Stdin     io.Reader
+	StdinName string
+	// InMemory, if set, takes the place of all those. Its paths are only labels, and are never opened.
+	InMemory []scan.Source
+}
+
+// ScanOptions are the options of Scan.
+type ScanOptions struct {
+	Scanner *Scanner
+	Sources Sources
+	// Changed is a git ref. Only the tests that were added or affected since leaving it are reported.
+	Changed string
+	// Shard is "I/N", to score one part of the tests.
+	Shard string
+	// MaxTests, if set, makes more tests fail with scan.ErrTooManyTests.
+	MaxTests int
+	Review   ScanReview
+	Progress func(stage string, done, total int)
+}
+
+// Scan ranks tests by their risk of flakiness.
+func Scan(ctx context.Context, options ScanOptions) (*ScanResult, error) {
+	reviewer, err := newScanReviewer(options.Review)
+	if err != nil {
+		return nil, BadInput(err)
+	}
+	input, err := options.Sources.find(ctx)
+	if err != nil {
+		return nil, BadInput(err)
+	}
+	scanner, err := options.scannerFor(ctx, input)
+	if err != nil {
+		return nil, BadInput(err)
+	}
+	document, err := scanner.Scan(ctx, input)
+	if err != nil {
+		return nil, err
+	}
+	return reviewer.review(ctx, document, input)
+}
+
+// scannerFor returns a copy of the shared scanner that is narrowed to this scan's tests.
+func (o ScanOptions) scannerFor(ctx context.Context, input *scan.Input) (scanner scan.Scanner, err error) {
+	scanner = o.Scanner.settings
+	scanner.MaxTests, scanner.Progress = o.MaxTests, o.Progress
+	if o.Shard != "" {
+		if scanner.Shard, err = scan.ParseShard(o.Shard); err != nil {
+			return scanner, err
+		}
+	}
+	if o.Changed == "" {
+		return scanner, nil
+	}
+	if o.Sources.Stdin != nil {
+		return scanner, errors.New("--changed compares files in a checkout, and cannot read stdin")
+	}
+	scanner.Base, err = scan.FindBase(ctx, o.Changed, input, slices.Concat(o.Sources.Paths, o.Sources.Context))
+	return scanner, err
+}
+
+func (s Sources) find(ctx context.Context) (input *scan.Input, err error) {
+	if s.InMemory != nil {
+		input = &scan.Input{}
+		for _, source := range s.InMemory {
+			input.Add(source)
+		}
+		return input, nil
+	}
+	if input, err = scan.Find(ctx, s.Paths, s.Context, s.Options); err != nil {
+		return nil, err
+	}
+	if s.Stdin != nil {
+		if err := input.AddStream(filepath.ToSlash(filepath.Clean(s.StdinName)), s.Stdin); err != nil {
+			return nil, fmt.Errorf("stdin: %w", err)
+		}
+	}
+	return input, nil
+}

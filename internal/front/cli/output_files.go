@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"neuroflake/internal/base/atomicfile"
+)
+
+// formatEndings lists the ends of file names that stand for each format. An earlier row wins, unless --format names a later one.
+var formatEndings = []struct{ format, ending string }{
+	{"sarif", ".sarif"}, {"sarif", ".sarif.json"},
+	{"text", ".txt"},
+	{"json", ".json"}, {"gitlab", ".json"},
+	{"jsonl", ".jsonl"},
+	{"markdown", ".md"},
+	{"csv", ".csv"},
+	{"html", ".html"}, {"html", ".htm"},
+}
+
+// outputFile is a file to write, and the name of its format.
+type outputFile struct{ format, path string }
+
+// parseOutput reads "FORMAT=FILE" or "FILE", for a command that has --format.
+// A bare file gets the format of its extension, or else the one that --format was given.
+func parseOutput(cmd *cobra.Command, text string) (outputFile, error) {
+	formats := cmd.Flags().Lookup("format").Value.(*choice).allowed
+	if format, path, isNamed := strings.Cut(text, "="); isNamed && slices.Contains(formats, format) {
+		if path == "" {
+			return outputFile{}, badInput(fmt.Errorf("output %q names no file", text))
+		}
+		return outputFile{format, path}, nil
+	}
+	var fitting []string
+	for _, row := range formatEndings {
+		if slices.Contains(formats, row.format) && strings.HasSuffix(strings.ToLower(text), row.ending) {
+			fitting = append(fitting, row.format)
+		}
+	}
+	switch given := givenFileFormat(cmd); {
+	case given != "" && (fitting == nil || slices.Contains(fitting, given)):
+		return outputFile{given, text}, nil
+	case fitting != nil:
+		return outputFile{fitting[0], text}, nil
+	}
+	example := formats[min(2, len(formats)-1)]
+	return outputFile{}, badInput(fmt.Errorf("cannot tell the format of output %q: write FORMAT=FILE, as in %s=%s", text, example, text))
+}
+
+// givenFileFormat returns --format if the user set it. GitHub reads annotations from stdout alone, so they are never meant for a file.
+func givenFileFormat(cmd *cobra.Command) string {
+	if flag := cmd.Flags().Lookup("format"); flag.Changed && flag.Value.String() != "github" {
+		return flag.Value.String()
+	}
+	return ""
+}
+
+// outputFlags are --format and a repeatable --output.
+type outputFlags struct {
+	format *string
+	names  []string
+	// keepsStdout prints --format on stdout even when a file has that format too. Otherwise stdout then gets text.
+	keepsStdout bool
+
+	// prepare fills these.
+	stdout string
+	files  []outputFile
+}
+
+// addOutputFlags offers text, json and any further formats.
+func addOutputFlags(cmd *cobra.Command, more ...string) *outputFlags {
+	f := &outputFlags{format: formatFlag(cmd, more...)}
+	cmd.Flags().StringArrayVarP(&f.names, "output", "o", nil, "write a report to a `FILE`, in the format of its extension or as FORMAT=FILE (repeatable)")
+	return f
+}
+
+// prepare reads the flags. Call it first, so that a mistake is reported before long work.
+func (f *outputFlags) prepare(cmd *cobra.Command) error {
+	f.stdout = *f.format
+	for _, name := range f.names {
+		file, err := parseOutput(cmd, name)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(f.paths(), file.path) {
+			return badInput(fmt.Errorf("two outputs would go to %s", file.path))
+		}
+		if !f.keepsStdout && file.path == name && file.format == givenFileFormat(cmd) {
+			f.stdout = "text"
+		}
+		f.files = append(f.files, file)
+	}
+	return nil
+}
+
+// paths lists the files to write, for app.CheckOutputs.
+func (f *outputFlags) paths() []string {
+	var paths []string
+	for _, file := range f.files {
+		paths = append(paths, file.path)
+	}
+	return paths
+}
+
+// write renders a result into each file, and then onto stdout. One that fails does not cost the others.
+func (f *outputFlags) write(cmd *cobra.Command, render func(w io.Writer, format string) error) error {
+	var failures []error
+	for _, file := range f.files {
+		failures = append(failures, atomicfile.Write(file.path, func(w io.Writer) error { return render(w, file.format) }))
+	}
+	return errors.Join(append(failures, render(cmd.OutOrStdout(), f.stdout))...)
+}
