@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-
-	"github.com/gofrs/flock"
 )
 
 const draftPrefix = ".neuroflake-draft-"

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"neuroflake/internal/testutil/tier"
+
 	"github.com/kballard/go-shellquote"
 	"github.com/spf13/cobra"
 )
@@ -110,7 +112,7 @@ func TestExamplesInTheManualRun(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the manual's examples assume GNU tools")
 	}
-	tier.Second(t, "bash", "mvn", "curl", "jq")
+	tier.Second(t, "bash", "mvn", "curl")
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	address, dir := listener.Addr().String(), t.TempDir()
 	// The variables keep the reruns short. A gate may fail, as the example has flaky tests, but nothing else.

@@ -23,6 +23,8 @@ var formatEndings = []struct{ format, ending string }{
 	{"html", ".html"}, {"html", ".htm"},
 }
 
+var errUnknownFormat = errors.New("cannot tell the format of output")
+
 // outputFile is a file to write, and the name of its format.
 type outputFile struct{ format, path string }
 
@@ -49,7 +51,7 @@ func parseOutput(cmd *cobra.Command, text string) (outputFile, error) {
 		return outputFile{fitting[0], text}, nil
 	}
 	example := formats[min(2, len(formats)-1)]
-	return outputFile{}, badInput(fmt.Errorf("cannot tell the format of output %q: write FORMAT=FILE, as in %s=%s", text, example, text))
+	return outputFile{}, badInput(fmt.Errorf("%w %q: write FORMAT=FILE, as in %s=%s", errUnknownFormat, text, example, text))
 }
 
 // givenFileFormat returns --format if the user set it. GitHub reads annotations from stdout alone, so they are never meant for a file.

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"neuroflake/internal/app"
 )
 
 // stall holds every scan until release is called.

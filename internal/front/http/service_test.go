@@ -16,10 +16,9 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 
+	"neuroflake/internal/app"
 	"neuroflake/internal/predict/scan"
-	"neuroflake/internal/project/sourcetree"
 	"neuroflake/internal/testutil/browsertest"
-	"neuroflake/model"
 )
 
 const oneMethod = `{"methods": ["@Test void secretName() throws Exception { Thread.sleep(100); assertTrue(job.isDone()); }"]}`
@@ -244,8 +243,8 @@ func FuzzRequest(f *testing.F) {
 		if refusal != nil {
 			return
 		}
-		if input, refusal := request.input(); refusal == nil {
-			for _, source := range input.Sources {
+		if sources, refusal := request.sources(); refusal == nil {
+			for _, source := range sources {
 				if source.Content == nil {
 					t.Errorf("%s would be read from disk", source.Path)
 				}

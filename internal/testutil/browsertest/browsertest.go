@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"neuroflake/internal/testutil/tier"
+
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
@@ -53,18 +55,13 @@ func Open(t *testing.T, url string) *Page {
 }
 
 func find(t *testing.T) string {
-	if testing.Short() {
-		t.Skip("needs a browser")
-	}
+	tier.Second(t)
 	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
 	}
-	if os.Getenv("NEUROFLAKE_TEST_ALL") != "" {
-		t.Fatal("no browser: run scripts/setup/browser.sh")
-	}
-	t.Skip("no browser: run scripts/setup/browser.sh")
+	t.Fatal("no browser: run scripts/setup/browser.sh")
 	return ""
 }
 
