@@ -19,6 +19,9 @@ type Exposure struct {
 	Shared []Site
 	// Ports are the fixed ports that it listened on.
 	Ports []Port
+	// Files are the paths that it wrote or deleted, even if it left no trace, apart from those with a unique temporary name.
+	// Two processes must not run it at once.
+	Files []string
 	// FixedOrder says that its container declares the order of its tests, or that it depends on another by name.
 	FixedOrder bool
 }
