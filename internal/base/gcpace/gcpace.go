@@ -11,6 +11,7 @@ import (
 
 const (
 	// The heap may grow by this much between collections, within the two percentages.
+	// The values are a judgement; bench/scan shows their effect on time and memory.
 	headroom     = 96 << 20
 	leastPercent = 33
 	mostPercent  = 800

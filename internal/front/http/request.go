@@ -15,6 +15,7 @@ import (
 	"neuroflake/internal/predict/scan"
 )
 
+// Judgements: a large module fits, and a request past them is better sent in batches.
 const (
 	maxSources   = 10_000
 	maxTests     = 50_000
@@ -51,7 +52,8 @@ func (s *Service) readRequest(x *exchange, ticket *ticket) (*request, *problem) 
 	if x.r.ContentLength > limit {
 		return nil, tooLarge()
 	}
-	switch body, err := ticket.readAll(http.MaxBytesReader(x.w, x.r.Body, limit)); {
+	body, err := ticket.readAll(http.MaxBytesReader(x.w, x.r.Body, limit))
+	switch {
 	case err == nil:
 		return parseRequest(body)
 	case errors.As(err, new(*http.MaxBytesError)):

@@ -49,7 +49,7 @@ func New(d *scan.Document, locator *scan.Locator, also func(*scan.Test) bool) *B
 
 // Read reads a baseline file. Its errors name the file.
 func Read(path string) (*Baseline, error) {
-	text, err := textfile.Read(path, maxBytes)
+	text, err := textfile.ReadStrict(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}

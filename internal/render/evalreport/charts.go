@@ -85,7 +85,8 @@ func barChart(title, format string, bars []bar) chart {
 		longest = max(longest, b.value)
 	}
 	for i, b := range bars {
-		if bars[i].Label = fmt.Sprintf(format, b.value); b.value > 0 {
+		bars[i].Label = fmt.Sprintf(format, b.value)
+		if b.value > 0 {
 			bars[i].Percent = math.Round(1000*b.value/longest) / 10
 		}
 	}

@@ -84,7 +84,8 @@ func wrap(text, indent string) string {
 	var out strings.Builder
 	column := 0
 	for i, word := range strings.Fields(text) {
-		if column += 1 + len(word); i > 0 && column > width {
+		column += 1 + len(word)
+		if i > 0 && column > width {
 			out.WriteString("\n" + indent)
 			column = len(word)
 		} else if i > 0 {

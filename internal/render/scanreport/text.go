@@ -9,6 +9,7 @@ import (
 	"neuroflake/internal/predict/scan"
 )
 
+// The limits are a judgement of what fits on one screen.
 const (
 	maxListedNotices = 5
 	maxNamedSimilar  = 2
@@ -83,7 +84,7 @@ func (r *Report) writeEntry(out terminal, t entry, explained map[string]bool) {
 	if len(t.similar) > 0 {
 		var names []string
 		for _, other := range t.similar[:min(len(t.similar), maxNamedSimilar)] {
-			names = append(names, other.ID[strings.IndexByte(other.ID, '#')+1:])
+			names = append(names, core.NameOf(other.ID))
 		}
 		out.prose(dim.of("%sAlike in this file: ", indent), dim, someOf(names, len(t.similar)))
 	}

@@ -9,6 +9,7 @@ import (
 	"neuroflake/internal/base/plaintext"
 )
 
+// Judgements: the widths suit a terminal of 120 columns, and findings come from few files at a time.
 const (
 	maxCachedFiles = 64
 	maxSourceWidth = 110

@@ -12,6 +12,7 @@ import (
 	"neuroflake/internal/predict/scan"
 )
 
+// These keep a finding short enough to read at a glance. All three are judgements.
 const (
 	maxLeadingEvidence = 3
 	// minorShare of the strongest weight is the least that earns evidence of another cause a place.
