@@ -12,6 +12,7 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 	"neuroflake/internal/testutil/shareddata"
 	"neuroflake/model"
@@ -94,7 +95,7 @@ func difference(want, got []string) string {
 func meaningsOfTree(t *testing.T, root, form string, seed uint64) [][]string {
 	t.Helper()
 	// Methods named test… count as tests under a superclass that is not in the tree.
-	finder, err := sourcetree.NewFinder(sourcetree.Options{Exclude: []string{"/Recorder.java"}})
+	finder, err := languages.NewFinder(sourcetree.Options{Exclude: []string{"/Recorder.java"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +110,7 @@ func meaningsOfTree(t *testing.T, root, form string, seed uint64) [][]string {
 			t.Fatal(err)
 		}
 		if form != "" {
-			source = []byte(perturb(t, string(source), form, Options{Seed: seed}))
+			source = []byte(apply(t, string(source), form, Options{Seed: seed}))
 		}
 		if _, err := builder.Add(path, source); err != nil {
 			t.Fatal(err)
@@ -149,7 +150,7 @@ func checkTree(t *testing.T, root string, forms []string, seeds uint64) {
 }
 
 func TestFixturesKeepTheirMeaning(t *testing.T) {
-	checkTree(t, "testdata", removedForms(), 2)
+	checkTree(t, fixtures, removedForms(), 2)
 }
 
 func TestSourceTreeKeepsItsMeaning(t *testing.T) {
@@ -193,7 +194,7 @@ func checkRow(t *testing.T, row *datasets.Row) {
 		forms = removedForms()[row.Number%len(removedForms()):][:1]
 	}
 	for _, form := range forms {
-		perturbed := perturb(t, string(row.Source), form, Options{Seed: 1, Label: row.Label, Method: row.Method})
+		perturbed := apply(t, string(row.Source), form, Options{Seed: 1, Label: row.Label, Method: row.Method})
 		if diff := difference(want, analyse(perturbed)); diff != "" {
 			t.Errorf("row %d, %s:%s", row.Number, form, diff)
 		}
@@ -202,9 +203,9 @@ func checkRow(t *testing.T, row *datasets.Row) {
 
 // If the canonical form learns to remove one of these forms, the form must move to the Removable group.
 func TestSurvivingFormsReachTheModel(t *testing.T) {
-	original := meaningsOfTree(t, "testdata", "", 0)
+	original := meaningsOfTree(t, fixtures, "", 0)
 	for _, form := range Forms() {
-		if form.Group == Surviving && slices.EqualFunc(original, meaningsOfTree(t, "testdata", form.Name, 1), slices.Equal) {
+		if form.Group == Surviving && slices.EqualFunc(original, meaningsOfTree(t, fixtures, form.Name, 1), slices.Equal) {
 			t.Errorf("%s leaves no trace", form.Name)
 		}
 	}

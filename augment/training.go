@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/lang/java/perturb"
 )
 
 // The paper's shares of samples that are perturbed.
@@ -19,12 +20,12 @@ const (
 // It returns false for the others, and for a source that cannot be perturbed.
 // The draw depends on the source too, so one seed serves a whole data set.
 func ForTraining(source []byte, options Options) (perturbed []byte, ok bool) {
-	parsed, err := Parse(source)
+	original, err := Parse(source)
 	if err != nil {
 		return nil, false
 	}
-	defer parsed.file.Release()
-	random := rand.New(rand.NewPCG(options.Seed, parsed.hash^hash(options.Method)))
+	defer original.parsed.Release()
+	random := original.parsed.Random(options.Seed, options.Method)
 	share := rareClassShare
 	if options.Label == features.NonFlaky || options.Label == "" {
 		share = commonClassShare
@@ -32,7 +33,7 @@ func ForTraining(source []byte, options Options) (perturbed []byte, ok bool) {
 	if random.Float64() >= share {
 		return nil, false
 	}
-	result, err := parsed.Apply(trainingMix(random), options)
+	result, err := original.Apply(trainingMix(random), options)
 	if err != nil || !result.Changed {
 		return nil, false
 	}
@@ -47,6 +48,7 @@ func trainingMix(random *rand.Rand) string {
 			names = append(names, form.Name)
 		}
 	}
-	certain := pick(random, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == neutralNames }))
+	withDecoys := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == perturb.NeutralNames })
+	certain := withDecoys[random.IntN(len(withDecoys))]
 	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name != certain && random.IntN(2) == 0 }), "+")
 }

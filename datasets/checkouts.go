@@ -11,6 +11,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/base/csvfile"
 	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/core"
 )
 
 const checkoutsFile = "checkouts.csv"
@@ -154,7 +155,7 @@ func (c *Checkout) listLines(path string) error {
 			continue
 		}
 		id := testID(strings.Trim(line, `"`))
-		if !strings.Contains(id, "#") || strings.ContainsAny(id, ",;\t ") {
+		if !core.IsID(id) || strings.ContainsAny(id, ",;\t ") {
 			return fmt.Errorf("%s: line %d: %.80q is not an id such as package.Class#method; a table needs a header with a column named test", path, i+1, line)
 		}
 		c.Listed = append(c.Listed, Listed{ID: id, Label: features.Flaky})
@@ -167,9 +168,11 @@ func testID(name string) string {
 	if end := strings.IndexAny(name, "[({"); end > 0 {
 		name = strings.TrimSpace(name[:end])
 	}
-	name = strings.Replace(name, "::", "#", 1)
-	if dot := strings.LastIndexByte(name, '.'); dot >= 0 && !strings.Contains(name, "#") {
-		return name[:dot] + "#" + name[dot+1:]
+	if class, method, found := strings.Cut(name, "::"); found {
+		return core.JoinID(class, method)
+	}
+	if dot := strings.LastIndexByte(name, '.'); dot >= 0 && !core.IsID(name) {
+		return core.JoinID(name[:dot], name[dot+1:])
 	}
 	return name
 }

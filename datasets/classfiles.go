@@ -9,6 +9,8 @@ import (
 
 	"neuroflake/features"
 	"neuroflake/internal/base/csvfile"
+	"neuroflake/internal/core"
+	"neuroflake/internal/lang/languages"
 )
 
 const (
@@ -51,7 +53,7 @@ func (l *loader) loadClassFiles(folder string) (*Set, error) {
 			set.Kind = IDoFT
 		}
 		if class := record.Get("class"); class != "" {
-			row.Method = class + "#" + row.Method
+			row.Method = core.JoinID(class, row.Method)
 		}
 		row.Path, row.Source, row.CarriageReturns = file.Path, file.Source, file.CarriageReturns
 		set.Rows = append(set.Rows, row)
@@ -78,7 +80,7 @@ func readSources(path string) (map[string]Row, error) {
 		if earlier, repeated := files[id]; repeated && string(earlier.Source) != source {
 			return fmt.Errorf("two sources have the file_id %.40q", id)
 		}
-		files[id] = Row{Path: cmp.Or(record.Get("path"), "Test.java"), Source: []byte(source), CarriageReturns: record.CarriageReturns}
+		files[id] = Row{Path: cmp.Or(record.Get("path"), languages.Default.SnippetPath()), Source: []byte(source), CarriageReturns: record.CarriageReturns}
 		return nil
 	})
 }

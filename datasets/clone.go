@@ -14,12 +14,13 @@ import (
 
 	"neuroflake/internal/base/atomicfile"
 	"neuroflake/internal/base/csvfile"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/gitrepo"
 )
 
 const repositoryServer = "https://github.com"
 
-// FetchCheckouts gets the Java files of each revision with git, into a folder that Load reads.
+// FetchCheckouts gets the source files of each revision with git, into a folder that Load reads.
 // A checkout that is already there is kept. One failure does not stop the others:
 // the error joins them all, and the result lists what is in place.
 func FetchCheckouts(ctx context.Context, folder string, revisions []Revision, options FetchOptions) ([]Revision, error) {
@@ -70,10 +71,14 @@ func (r Revision) checkOut(ctx context.Context, folder, server string) error {
 	if err := os.Mkdir(repo.Root, 0o755); err != nil {
 		return err
 	}
+	sparse := []string{"sparse-checkout", "set", "--no-cone"}
+	for _, extension := range languages.Layouts().Extensions() {
+		sparse = append(sparse, "*"+extension)
+	}
 	for _, command := range [][]string{
 		{"init", "--quiet"},
 		{"remote", "add", "--", "origin", server + "/" + r.Repository},
-		{"sparse-checkout", "set", "--no-cone", "*.java"},
+		sparse,
 		{"fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", r.Commit},
 		{"checkout", "--quiet", "--detach", r.Commit},
 	} {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"neuroflake/internal/lang/languages"
 )
 
 // Options says how sets are loaded.
@@ -47,7 +49,7 @@ func LoadAll(paths []string, options Options) ([]*Set, error) {
 		sets[i] = set
 	}
 	if l.flakyList != "" {
-		return nil, fmt.Errorf("%s: a list of flaky tests needs a folder of Java sources to go with it", l.flakyList)
+		return nil, fmt.Errorf("%s: a list of flaky tests needs a folder of %s sources to go with it", l.flakyList, languages.Layouts().Names())
 	}
 	for _, set := range sets {
 		l.families.assign(set)

@@ -53,25 +53,17 @@ func readFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	raw, err := readLimited(file)
+	raw, err := textfile.ReadBytes(file, maxFileBytes)
 	if err == nil && bytes.HasPrefix(raw, []byte{0x1f, 0x8b}) {
 		var unpacked io.Reader
 		if unpacked, err = gzip.NewReader(bytes.NewReader(raw)); err == nil {
-			raw, err = readLimited(unpacked)
+			raw, err = textfile.ReadBytes(unpacked, maxFileBytes)
 		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return raw, nil
-}
-
-func readLimited(r io.Reader) ([]byte, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, maxFileBytes+1))
-	if len(raw) > maxFileBytes {
-		return nil, textfile.TooLarge(maxFileBytes)
-	}
-	return raw, err
 }
 
 func parseRecords(raw []byte, columns []csvfile.Column) ([]csvfile.Record, error) {

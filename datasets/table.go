@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"neuroflake/features"
 	"neuroflake/internal/base/csvfile"
+	"neuroflake/internal/core"
+	"neuroflake/internal/lang/languages"
 )
 
 const neverPassed = "never passed"
@@ -36,8 +36,8 @@ func (l *loader) loadTable(path string) (*Set, error) {
 		}
 		row, err := l.parseRow(record, len(set.Rows)+1)
 		source := strings.ReplaceAll(strings.ReplaceAll(record.Raw("code"), "\r\n", "\n"), "\r", "\n")
-		row.Path, row.Source = "Test.java", []byte(source)
-		row.Method = cmp.Or(row.Method, methodOfClass(source, row.Name))
+		row.Path, row.Source = languages.Default.SnippetPath(), []byte(source)
+		row.Method = cmp.Or(row.Method, languages.Default.MethodOfClass(source, row.Name))
 		set.Rows = append(set.Rows, row)
 		return err
 	})
@@ -68,7 +68,7 @@ func (l *loader) parseRow(record csvfile.Record, number int) (Row, error) {
 		Weight: 1, ID: record.Get("id"), CarriageReturns: record.CarriageReturns,
 	}
 	if class := record.Get("class"); class != "" && row.Method != "" {
-		row.Name = cmp.Or(row.Name, class+"#"+row.Method)
+		row.Name = cmp.Or(row.Name, core.JoinID(class, row.Method))
 	}
 	row.Name = cmp.Or(row.Name, row.Method)
 	if family := record.Get("family"); family != "" {
@@ -122,20 +122,4 @@ func completeColumns(set *Set) error {
 		row.Project = cmp.Or(row.Project, set.Name)
 	}
 	return nil
-}
-
-var declaresClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)class\s+\w+[^;(]*\{`) })
-
-// methodOfClass picks the named test out of a whole class. For a bare method it returns "".
-func methodOfClass(source, name string) string {
-	method := name[strings.LastIndexAny(name, ".#:")+1:]
-	method, _, _ = strings.Cut(method, "(")
-	before, _, _ := strings.Cut(source, "void ")
-	if method == "" || !strings.Contains(before, "{") || !strings.Contains(source, "void "+method) {
-		return ""
-	}
-	if !declaresClass().MatchString(before) {
-		return ""
-	}
-	return method
 }

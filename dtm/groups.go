@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/lang/languages"
 )
 
 // Group is one value of the symbolic vector: a family of related words.
@@ -13,20 +14,21 @@ type Group struct {
 	Class features.Class
 }
 
-// seeded lists the families that API knowledge gives, with the words that start them.
+// seeded lists the families that API knowledge gives, with the words that start them in any language.
+// Each platform adds the names of its own libraries and types.
 var seeded = []struct {
 	Group
 	words string
 }{
-	{Group{"waiting", features.AsyncWait}, "sleep await awaitility wait waiting timeout timeunit seconds milliseconds delay eventually until poll retry idle"},
+	{Group{"waiting", features.AsyncWait}, "sleep await wait waiting timeout seconds milliseconds delay eventually until poll retry idle"},
 	{Group{"network", features.AsyncWait}, "socket http https server client connect connected connection port host endpoint channel request response rpc cluster broker remote"},
-	{Group{"futures", features.AsyncWait}, "future futures latch countdownlatch async callback promise completable listener subscribe subscriber publish consumer producer receive received send event message"},
-	{Group{"threads", features.Concurrency}, "thread threads executor executors runnable callable pool submit worker parallel concurrent concurrently interrupt interrupted scheduler task"},
-	{Group{"atomics", features.Concurrency}, "atomic atomicinteger atomiclong atomicboolean atomicreference increment decrement"},
-	{Group{"locks", features.Concurrency}, "lock unlock barrier semaphore synchronized phaser acquire release mutex"},
+	{Group{"futures", features.AsyncWait}, "future futures latch async callback promise listener subscribe subscriber publish consumer producer receive received send event message"},
+	{Group{"threads", features.Concurrency}, "thread threads executor pool submit worker parallel concurrent concurrently interrupt interrupted scheduler task"},
+	{Group{"atomics", features.Concurrency}, "atomic increment decrement"},
+	{Group{"locks", features.Concurrency}, "lock unlock barrier semaphore acquire release mutex"},
 	{Group{"clocks", features.Time}, "clock stopwatch duration time date now instant millis nano nanos timestamp calendar zone timezone utc epoch day days hour hours minute month year elapsed expiry expiration expires expired ttl"},
-	{Group{"collections", features.UnorderedCollections}, "json gson jackson mapper serialize serializer serialized hash hashmap hashset map keyset entryset keys values iterator entries xml yaml declared fields tostring"},
-	{Group{"persistence", features.OrderDependency}, "repository database db dao jdbc sql table file files directory dir folder path store persist save cache registry singleton naming lookup bind property"},
+	{Group{"collections", features.UnorderedCollections}, "json mapper serialize serializer serialized hash map keys values iterator entries xml yaml declared fields"},
+	{Group{"persistence", features.OrderDependency}, "repository database db dao sql table file files directory dir folder path store persist save cache registry singleton naming lookup bind property"},
 }
 
 // Groups returns the 16 groups of the symbolic vector: nine families of known
@@ -49,7 +51,12 @@ type Grouping map[string][]int
 func Fixed() Grouping {
 	g := Grouping{}
 	for i, family := range seeded {
-		for word := range strings.FieldsSeq(family.words) {
+		words := strings.Fields(family.words)
+		for _, platform := range languages.Platforms() {
+			words = append(words, strings.Fields(platform.Words[family.Name])...)
+		}
+		slices.Sort(words)
+		for _, word := range slices.Compact(words) {
 			g[word] = append(g[word], i)
 		}
 	}

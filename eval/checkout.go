@@ -10,7 +10,9 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/base/parallel"
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/core"
+	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -46,7 +48,7 @@ type tree struct {
 }
 
 func (t *tree) read(ctx context.Context) error {
-	finder, err := sourcetree.NewFinder(sourcetree.Options{})
+	finder, err := languages.NewFinder(sourcetree.Options{})
 	if err != nil {
 		return err
 	}
@@ -63,7 +65,8 @@ func (t *tree) read(ctx context.Context) error {
 	sources, failures := make([][]byte, len(paths)), make([]error, len(paths))
 	done := t.options.counter("reading "+t.Project, len(paths))
 	err = parallel.Try(ctx, len(paths), func(i int) error {
-		if sources[i], failures[i] = textfile.Read(paths[i], javasyntax.MaxBytes); failures[i] == nil {
+		sources[i], failures[i] = textfile.Read(paths[i], lang.MaxSourceBytes)
+		if failures[i] == nil {
 			_, failures[i] = builder.Add(t.relative(paths[i]), sources[i])
 		}
 		done()
@@ -77,7 +80,8 @@ func (t *tree) read(ctx context.Context) error {
 	}
 	t.sources = map[string][]byte{}
 	for i, path := range paths {
-		if t.sources[t.relative(path)] = sources[i]; failures[i] != nil {
+		t.sources[t.relative(path)] = sources[i]
+		if failures[i] != nil {
 			t.skip(path, sourcetree.Cause(failures[i]))
 		}
 	}
@@ -122,13 +126,13 @@ func (t *tree) rows(numbered int) []datasets.Row {
 func (t *tree) reportNotFound(notFound []datasets.Listed, entries []features.Entry) {
 	classes := map[string]bool{}
 	for _, entry := range entries {
-		class, _, _ := strings.Cut(entry.ID, "#")
-		classes[class] = true
+		classes[core.ContainerOf(entry.ID)] = true
 	}
 	for _, listed := range notFound {
 		problem := Problem{t.Project, listed.ID, "the checkout has no such test"}
-		class, _, _ := strings.Cut(listed.ID, "#")
-		switch whole := strings.Replace(listed.ID, "#", ".", 1); {
+		class, method := core.SplitID(listed.ID)
+		whole := strings.TrimSuffix(class+"."+method, ".")
+		switch {
 		case classes[whole]:
 			problem.Name, problem.Reason = whole, "it names a class, not one test"
 		case classes[class]:
@@ -155,7 +159,7 @@ func (t *tree) analyse(ctx context.Context, rows []datasets.Row, numbered int) (
 
 // canonicalDigest falls back on the raw tokens when the method cannot be analysed within its file alone.
 func (t *tree) canonicalDigest(raw *features.Test) string {
-	for _, name := range []string{raw.ID, raw.ID[strings.LastIndexByte(raw.ID, '#')+1:]} {
+	for _, name := range []string{raw.ID, core.NameOf(raw.ID)} {
 		if test, err := features.Method(raw.Body.File, t.sources[raw.Body.File], name, features.Options{SkipCallees: true}); err == nil {
 			return test.Digest()
 		}

@@ -9,6 +9,7 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/model"
 )
 
@@ -101,7 +102,7 @@ func Prepare(ctx context.Context, data *datasets.Set, extra []*datasets.Set, opt
 		}
 		summary.count(samples)
 		if !slices.ContainsFunc(samples, func(s *Sample) bool { return s.failure == nil }) {
-			return nil, fmt.Errorf("%s: no Java test could be analysed%s", set.Name, summary.firstProblem())
+			return nil, fmt.Errorf("%s: no %s test could be analysed%s", set.Name, languages.Layouts().Names(), summary.firstProblem())
 		}
 		for _, s := range samples {
 			s.set, s.onlyFamily, s.Weight = &set, summary.Families == 1, cmp.Or(s.Weight, 1)

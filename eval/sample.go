@@ -5,6 +5,7 @@ import (
 
 	"neuroflake/datasets"
 	"neuroflake/features"
+	"neuroflake/internal/core"
 )
 
 // Sample is a labelled row with its analysed test.
@@ -26,15 +27,18 @@ func (s *Sample) trains() bool { return s.failure == nil && (s.Flaky() || s.Excl
 // class names the sample's top-level test class, or failing that its body.
 func (s *Sample) class() string {
 	if s.Test != nil {
-		if end := strings.IndexAny(s.Test.ID, "$#"); end > 0 {
-			return s.Test.ID[:end]
+		if class, _, _ := strings.Cut(core.ContainerOf(s.Test.ID), "$"); class != "" {
+			return class
 		}
 	}
-	if end := strings.LastIndexAny(s.Name, ".#"); end > 0 {
-		return s.Name[:end]
+	if class := classInName(s.Name); class != "" {
+		return class
 	}
 	return s.digest
 }
+
+// classInName returns what precedes the method in a row's name, which data sets write as an id or with a dot.
+func classInName(name string) string { return name[:max(strings.LastIndexAny(name, ".#"), 0)] }
 
 // Prediction is what a model that never saw a sample's family says about it.
 type Prediction struct {

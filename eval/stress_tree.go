@@ -9,7 +9,8 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/base/parallel"
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 	"neuroflake/model"
 )
@@ -27,7 +28,7 @@ func StressTree(ctx context.Context, path string, m *model.Model, options Option
 		return nil, err
 	}
 	if len(original) == 0 {
-		return nil, fmt.Errorf("%s: no Java tests found", path)
+		return nil, fmt.Errorf("%s: no %s tests found", path, languages.Layouts().Names())
 	}
 	info := m.Info()
 	report := &StressReport{Schema: 1, Data: path, Model: &info, Seed: stress.Seed, Tests: len(original), Skipped: append(skipped, problems...)}
@@ -64,7 +65,7 @@ type scoredTest struct {
 }
 
 func (t *stressedTree) read(ctx context.Context, root string) ([]Problem, error) {
-	finder, err := sourcetree.NewFinder(sourcetree.Options{})
+	finder, err := languages.NewFinder(sourcetree.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func (t *stressedTree) read(ctx context.Context, root string) ([]Problem, error)
 		skipped = append(skipped, Problem{Name: omission.Path, Reason: omission.Reason})
 	}
 	for _, path := range paths {
-		if source, err := textfile.Read(path, javasyntax.MaxBytes); err != nil {
+		if source, err := textfile.Read(path, lang.MaxSourceBytes); err != nil {
 			skipped = append(skipped, Problem{Name: path, Reason: sourcetree.Cause(err)})
 		} else {
 			t.paths, t.sources = append(t.paths, path), append(t.sources, source)

@@ -9,7 +9,8 @@ import (
 	"unicode"
 
 	"neuroflake/features"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/languages"
 )
 
 // The kinds of trace.
@@ -19,6 +20,7 @@ const (
 	parseTrace    = "parse-failures"
 )
 
+// idBins is a judgement: fine enough to show labels that come in blocks of ids.
 const idBins = 32
 
 // trace is a mark of how a row was collected, which says nothing about what its test does.
@@ -31,7 +33,7 @@ type trace struct {
 type appearance struct {
 	*Sample
 	text        string // The method as written.
-	header      string // Its annotations and modifiers.
+	header      lang.Header
 	comments    bool
 	syntaxError bool
 	idGroup     string
@@ -61,8 +63,8 @@ func traces() []trace {
 		flag(metadataTrace, "commit hash in the name", func(a *appearance) bool { return hash.MatchString(a.Name) }),
 		flag(metadataTrace, "class in the name", func(a *appearance) bool { return strings.ContainsAny(a.Name, ".#") }),
 		flag(metadataTrace, "class context", func(a *appearance) bool { return a.Test.Context != features.MethodContext }),
-		{metadataTrace, "annotations", func(a *appearance) string { return strconv.Itoa(min(2, strings.Count(a.header, "@"))) }},
-		flag(metadataTrace, "public modifier", func(a *appearance) bool { return strings.Contains(a.header, "public") }),
+		{metadataTrace, "annotations", func(a *appearance) string { return strconv.Itoa(min(2, a.header.Annotations)) }},
+		flag(metadataTrace, "public modifier", func(a *appearance) bool { return a.header.Public }),
 
 		flag(parseTrace, "syntax error", func(a *appearance) bool { return a.syntaxError || a.failure != nil }),
 	}
@@ -70,7 +72,7 @@ func traces() []trace {
 
 func lookAt(s *Sample, ids []float64) *appearance {
 	a := &appearance{Sample: s, text: methodText(s)}
-	a.header, _, _ = strings.Cut(a.text, "void ")
+	a.header = languages.For(s.Path).Header(a.text)
 	if id, err := strconv.ParseFloat(s.ID, 64); err == nil {
 		rank, _ := slices.BinarySearch(ids, id)
 		// Each bin needs enough rows to be learned from.
@@ -78,16 +80,16 @@ func lookAt(s *Sample, ids []float64) *appearance {
 	} else {
 		a.idGroup = strings.TrimRightFunc(s.ID, unicode.IsDigit)
 	}
-	a.comments, a.syntaxError = parseTraces([]byte(a.text))
+	a.comments, a.syntaxError = parseTraces(s.Path, []byte(a.text))
 	if a.syntaxError && len(a.text) < len(s.Source) {
 		// The method may share a line with its neighbours, and be sound in its file.
-		_, a.syntaxError = parseTraces(s.Source)
+		_, a.syntaxError = parseTraces(s.Path, s.Source)
 	}
 	return a
 }
 
-func parseTraces(source []byte) (comments, syntaxError bool) {
-	file, err := javasyntax.Parse(source)
+func parseTraces(path string, source []byte) (comments, syntaxError bool) {
+	file, err := languages.For(path).Parse(path, source)
 	if err != nil {
 		return false, true
 	}
@@ -107,9 +109,11 @@ func methodText(s *Sample) string {
 	var text strings.Builder
 	number := 0
 	for line := range bytes.Lines(s.Source) {
-		if number++; number > body.EndLine {
+		number++
+		if number > body.EndLine {
 			break
-		} else if number >= body.Line {
+		}
+		if number >= body.Line {
 			text.Write(line)
 		}
 	}

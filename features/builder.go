@@ -1,18 +1,17 @@
 package features
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
-	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang/java"
+	"neuroflake/internal/core"
+	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/languages"
 )
 
 // Options configures extraction. The zero value is what scanning uses.
@@ -26,22 +25,28 @@ type Options struct {
 }
 
 // Library describes what methods outside the scanned code do.
-type Library struct{ table *library.Table }
+type Library struct{ tables *libraryTables }
+
+type libraryTables map[*lang.Platform]*library.Table
 
 // ParseLibrary returns the built-in description extended by the rows of a CSV file. Errors begin with name.
 func ParseLibrary(name string, text []byte) (*Library, error) {
-	table, err := library.Builtin().Extend(name, text)
-	if err != nil {
-		return nil, err
+	tables := libraryTables{}
+	for _, platform := range languages.Platforms() {
+		table, err := platform.Library().Extend(name, text)
+		if err != nil {
+			return nil, err
+		}
+		tables[platform] = table
 	}
-	return &Library{table}, nil
+	return &Library{&tables}, nil
 }
 
-func (o Options) table() *library.Table {
-	if o.Library != nil && o.Library.table != nil {
-		return o.Library.table
+func (o Options) table(platform *lang.Platform) *library.Table {
+	if o.Library != nil && o.Library.tables != nil {
+		return (*o.Library.tables)[platform]
 	}
-	return library.Builtin()
+	return platform.Library()
 }
 
 // FileInfo is what Add noticed about a file.
@@ -50,6 +55,16 @@ type FileInfo struct {
 	ErrorLine int
 	// Comments holds the comments that contain "neuroflake".
 	Comments []Comment
+	// Directives holds what those of them say that have a line beginning with "neuroflake:".
+	Directives []Directive
+}
+
+// Directive is a comment of the form "neuroflake:VERB REASON".
+type Directive struct {
+	Verb, Reason string
+	Line         int
+	// CodeLine is the line of code that the comment stands on or above, or 0.
+	CodeLine int
 }
 
 // Comment is a source comment, with its delimiters.
@@ -69,20 +84,23 @@ type Builder struct {
 // NewBuilder returns an empty Builder.
 func NewBuilder(options Options) *Builder { return &Builder{options: options} }
 
-// Add parses one file in any common encoding; an error means that it is left
+// Add parses one file, in the language of its extension or else as Java; an error means that it is left
 // out. It is safe for concurrent use, and does not keep source.
 func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 	text, err := textfile.Decode(source)
 	if err != nil {
 		return FileInfo{}, err
 	}
-	result, err := java.Lower(path, text, java.Options{Raw: b.options.Raw, AllTokens: b.allTokens})
+	result, err := languages.For(path).Lower(path, text, lang.Options{Raw: b.options.Raw, AllTokens: b.allTokens})
 	if err != nil {
 		return FileInfo{}, err
 	}
 	info := FileInfo{ErrorLine: result.ErrorLine}
 	for _, comment := range result.Comments {
-		info.Comments = append(info.Comments, Comment(comment))
+		info.Comments = append(info.Comments, Comment{comment.Text, comment.Line, comment.EndLine})
+		if d := comment.Directive; d != nil {
+			info.Directives = append(info.Directives, Directive{d.Verb, d.Reason, comment.Line, d.CodeLine})
+		}
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -93,30 +111,34 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 // Build links the files and empties the Builder. The order in which they were added does not matter.
 // It refuses a project to which inheritance gives over 100,000 tests and over 20 for each of its methods.
 func (b *Builder) Build() (*Index, error) {
-	p := b.link()
-	tests, err := java.Tests(p)
+	programs, err := b.link()
 	if err != nil {
 		return nil, err
 	}
-	return b.index(p, tests), nil
+	return newIndex(programs, b.options), nil
 }
 
-func (b *Builder) link() *ir.Program {
+// link makes one program of the files of each platform, and finds its tests.
+func (b *Builder) link() ([]*program, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	files := b.files
+	byPlatform := map[*lang.Platform][]*ir.File{}
+	for _, file := range b.files {
+		platform := languages.For(file.Path).Platform()
+		byPlatform[platform] = append(byPlatform[platform], file)
+	}
 	b.files = nil
-	return ir.Build(files, b.options.table())
-}
-
-func (b *Builder) index(p *ir.Program, tests []ir.Test) *Index {
-	slices.SortStableFunc(tests, func(a, b ir.Test) int {
-		if a.Class.File != b.Class.File {
-			return strings.Compare(a.Class.File.Path, b.Class.File.Path)
+	var programs []*program
+	for _, platform := range languages.Platforms() {
+		if files := byPlatform[platform]; files != nil {
+			p, err := newProgram(files, b.options.table(platform))
+			if err != nil {
+				return nil, err
+			}
+			programs = append(programs, p)
 		}
-		return cmp.Or(cmp.Compare(listedLine(&a), listedLine(&b)), strings.Compare(a.Method.Name, b.Method.Name))
-	})
-	return &Index{tests: tests, severalFiles: len(p.Files) > 1, analysis: flow.New(p, tests, b.options.table(), !b.options.SkipCallees)}
+	}
+	return programs, nil
 }
 
 // Extract returns the tests of one file. Methods outside any class count as tests too.
@@ -143,13 +165,13 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 	if _, err := b.Add(path, source); err != nil {
 		return nil, err
 	}
-	p := b.link()
-	tests, err := java.Tests(p)
+	programs, err := b.link()
 	if err != nil {
 		return nil, err
 	}
-	candidates := slices.Clone(tests)
-	for _, method := range p.Methods {
+	p := programs[0]
+	candidates := slices.Clone(p.tests)
+	for _, method := range p.linked.Methods {
 		if method.Name != ir.Constructor && !method.Is(ir.Abstract) {
 			candidates = append(candidates, ir.Test{Class: method.Class, Method: method})
 		}
@@ -161,15 +183,15 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 	case !ok:
 		return nil, fmt.Errorf("no method %s found", name)
 	case chosen.Fixtures == nil:
-		chosen = java.AsTest(p, chosen.Method)
-		tests = append(tests, chosen)
+		chosen = languages.For(path).AsTest(p.linked, chosen.Method)
+		p.tests = append(p.tests, chosen)
 	}
-	index := b.index(p, tests)
-	return index.Test(slices.Index(index.tests, chosen)), nil
+	p.analyse(options)
+	return p.test(slices.Index(p.tests, chosen)), nil
 }
 
 func choose(candidates []ir.Test, name string) (ir.Test, bool) {
-	method := name[strings.LastIndexByte(name, '#')+1:]
+	method := core.NameOf(name)
 	for _, matches := range []func(ir.Test) bool{
 		func(t ir.Test) bool { return t.Method.Name == method && testID(&t) == name },
 		func(t ir.Test) bool { return t.Method.Name == method || name == "" },

@@ -1,4 +1,4 @@
-// Package features turns Java source into tests, each with its canonical
+// Package features turns source code into tests, each with its canonical
 // tokens, its data flow and its hazard facts.
 //
 // Use Extract for one file. For a project, Add every file to a Builder, the

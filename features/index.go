@@ -3,16 +3,34 @@ package features
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"slices"
 
 	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/lang/languages"
 )
 
 // Index holds a project's tests in a compact form, ordered by file and line. It is safe for concurrent use.
-type Index struct {
-	tests        []ir.Test
-	analysis     *flow.Analysis
-	severalFiles bool
+type Index struct{ places []place }
+
+// place is a position among the tests of a program.
+type place struct {
+	*program
+	position int
+}
+
+func (p place) source() *ir.Test { return &p.tests[p.position] }
+
+func newIndex(programs []*program, options Options) *Index {
+	x := &Index{}
+	for _, p := range programs {
+		p.analyse(options)
+		for i := range p.tests {
+			x.places = append(x.places, place{p, i})
+		}
+	}
+	slices.SortStableFunc(x.places, func(a, b place) int { return compareTests(a.source(), b.source()) })
+	return x
 }
 
 // Entry identifies a test without analysing it.
@@ -23,15 +41,16 @@ type Entry struct {
 }
 
 // Len returns the number of tests.
-func (x *Index) Len() int { return len(x.tests) }
+func (x *Index) Len() int { return len(x.places) }
 
 // Entry returns the identity of the i-th test.
-func (x *Index) Entry(i int) Entry {
-	test := &x.tests[i]
+func (x *Index) Entry(i int) Entry { return entryOf(x.places[i].source()) }
+
+func entryOf(test *ir.Test) Entry {
 	return Entry{testID(test), test.Class.File.Path, int(listedLine(test))}
 }
 
-func testID(test *ir.Test) string { return test.Class.BinaryName() + "#" + test.Method.Name }
+func testID(test *ir.Test) string { return languages.For(test.Class.File.Path).TestID(test) }
 
 func listedLine(test *ir.Test) int32 {
 	if test.Method.Class != test.Class {
@@ -41,14 +60,16 @@ func listedLine(test *ir.Test) int32 {
 }
 
 // Test analyses the i-th test. Each call does the work again, so that a large project need not be held in this form.
-func (x *Index) Test(i int) *Test {
-	source, entry, report := &x.tests[i], x.Entry(i), x.analysis.Report(i)
+func (x *Index) Test(i int) *Test { return x.places[i].test(x.places[i].position) }
+
+func (p *program) test(i int) *Test {
+	source, entry, report := &p.tests[i], entryOf(&p.tests[i]), p.analysis.Report(i)
 	method := source.Method
 	test := &Test{
 		ID: entry.ID, File: entry.File, Line: entry.Line,
 		Body:      Span{method.Class.File.Path, int(method.Line), int(method.EndLine)},
 		Framework: source.Framework, Disabled: source.Disabled, Parameterized: source.Parameterized,
-		Context:   x.context(source),
+		Context:   p.context(source),
 		BodyCalls: float64(report.Calls[flow.InBody]), FixtureCalls: float64(report.Calls[flow.InFixture]),
 	}
 	test.Tokens = convert(method.Tokens, func(t *ir.Token) Token {
@@ -59,7 +80,7 @@ func (x *Index) Test(i int) *Test {
 	test.Names = convert(report.Names, func(n *flow.Name) Name {
 		return Name{Text: n.Text, Owner: n.Owner, Scope: scopes[n.Scope], Strength: float64(n.Strength), File: n.File, Line: int(n.Line)}
 	})
-	test.Facts = convert(report.Findings, x.fact)
+	test.Facts = convert(report.Findings, p.fact)
 	return test
 }
 
@@ -76,17 +97,17 @@ func convert[From, To any](from []From, one func(*From) To) []To {
 	return to
 }
 
-func (x *Index) context(test *ir.Test) Context {
+func (p *program) context(test *ir.Test) Context {
 	switch {
 	case test.Class.Name == "":
 		return MethodContext
-	case x.severalFiles:
+	case len(p.linked.Files) > 1:
 		return ProjectContext
 	}
 	return ClassContext
 }
 
-func (x *Index) fact(finding *flow.Finding) Fact {
+func (p *program) fact(finding *flow.Finding) Fact {
 	path := finding.Path()
 	last := path[len(path)-1]
 	return Fact{
@@ -94,7 +115,7 @@ func (x *Index) fact(finding *flow.Finding) Fact {
 		Scope: scopes[finding.Scope], Strength: float64(finding.Strength), Amount: float64(finding.Amount),
 		Path:      convert(path[:len(path)-1], func(s *flow.Step) Step { return Step{s.What, s.File, s.Line} }),
 		State:     finding.State(),
-		Polluters: convert(finding.Polluters, func(i *int) string { return testID(&x.tests[*i]) }),
+		Polluters: convert(finding.Polluters, func(i *int) string { return testID(&p.tests[*i]) }),
 	}
 }
 

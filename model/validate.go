@@ -4,7 +4,8 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
-	"strings"
+
+	"neuroflake/internal/core"
 )
 
 const validationFolds = 3
@@ -44,7 +45,7 @@ func crossValidate(ctx context.Context, rows []row, c *Config) ([]heldOut, error
 func validationFoldsOf(rows []row, seed uint64) []int {
 	units := []func(*row) string{
 		func(r *row) string { return r.Family },
-		func(r *row) string { class, _, _ := strings.Cut(r.Test.ID, "#"); return r.Family + " " + class },
+		func(r *row) string { return r.Family + " " + core.ContainerOf(r.Test.ID) },
 		func(r *row) string { return r.Family + " " + r.Test.ID },
 		func(r *row) string { return r.Test.Digest() },
 	}

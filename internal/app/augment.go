@@ -10,7 +10,7 @@ import (
 
 	"neuroflake/augment"
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/lang"
 	"neuroflake/internal/predict/perturbtree"
 )
 
@@ -89,9 +89,9 @@ func (o AugmentOptions) perturbOne(report *perturbtree.Report) error {
 	}
 	var source []byte
 	if path == "-" {
-		source, err = textfile.ReadFrom(o.Stdin, javasyntax.MaxBytes)
+		source, err = textfile.ReadFrom(o.Stdin, lang.MaxSourceBytes)
 	} else {
-		source, err = textfile.Read(path, javasyntax.MaxBytes)
+		source, err = textfile.Read(path, lang.MaxSourceBytes)
 	}
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"neuroflake/augment"
 	"neuroflake/datasets"
 	"neuroflake/eval"
-	"neuroflake/internal/project/sourcetree"
+	"neuroflake/internal/lang/languages"
 )
 
 // StressOptions are the options of Stress. On a source tree, Model may also be a file made by train.
@@ -49,7 +49,7 @@ func Stress(ctx context.Context, options StressOptions) (*eval.StressReport, err
 }
 
 func (o StressOptions) isTree() bool {
-	if o.Unlabelled || sourcetree.IsJava(o.Data[0]) {
+	if o.Unlabelled || languages.Supports(o.Data[0]) {
 		return true
 	}
 	_, err := datasets.Load(o.Data[0], o.Loading)

@@ -15,11 +15,17 @@ import (
 // Unreadable stands in decoded text for each byte that is no character of the file's encoding.
 const Unreadable = "\ufffd"
 
-// A program may print a NUL, or hold one in a literal. More than one byte in a hundred is a judgement
-// of what text does not have: in UTF-16 it is every other byte, and executables are full of them.
-const bytesPerNUL = 100
+// Shares of NUL bytes, both judgements. A program may print a NUL or hold one in a literal, but text has
+// no more than the first share. UTF-16 of mostly Latin letters has about half, which is worth telling its owner.
+const (
+	binaryShare = 0.01
+	wideShare   = 0.4
+)
 
-var errNUL = errors.New("not a text file: it contains NUL bytes; if it is UTF-32, or UTF-16 without a byte-order mark, save it as UTF-8")
+var (
+	errBinary = errors.New("not a text file: it contains NUL bytes")
+	errWide   = fmt.Errorf("%w; if it is UTF-32, or UTF-16 without a byte-order mark, save it as UTF-8", errBinary)
+)
 
 // Encoding is the character set of files that have no byte-order mark. The zero value is UTF-8.
 type Encoding struct{ legacy encoding.Encoding }
@@ -49,8 +55,12 @@ func (e Encoding) decoder() transform.Transformer {
 
 func (e Encoding) transcode(raw []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(e.decoder(), raw)
-	if err == nil && bytes.Count(text, []byte{0})*bytesPerNUL > len(text) {
-		return nil, errNUL
+	nuls, size := float64(bytes.Count(text, []byte{0})), float64(len(text))
+	if nuls > wideShare*size {
+		return nil, errWide
+	}
+	if nuls > binaryShare*size {
+		return nil, errBinary
 	}
 	return text, err
 }

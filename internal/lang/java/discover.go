@@ -24,11 +24,11 @@ func newDiscovery(p *ir.Program) *discovery {
 	return &discovery{p, map[*ir.Class]meaning{}, map[*ir.Class][]markedMethod{}}
 }
 
-// Tests finds the tests of a linked program, and marks their files as test code.
-func Tests(p *ir.Program) ([]ir.Test, error) {
+// Tests finds the tests in files, and marks their files as test code.
+func (FrontEnd) Tests(p *ir.Program, files []*ir.File) ([]ir.Test, error) {
 	d := newDiscovery(p)
 	var classes []*ir.Class
-	for _, file := range p.Files {
+	for _, file := range files {
 		for _, class := range file.Classes {
 			// A base class whose subclasses were not given is listed, so that it does not seem empty.
 			if !class.Is(ir.AnnotationType) && (!class.Is(ir.Abstract) || !class.HasConcreteSubtype()) {
@@ -69,7 +69,7 @@ func (d *discovery) checkInheritance(classes []*ir.Class, methods int) error {
 }
 
 // AsTest treats any method as a test of its own class.
-func AsTest(p *ir.Program, method *ir.Method) ir.Test {
+func (FrontEnd) AsTest(p *ir.Program, method *ir.Method) ir.Test {
 	d := newDiscovery(p)
 	method.Class.File.TestCode = true
 	m := d.meaningOf(method.Class, &method.Declaration)

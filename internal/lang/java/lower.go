@@ -1,60 +1,37 @@
-// Package java is the Java front end: it lowers source to a ir.File, with
-// each method in canonical form, and finds the tests of a linked program.
 package java
 
 import (
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/syntax"
 )
 
-type node = javasyntax.Node
+type node = syntax.Node
 
-// Options changes which tokens Lower keeps.
-type Options struct {
-	Raw       bool // Keep tokens as written instead of the canonical form.
-	AllTokens bool // Keep them for every method, not only for those that could be tests.
-}
-
-// Comment is a comment that mentions neuroflake.
-type Comment struct {
-	Text          string
-	Line, EndLine int
-}
-
-// Result is a lowered file.
-type Result struct {
-	File      *ir.File
-	ErrorLine int // Of the first syntax error, or 0.
-	Comments  []Comment
-}
+var commentMarks = lang.CommentMarks{Leading: "/*", Closing: "*/"}
 
 // Lower parses UTF-8 source and lowers as much of it as it can understand.
-func Lower(path string, source []byte, options Options) (Result, error) {
+func (FrontEnd) Lower(path string, source []byte, options lang.Options) (lang.Lowered, error) {
 	tree, errorLine, err := parseRepaired(source)
 	if err != nil {
-		return Result{}, err
+		return lang.Lowered{}, err
 	}
 	defer tree.Release()
+	comments := lang.Comments(tree, commentMarks) // Before lowering rewrites the tree.
 	u := &unit{tree: tree, options: options, symbols: make(map[string]ir.Symbol, 128)}
 	u.file = &ir.File{Path: path, TestCode: inTestFolder(path, ""), Imports: map[string]string{}}
 	u.symbol("")
 	u.declare(tree.Root)
-	result := Result{File: u.file, ErrorLine: errorLine}
-	for i := range tree.Comments {
-		if c := &tree.Comments[i]; strings.Contains(tree.Text(c), "neuroflake") {
-			result.Comments = append(result.Comments, Comment{strings.Clone(tree.Text(c)), int(c.Line), int(c.EndLine)})
-		}
-	}
-	return result, nil
+	return lang.Lowered{File: u.file, ErrorLine: errorLine, Comments: comments}, nil
 }
 
 // unit is the state of lowering one file.
 type unit struct {
-	tree    *javasyntax.File
+	tree    *syntax.File
 	file    *ir.File
-	options Options
+	options lang.Options
 	symbols map[string]ir.Symbol
 
 	// Buffers that each method reuses.

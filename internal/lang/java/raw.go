@@ -9,14 +9,7 @@ import (
 
 // rawTokens lists a body's leaves and comments as they were written.
 func (u *unit) rawTokens(block *node) []ir.Token {
-	var leaves []*node
-	block.Walk(func(n *node) bool {
-		isLeaf := len(n.Children) == 0 || n.Kind == "string_literal"
-		if isLeaf && n.Start < n.End {
-			leaves = append(leaves, n)
-		}
-		return !isLeaf
-	})
+	leaves := slices.Collect(u.tree.Leaves(block))
 	comments := u.tree.Comments
 	first, _ := slices.BinarySearchFunc(comments, block.Start, func(c node, start int32) int { return cmp.Compare(c.Start, start) })
 	for i := first; i < len(comments) && comments[i].Start < block.End; i++ {

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/lang/syntax"
 )
 
 // parseRepaired parses source. The parser gives up on the whole class when a
 // file ends early, so such a file is parsed again with its brackets closed.
-func parseRepaired(source []byte) (tree *javasyntax.File, errorLine int, err error) {
+func parseRepaired(source []byte) (tree *syntax.File, errorLine int, err error) {
 	if tree, err = javasyntax.Parse(source); err != nil {
 		return nil, 0, err
 	}
@@ -35,7 +36,7 @@ func parseRepaired(source []byte) (tree *javasyntax.File, errorLine int, err err
 
 // withoutFalseCasts blanks the parentheses in (a) - b, which the parser can take for a
 // cast although Java allows only a primitive type there. It returns nil if there are none.
-func withoutFalseCasts(tree *javasyntax.File) (source []byte) {
+func withoutFalseCasts(tree *syntax.File) (source []byte) {
 	tree.Root.Walk(func(n *node) bool {
 		if n.Kind != "cast_expression" {
 			return true
@@ -53,7 +54,7 @@ func withoutFalseCasts(tree *javasyntax.File) (source []byte) {
 	return source
 }
 
-func missingBrackets(tree *javasyntax.File) []byte {
+func missingBrackets(tree *syntax.File) []byte {
 	var open []string
 	tree.Root.Walk(func(n *node) bool {
 		switch {

@@ -1,4 +1,4 @@
-// Package perturbtree writes perturbed copies of Java files.
+// Package perturbtree writes perturbed copies of source files.
 package perturbtree
 
 import (
@@ -10,7 +10,8 @@ import (
 	"neuroflake/augment"
 	"neuroflake/internal/base/atomicfile"
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -60,7 +61,7 @@ func (r *Report) Add(name string, source []byte) error {
 	return nil
 }
 
-// Plan pairs the Java files under some paths with their places in an output folder.
+// Plan pairs the source files under some paths with their places in an output folder.
 type Plan struct {
 	sources, outputs []string
 	omitted          []sourcetree.Omission
@@ -68,7 +69,7 @@ type Plan struct {
 
 // NewPlan keeps the files' places below the folder that holds all the paths. It refuses to overwrite a source.
 func NewPlan(ctx context.Context, paths []string, out string) (*Plan, error) {
-	finder, err := sourcetree.NewFinder(sourcetree.Options{})
+	finder, err := languages.NewFinder(sourcetree.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func NewPlan(ctx context.Context, paths []string, out string) (*Plan, error) {
 		return nil, err
 	}
 	if len(plan.sources) == 0 {
-		return nil, fmt.Errorf("no Java files in %s", paths[0])
+		return nil, fmt.Errorf("no %s files in %s", languages.Layouts().Names(), paths[0])
 	}
 	root, inputs := commonFolder(paths), map[string]bool{}
 	for _, source := range plan.sources {
@@ -106,7 +107,7 @@ func (r *Report) Write(ctx context.Context, plan *Plan) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		source, err := textfile.Read(path, javasyntax.MaxBytes)
+		source, err := textfile.Read(path, lang.MaxSourceBytes)
 		if err == nil {
 			err = r.Add(path, source)
 		}

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/gitrepo"
-	"neuroflake/internal/project/sourcetree"
 )
 
 // Base is an Input as it was before a change.
@@ -48,7 +48,7 @@ func FindBase(ctx context.Context, ref string, input *Input, roots []string) (*B
 }
 
 func openCheckout(ctx context.Context, root string) (*gitrepo.Repo, error) {
-	if sourcetree.IsJava(root) {
+	if languages.Supports(root) {
 		root = filepath.Dir(root)
 	}
 	return gitrepo.Open(ctx, root)
@@ -78,7 +78,7 @@ func gitNames(repo *gitrepo.Repo, input *Input, roots []string) (scannedNames, e
 }
 
 func (n scannedNames) covers(name string) bool {
-	return sourcetree.IsJava(name) && slices.ContainsFunc(n.roots, func(root string) bool { return root == "." || strings.HasPrefix(name, root+"/") })
+	return languages.Supports(name) && slices.ContainsFunc(n.roots, func(root string) bool { return root == "." || strings.HasPrefix(name, root+"/") })
 }
 
 func (b *Base) read(ctx context.Context, repo *gitrepo.Repo, changes []gitrepo.Change, sources map[string]string) error {

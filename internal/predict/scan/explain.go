@@ -121,7 +121,7 @@ func (p *project) lookup(name string) ([]int, error) {
 		return positions, nil
 	}
 	message := fmt.Sprintf("no test %s among the %d tests found", name, len(p.reported()))
-	class, method, _ := strings.Cut(strings.ToLower(name), "#")
+	class, method := core.SplitID(strings.ToLower(name))
 	for _, part := range []string{class, method} {
 		if _, ids := p.matching(func(id string) bool { return part != "" && strings.Contains(strings.ToLower(id), part) }); ids != nil {
 			return nil, &UnknownTestError{message + "; these are similar:" + core.ListIDs(ids)}

@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 )
 
-// Source is one Java file.
+// Source is one source file.
 type Source struct {
 	Path string
 	// Content is nil for a file that is read from Path.
@@ -30,7 +31,7 @@ type Input struct {
 
 // Find lists the sources under paths, and those under contextPaths as context.
 func Find(ctx context.Context, paths, contextPaths []string, options sourcetree.Options) (*Input, error) {
-	finder, err := sourcetree.NewFinder(options)
+	finder, err := languages.NewFinder(options)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +56,7 @@ func Find(ctx context.Context, paths, contextPaths []string, options sourcetree.
 
 // AddStream adds a source from a stream. It replaces a file of the same path, as an editor's unsaved text does.
 func (in *Input) AddStream(path string, r io.Reader) error {
-	content, err := readSource(r)
+	content, err := textfile.ReadBytes(r, lang.MaxSourceBytes)
 	if err != nil {
 		return err
 	}
@@ -66,7 +67,7 @@ func (in *Input) AddStream(path string, r io.Reader) error {
 
 // Add adds a source whose path is only a label, and is never opened.
 func (in *Input) Add(source Source) {
-	if reason := sourcetree.Unsupported(source.Path); reason != "" {
+	if reason := languages.Layouts().Unsupported(source.Path); reason != "" {
 		in.Skipped = append(in.Skipped, Skipped{File: source.Path, Reason: reason})
 		return
 	}
@@ -83,8 +84,8 @@ func (in *Input) Text(path string) ([]byte, error) {
 		}
 	}
 	if source.Content == nil {
-		// A saved scan can name any path, and only Java sources may end up in a report.
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !sourcetree.IsJava(path) {
+		// A saved scan can name any path, and only sources may end up in a report.
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || !languages.Supports(path) {
 			return nil, os.ErrNotExist
 		}
 	}
@@ -109,17 +110,9 @@ func (s Source) read() ([]byte, error) {
 	return os.ReadFile(s.Path)
 }
 
-func readSource(r io.Reader) ([]byte, error) {
-	content, err := io.ReadAll(io.LimitReader(r, javasyntax.MaxBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	return content, checkSize(int64(len(content)))
-}
-
 func checkSize(size int64) error {
-	if size > javasyntax.MaxBytes {
-		return textfile.TooLarge(javasyntax.MaxBytes)
+	if size > lang.MaxSourceBytes {
+		return textfile.TooLarge(lang.MaxSourceBytes)
 	}
 	return nil
 }

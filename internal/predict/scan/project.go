@@ -78,7 +78,7 @@ func (s *Scanner) loadFile(builder *features.Builder, source Source, file *loade
 			return err
 		}
 	}
-	file.directives, file.warnings = readDirectives(source.Path, content, info.Comments)
+	file.directives, file.warnings = readDirectives(source.Path, info.Directives)
 	if info.ErrorLine > 0 {
 		file.warnings = append(file.warnings, Warning{source.Path, info.ErrorLine, "syntax error; the rest of the file was analysed"})
 	}

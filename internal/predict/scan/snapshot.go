@@ -4,12 +4,12 @@ import (
 	"context"
 	"hash/maphash"
 	"slices"
-	"strings"
 	"sync"
 
 	"neuroflake/features"
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang/java/javasyntax"
+	"neuroflake/internal/core"
+	"neuroflake/internal/lang/languages"
 )
 
 // snapshot remembers what each test of the old tree ran. Comparing that, and not
@@ -65,7 +65,7 @@ func (s *Scanner) snapshot(ctx context.Context, input *Input) (*snapshot, error)
 
 func (s *snapshot) key(file, id string) testKey {
 	if s.base.renamed[file] {
-		_, id, _ = strings.Cut(id, "#")
+		id = core.NameOf(id)
 	}
 	return testKey{file, id}
 }
@@ -116,18 +116,14 @@ func newCodeHashes(seed maphash.Seed, base *Base, input *Input) *codeHashes {
 func (c *codeHashes) leaves(source Source) (leaves []leaf) {
 	raw, _ := source.read()
 	text, _ := textfile.Decode(raw)
-	file, err := javasyntax.Parse(text)
+	file, err := languages.For(source.Path).Parse(source.Path, text)
 	if err != nil {
 		return nil
 	}
 	defer file.Release()
-	file.Root.Walk(func(n *javasyntax.Node) bool {
-		isLeaf := len(n.Children) == 0 || n.Kind == "string_literal"
-		if isLeaf {
-			leaves = append(leaves, leaf{int(n.Line), maphash.String(c.seed, file.Text(n))})
-		}
-		return !isLeaf
-	})
+	for n := range file.Leaves(file.Root) {
+		leaves = append(leaves, leaf{int(n.Line), maphash.String(c.seed, file.Text(n))})
+	}
 	return leaves
 }
 

@@ -3,14 +3,9 @@ package scan
 import (
 	"cmp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"neuroflake/features"
-	"neuroflake/internal/base/textfile"
 )
-
-const directivePrefix = "neuroflake:"
 
 // directive is a comment of the form "neuroflake:ignore REASON" or "neuroflake:ignore-file REASON".
 type directive struct {
@@ -20,58 +15,19 @@ type directive struct {
 	target int
 }
 
-func readDirectives(path string, content []byte, comments []features.Comment) (directives []*directive, warnings []Warning) {
-	if len(comments) == 0 {
-		return nil, nil
-	}
-	text, _ := textfile.Decode(content) // It was decoded once already.
-	lines := strings.Split(string(text), "\n")
-	for _, comment := range comments {
-		verb, reason, found := parseDirective(comment.Text)
+func readDirectives(path string, found []features.Directive) (directives []*directive, warnings []Warning) {
+	for _, d := range found {
 		switch {
-		case !found:
-		case verb != "ignore" && verb != "ignore-file":
-			warnings = append(warnings, Warning{path, comment.Line, "unknown directive; use neuroflake:ignore or neuroflake:ignore-file"})
-		case reason == "":
-			warnings = append(warnings, Warning{path, comment.Line, "suppression has no effect without a reason: write neuroflake:" + verb + " REASON"})
+		case d.Verb != "ignore" && d.Verb != "ignore-file":
+			warnings = append(warnings, Warning{path, d.Line, "unknown directive; use neuroflake:ignore or neuroflake:ignore-file"})
+		case d.Reason == "":
+			warnings = append(warnings, Warning{path, d.Line, "suppression has no effect without a reason: write neuroflake:" + d.Verb + " REASON"})
 		default:
 			directives = append(directives, &directive{
-				Suppression{File: path, Line: comment.Line, Reason: reason, Stale: true}, verb == "ignore-file", targetLine(lines, comment)})
+				Suppression{File: path, Line: d.Line, Reason: d.Reason, Stale: true}, d.Verb == "ignore-file", d.CodeLine})
 		}
 	}
 	return directives, warnings
-}
-
-// parseDirective accepts a directive only at the start of a comment's line, so that prose can mention one.
-func parseDirective(comment string) (verb, reason string, found bool) {
-	for line := range strings.Lines(strings.TrimSuffix(comment, "*/")) {
-		rest, found := strings.CutPrefix(strings.TrimLeft(line, "/* \t"), directivePrefix)
-		if !found {
-			continue
-		}
-		rest = strings.TrimSpace(rest)
-		reason = strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || r == '-' })
-		verb = strings.TrimRight(rest[:len(rest)-len(reason)], "-")
-		return verb, strings.Trim(reason, " \t:-–—*"), true
-	}
-	return "", "", false
-}
-
-// targetLine returns the comment's own line if code precedes it, and otherwise the next line with code.
-func targetLine(lines []string, comment features.Comment) int {
-	inBlock := false
-	for number := comment.Line; number <= len(lines); number++ {
-		for rest := strings.TrimSpace(lines[number-1]); rest != "" && (inBlock || !strings.HasPrefix(rest, "//")); rest = strings.TrimSpace(rest) {
-			if inBlock {
-				var closed bool
-				_, rest, closed = strings.Cut(rest, "*/")
-				inBlock = !closed
-			} else if rest, inBlock = strings.CutPrefix(rest, "/*"); !inBlock {
-				return number
-			}
-		}
-	}
-	return 0
 }
 
 // covering returns the directives that cover a test: those at its method first, then those for its file.

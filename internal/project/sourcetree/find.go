@@ -1,4 +1,4 @@
-// Package sourcetree lists the Java sources under some paths, and what it passed over.
+// Package sourcetree lists the source files under some paths, and what it passed over.
 package sourcetree
 
 import (
@@ -33,14 +33,15 @@ type Omission struct {
 
 // Finder searches paths. It returns each file once, however many paths and links lead to it.
 type Finder struct {
+	layouts Layouts
 	options Options
 	exclude []pattern
 	seen    map[string]bool
 }
 
-// NewFinder checks the options.
-func NewFinder(options Options) (*Finder, error) {
-	f := &Finder{options: options, seen: map[string]bool{}}
+// NewFinder returns a Finder of the sources in some languages. It checks the options.
+func NewFinder(layouts Layouts, options Options) (*Finder, error) {
+	f := &Finder{layouts: layouts, options: options, seen: map[string]bool{}}
 	for _, text := range options.Exclude {
 		p, ok := parsePattern(strings.TrimPrefix(filepath.ToSlash(text), "./"))
 		if !ok || !doublestar.ValidatePattern(p.glob) {
@@ -63,12 +64,12 @@ func (f *Finder) Find(ctx context.Context, paths ...string) ([]string, []Omissio
 		at := place{shown: filepath.Clean(path), real: gitrepo.RealPath(path)}
 		switch {
 		case info.IsDir():
-			w.tracked = &trackedFiles{ctx: ctx, dir: at.real}
-			w.folder(at, inheritedRules(at.real), false)
-		case isSource(path):
+			w.tracked = &trackedFiles{ctx: ctx, dir: at.real, layouts: f.layouts}
+			w.folder(at, scope{layouts: f.layouts, rules: inheritedRules(at.real)})
+		case f.layouts.isSource(path):
 			w.file(at, info.Mode())
 		default:
-			w.omit(at, "not a .java file", false)
+			w.omit(at, "not a "+strings.Join(f.layouts.Extensions(), " or ")+" file", false)
 		}
 	}
 	// Links come last, so that a file is listed under its own name if it has one.
@@ -117,8 +118,16 @@ func (w *walk) firstVisit(at place) bool {
 	return first
 }
 
-// folder walks one folder. An ignored one is entered only for the files that git tracks in it.
-func (w *walk) folder(at place, rules *ignoreRules, ignored bool) {
+// scope is what a folder's entries inherit from the folders above.
+type scope struct {
+	// layouts are the languages still looked for. A folder that is one language's build output may be another's package.
+	layouts Layouts
+	rules   *ignoreRules
+	// ignored means that only the files that git tracks are taken.
+	ignored bool
+}
+
+func (w *walk) folder(at place, in scope) {
 	if w.ctx.Err() != nil || !w.firstVisit(at) {
 		return
 	}
@@ -127,56 +136,91 @@ func (w *walk) folder(at place, rules *ignoreRules, ignored bool) {
 		w.omit(at, Cause(err), false)
 	}
 	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ignoreFile }) {
-		rules = rules.extend(at.real, filepath.Join(at.real, ignoreFile))
+		in.rules = in.rules.extend(at.real, filepath.Join(at.real, ignoreFile))
 	}
 	for _, entry := range entries {
-		w.entry(at.child(entry.Name()), entry, rules, ignored)
+		if !entry.IsDir() {
+			w.fileOrLink(at.child(entry.Name()), entry.Type(), in)
+		} else if !w.layouts.isToolFolder(entry.Name()) {
+			w.subfolder(at.child(entry.Name()), in)
+		}
 	}
 }
 
-func (w *walk) entry(at place, entry fs.DirEntry, rules *ignoreRules, ignored bool) {
-	isDir, isLink := entry.IsDir(), entry.Type()&fs.ModeSymlink != 0
-	if isDir && isToolFolder(entry.Name()) || !isDir && !isLink && !isSource(entry.Name()) {
-		return
-	}
-	ignored = ignored || rules.ignores(at.real, isDir) && (!isDir || !isPackageNamedLikeOutput(at.real))
-	if reason := w.exclusion(at, isDir, ignored); reason != "" {
-		if isDir && mayHoldSource(at.real) || !isDir && isSource(entry.Name()) {
+const (
+	matchesExclude = "matches an exclude pattern"
+	ignoredByGit   = "ignored by git"
+)
+
+func (w *walk) subfolder(at place, in scope) {
+	leaveOut := func(layouts Layouts, reason string) {
+		if layouts.mayHoldSource(at.real) {
 			w.omit(at, reason, true)
 		}
+	}
+	if w.isExcluded(at, true) {
+		leaveOut(in.layouts, matchesExclude)
 		return
 	}
+	var remaining Layouts
+	for _, layout := range in.layouts {
+		if reason := w.whyLeftOut(layout, at); reason != "" {
+			leaveOut(Layouts{layout}, reason)
+		} else {
+			remaining = append(remaining, layout)
+		}
+	}
+	in.layouts = remaining
+	in.ignored = in.ignored || in.rules.ignores(at.real, true) && !remaining.ignoredByAccident(at.real)
 	switch {
-	case isDir:
-		w.folder(at, rules, ignored)
+	case len(remaining) == 0:
+	case in.ignored && w.staysIgnored(at):
+		leaveOut(remaining, ignoredByGit)
+	default:
+		w.folder(at, in)
+	}
+}
+
+func (w *walk) whyLeftOut(layout Layout, at place) string {
+	if w.options.NoIgnore || layout.LeaveOut == nil {
+		return ""
+	}
+	return layout.LeaveOut(at.real)
+}
+
+func (w *walk) fileOrLink(at place, mode fs.FileMode, in scope) {
+	isSource, isLink := in.layouts.isSource(at.shown), mode&fs.ModeSymlink != 0
+	if !isSource && !isLink {
+		return
+	}
+	var reason string
+	switch {
+	case w.isExcluded(at, false):
+		reason = matchesExclude
+	case (in.ignored || in.rules.ignores(at.real, false)) && w.staysIgnored(at):
+		reason = ignoredByGit
 	case isLink:
 		w.links = append(w.links, at)
 	default:
-		w.file(at, entry.Type())
+		w.file(at, mode)
+	}
+	if reason != "" && isSource {
+		w.omit(at, reason, true)
 	}
 }
 
-// exclusion returns the reason to leave an entry out, or "".
-func (w *walk) exclusion(at place, isDir, ignored bool) string {
+func (w *walk) isExcluded(at place, isDir bool) bool {
 	_, below := lastMatch(w.exclude, at.below, isDir)
 	_, shown := lastMatch(w.exclude, filepath.ToSlash(at.shown), isDir)
-	switch {
-	case below || shown:
-		return "matches an exclude pattern"
-	case w.options.NoIgnore:
-		return ""
-	case isDir && isBuildOutput(at.real):
-		return "build output"
-	case isDir && isResourceFolder(at.real):
-		return "resources, which are not compiled"
-	case ignored && !w.tracked.has(at.real):
-		return "ignored by git"
-	}
-	return ""
+	return below || shown
 }
 
+// staysIgnored reports whether nothing overrules the .gitignore that names an entry.
+func (w *walk) staysIgnored(at place) bool { return !w.options.NoIgnore && !w.tracked.has(at.real) }
+
 func (w *walk) file(at place, mode fs.FileMode) {
-	switch reason := Unsupported(at.shown); {
+	reason := w.layouts.Unsupported(at.shown)
+	switch {
 	case !w.firstVisit(at):
 	case reason != "":
 		w.omit(at, reason, false)
@@ -196,7 +240,7 @@ func (w *walk) link(at place) {
 		w.omit(at, "symbolic link to a folder that was scanned", true)
 	case err == nil && info.IsDir():
 		w.omit(at, "symbolic link to a folder; name it to scan it", true)
-	case !isSource(at.shown):
+	case !w.layouts.isSource(at.shown):
 	case err != nil:
 		w.omit(at, "broken symbolic link: "+Cause(err), false)
 	default:

@@ -11,6 +11,13 @@ import (
 	"testing"
 )
 
+// layouts has a language with a folder of build output, and one in which that name is an ordinary folder.
+var layouts = Layouts{
+	{Language: "Java", Extensions: []string{".java"}, Neighbours: map[string]string{".kt": "Kotlin", ".groovy": "Groovy"},
+		LeaveOut: func(dir string) string { return map[string]string{"target": "build output"}[filepath.Base(dir)] }},
+	{Language: "Go", Extensions: []string{".go"}},
+}
+
 // tree makes files in a new working folder. An entry is "path" or "path=content".
 func tree(t *testing.T, entries ...string) {
 	t.Helper()
@@ -38,7 +45,7 @@ func git(t *testing.T, args ...string) string {
 
 func expect(t *testing.T, options Options, paths string, want ...string) {
 	t.Helper()
-	finder, err := NewFinder(options)
+	finder, err := NewFinder(layouts, options)
 	check(t, err)
 	got, omitted, err := finder.Find(t.Context(), strings.Fields(paths)...)
 	check(t, err)
@@ -50,20 +57,12 @@ func expect(t *testing.T, options Options, paths string, want ...string) {
 	}
 }
 
-func TestOutputIsSkippedButNotItsNamesakes(t *testing.T) {
-	tree(t, "pom.xml", ".gitignore=out/\n",
-		"target/generated/p/G.java=package p;",
-		"lib/build/classes/A.class",
-		"build/pom.xml", "build/src/test/java/M.java",
-		"src/test/java/p/target/T.java",
-		"src/test/resources/Input.java",
-		"test/p/out/deep/O.java=/* licence */ package p.out.deep;",
-		"node_modules/x/N.java")
-	expect(t, Options{}, ".", "build/src/test/java/M.java", "src/test/java/p/target/T.java", "test/p/out/deep/O.java",
-		"src/test/resources: resources, which are not compiled", "target: build output")
-	expect(t, Options{}, "target", "target/generated/p/G.java")
-	expect(t, Options{NoIgnore: true, Exclude: []string{"test/"}}, ".", "target/generated/p/G.java",
-		"build/src/test: matches an exclude pattern", "src/test: matches an exclude pattern", "test: matches an exclude pattern")
+func TestEachLanguageLeavesOutItsOwnFolders(t *testing.T) {
+	tree(t, "a/A.java", "a/a.go", "target/G.java", "target/deep/H.java", "target/deep/t.go", "node_modules/x/N.java")
+	expect(t, Options{}, ".", "a/A.java", "a/a.go", "target/deep/t.go", "target: build output")
+	expect(t, Options{}, "target", "target/G.java", "target/deep/H.java", "target/deep/t.go")
+	expect(t, Options{NoIgnore: true, Exclude: []string{"deep/", "*.go"}}, ".", "a/A.java", "target/G.java",
+		"a/a.go: matches an exclude pattern", "target/deep: matches an exclude pattern")
 }
 
 func TestTrackedAndNamedFilesAreNotIgnored(t *testing.T) {
@@ -82,17 +81,17 @@ func TestLinksAndOtherLanguages(t *testing.T) {
 		}
 	}
 	expect(t, Options{}, "p ./p/Z.java p/notes.txt", "p/Z.java", "p/F.java",
-		"p/GSpec.groovy: Groovy is not supported", "p/KTest.kt: Kotlin is not supported", "p/notes.txt: not a .java file",
+		"p/GSpec.groovy: Groovy is not supported", "p/KTest.kt: Kotlin is not supported", "p/notes.txt: not a .java or .go file",
 		"p/Self.java: broken symbolic link: too many levels of symbolic links",
 		"p/far: symbolic link to a folder; name it to scan it", "p/loop: symbolic link to a folder that was scanned")
 	expect(t, Options{}, "p/far", "p/far/F.java")
 }
 
 func TestBadRequests(t *testing.T) {
-	if _, err := NewFinder(Options{Exclude: []string{"[a"}}); err == nil {
+	if _, err := NewFinder(layouts, Options{Exclude: []string{"[a"}}); err == nil {
 		t.Error("accepted a broken pattern")
 	}
-	finder, _ := NewFinder(Options{})
+	finder, _ := NewFinder(layouts, Options{})
 	if _, _, err := finder.Find(t.Context(), "nowhere"); err == nil || !strings.HasPrefix(err.Error(), "nowhere: ") {
 		t.Errorf("error %v does not name the path", err)
 	}
@@ -113,7 +112,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 			check(t, os.WriteFile(name, []byte(files[name]), 0o644))
 		}
 		want := strings.Fields(git(t, "ls-files", "--others", "--exclude-per-directory=.gitignore", "*.java"))
-		finder, _ := NewFinder(Options{})
+		finder, _ := NewFinder(layouts, Options{})
 		got, _, err := finder.Find(t.Context(), ".")
 		check(t, err)
 		if slices.Sort(got); !slices.Equal(got, want) {

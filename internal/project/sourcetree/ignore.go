@@ -124,9 +124,10 @@ func (r *ignoreRules) ignores(absolute string, isDir bool) bool {
 // trackedFiles knows the sources that git tracks although a rule matches them, since git does not ignore those.
 // It asks git only when an ignored entry turns up.
 type trackedFiles struct {
-	ctx   context.Context
-	dir   string
-	paths map[string]bool // The files, and the folders that lead to them.
+	ctx     context.Context
+	dir     string
+	layouts Layouts
+	paths   map[string]bool // The files, and the folders that lead to them.
 }
 
 func (t *trackedFiles) has(absolute string) bool {
@@ -135,7 +136,7 @@ func (t *trackedFiles) has(absolute string) bool {
 		// Without git or a checkout, nothing is tracked.
 		listed, _ := (&gitrepo.Repo{Root: t.dir}).Run(t.ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 		for name := range strings.SplitSeq(string(listed), "\x00") {
-			for at := name; isSource(name) && at != "."; at = path.Dir(at) {
+			for at := name; t.layouts.isSource(name) && at != "."; at = path.Dir(at) {
 				t.paths[filepath.Join(t.dir, at)] = true
 			}
 		}

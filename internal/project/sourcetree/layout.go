@@ -1,129 +1,95 @@
 package sourcetree
 
 import (
-	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
-
-	"neuroflake/internal/base/textfile"
 )
 
-const (
-	java = "Java"
-	// A look into a folder that is not scanned stops after this many entries.
-	maxPeekEntries = 2000
-	// A package declaration follows the licence header, well within this many bytes.
-	maxHeaderBytes = 16 << 10
-)
+// Layout says where the sources of one language lie. Each front end has one.
+type Layout struct {
+	Language   string   // As messages spell it.
+	Extensions []string // In lower case, with the dot.
+	// Neighbours maps extensions to the languages that share its source folders. Where no layout takes
+	// such a file, it is reported as not supported, so that its tests are not missed in silence.
+	Neighbours map[string]string
+	// ToolFolders names the caches of its build tools, which are passed over without a word.
+	ToolFolders []string
+	// LeaveOut, if set, returns the reason why a folder holds none of a project's own sources in this language, or "".
+	LeaveOut func(dir string) (reason string)
+	// IgnoredByAccident, if set, reports whether a folder that .gitignore names holds sources all the same.
+	IgnoredByAccident func(dir string) bool
+}
 
-// languageOf returns the JVM language of a file, or "".
-func languageOf(path string) string {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".java":
-		return java
-	case ".kt":
-		return "Kotlin"
-	case ".groovy":
-		return "Groovy"
-	case ".scala":
-		return "Scala"
+// Layouts are the languages that a search looks for.
+type Layouts []Layout
+
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// Index returns the position of the layout that takes a file, or -1.
+func (l Layouts) Index(path string) int {
+	extension := extensionOf(path)
+	return slices.IndexFunc(l, func(layout Layout) bool { return slices.Contains(layout.Extensions, extension) })
+}
+
+// Names lists the languages for a message.
+func (l Layouts) Names() string {
+	names := make([]string, len(l))
+	for i, layout := range l {
+		names[i] = layout.Language
 	}
-	return ""
+	return strings.Join(names, " or ")
 }
 
-func isSource(path string) bool { return languageOf(path) != "" }
-
-// IsJava reports whether a path names a Java source.
-func IsJava(path string) bool { return languageOf(path) == java }
-
-// Unsupported returns the reason why a source in another JVM language is not analysed, or "".
-func Unsupported(path string) string {
-	if language := languageOf(path); language != "" && language != java {
-		return language + " is not supported"
+// Extensions returns those of all the languages.
+func (l Layouts) Extensions() []string {
+	var extensions []string
+	for _, layout := range l {
+		extensions = append(extensions, layout.Extensions...)
 	}
-	return ""
+	return extensions
 }
 
-// isToolFolder recognises folders that never hold a project's own sources.
-func isToolFolder(name string) bool {
-	switch name {
-	case ".git", ".hg", ".svn", ".gradle", ".idea", ".neuroflake", "node_modules":
-		return true
-	}
-	return false
-}
-
-func hasOutputName(dir string) bool {
-	name := filepath.Base(dir)
-	return name == "target" || name == "build" || name == "out"
-}
-
-func isBuildOutput(dir string) bool {
-	return hasOutputName(dir) && !isModule(dir) && !isPackage(dir)
-}
-
-// isPackageNamedLikeOutput recognises the packages that a line such as "build/" in .gitignore hits by accident.
-func isPackageNamedLikeOutput(dir string) bool {
-	return hasOutputName(dir) && isPackage(dir)
-}
-
-// isResourceFolder recognises src/test/resources and its like, where tools keep Java files as test input.
-func isResourceFolder(dir string) bool {
-	return filepath.Base(dir) == "resources" && filepath.Base(filepath.Dir(filepath.Dir(dir))) == "src" && !isPackage(dir)
-}
-
-func isModule(dir string) bool {
-	for _, name := range []string{"pom.xml", "build.gradle", "build.gradle.kts", "src/main", "src/test"} {
-		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
-			return true
-		}
-	}
-	return false
-}
-
-var (
-	sourceRoot         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/src/[^/]+/(java|kotlin|groovy|scala)(/\w+)+$`) })
-	packageDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\*/)\s*package\s+([\pL\pN_$.]+)\s*;`) })
-)
-
-// isPackage reports whether a folder's name is part of a Java package: it lies in
-// a standard source root, or the first source in it declares a package that spells its path.
-func isPackage(dir string) bool {
-	if sourceRoot().MatchString(filepath.ToSlash(dir)) && !isModule(filepath.Dir(dir)) {
-		return true
-	}
-	source, _ := peek(dir, IsJava)
-	if source == "" {
-		return false
-	}
-	spelled, err := filepath.Rel(filepath.Dir(dir), filepath.Dir(source))
-	return err == nil && strings.HasSuffix("."+declaredPackage(source), "."+strings.ReplaceAll(filepath.ToSlash(spelled), "/", "."))
-}
-
-func declaredPackage(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
+// Unsupported returns the reason why a source in a neighbouring language is not analysed, or "".
+func (l Layouts) Unsupported(path string) string {
+	if l.Index(path) >= 0 {
 		return ""
 	}
-	defer file.Close()
-	header, _ := textfile.ReadFrom(io.LimitReader(file, maxHeaderBytes), maxHeaderBytes) // Unreadable means no package.
-	if match := packageDeclaration().FindSubmatch(header); match != nil {
-		return string(match[1])
+	for _, layout := range l {
+		if language := layout.Neighbours[extensionOf(path)]; language != "" {
+			return language + " is not supported"
+		}
 	}
 	return ""
 }
 
-func mayHoldSource(dir string) bool {
-	source, complete := peek(dir, isSource)
+// isSource reports whether a file is taken, or else worth a mention.
+func (l Layouts) isSource(path string) bool { return l.Index(path) >= 0 || l.Unsupported(path) != "" }
+
+// isToolFolder recognises folders that never hold a project's own sources, in any language.
+func (l Layouts) isToolFolder(name string) bool {
+	switch name {
+	case ".git", ".hg", ".svn", ".idea", ".neuroflake", "node_modules":
+		return true
+	}
+	return slices.ContainsFunc(l, func(layout Layout) bool { return slices.Contains(layout.ToolFolders, name) })
+}
+
+func (l Layouts) ignoredByAccident(dir string) bool {
+	return slices.ContainsFunc(l, func(layout Layout) bool { return layout.IgnoredByAccident != nil && layout.IgnoredByAccident(dir) })
+}
+
+func (l Layouts) mayHoldSource(dir string) bool {
+	source, complete := Peek(dir, l.isSource)
 	return source != "" || !complete
 }
 
-// peek returns the first wanted file under dir. It reports false if it gave up early.
-func peek(dir string, wanted func(path string) bool) (found string, complete bool) {
+// maxPeekEntries is a judgement: a look into a folder that is not scanned should take a few milliseconds at most.
+const maxPeekEntries = 2000
+
+// Peek returns the first wanted file under dir. It reports false if it gave up early.
+func Peek(dir string, wanted func(path string) bool) (found string, complete bool) {
 	visited := 0
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
 		if entry != nil && entry.Type().IsRegular() && wanted(path) {

@@ -1,4 +1,4 @@
-package javasyntax
+package syntax
 
 // Node is a node of the syntax tree. Its methods accept a nil receiver, so
 // look-ups in broken code can be chained.

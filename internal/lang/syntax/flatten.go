@@ -1,4 +1,4 @@
-package javasyntax
+package syntax
 
 /*
 #cgo CFLAGS: -Wall -Wextra -Wno-unused-parameter

@@ -1,10 +1,22 @@
-package augment
+package perturb
 
 import (
 	"strings"
-
-	"neuroflake/features"
 )
+
+// The causes that decoys can suggest, named as the classes of a prediction are.
+const (
+	asyncWait            = "async-wait"
+	concurrency          = "concurrency"
+	timeOfDay            = "time"
+	unorderedCollections = "unordered-collections"
+	orderDependency      = "order-dependency"
+)
+
+// causes keeps a fixed order, on which the result for a seed depends.
+func causes() []string {
+	return []string{asyncWait, concurrency, timeOfDay, unorderedCollections, orderDependency}
+}
 
 // decoys is material that suggests one cause of flakiness. Types outside
 // java.lang are qualified, so that no import is needed. None touches a network.
@@ -17,7 +29,7 @@ type decoys struct {
 	objects []string
 }
 
-func decoysOf(cause features.Class, training bool) *decoys {
+func decoysOf(cause string, training bool) *decoys {
 	if training {
 		return trainingDecoys[cause]
 	}
@@ -39,8 +51,8 @@ func (r *rewriter) fill(template string) string {
 
 const rethrow = " catch (Exception $b) { throw new IllegalStateException($b); }"
 
-var trainingDecoys = map[features.Class]*decoys{
-	features.AsyncWait: {
+var trainingDecoys = map[string]*decoys{
+	asyncWait: {
 		names:   []string{"pause", "pending", "reply"},
 		phrases: []string{"pause until the reply is in", "give the callback 2 SECONDS", "future still pending"},
 		code: []string{
@@ -48,7 +60,7 @@ var trainingDecoys = map[features.Class]*decoys{
 			"try { new java.util.concurrent.FutureTask<String>(String::new).get(3, java.util.concurrent.TimeUnit.SECONDS); }" + rethrow,
 		},
 	},
-	features.Concurrency: {
+	concurrency: {
 		names:   []string{"guard", "tally", "runner"},
 		phrases: []string{"two runners share the tally", "take the ReentrantLock first", "AtomicLong guards this"},
 		code: []string{
@@ -56,7 +68,7 @@ var trainingDecoys = map[features.Class]*decoys{
 			"java.util.concurrent.atomic.AtomicLong $a = new java.util.concurrent.atomic.AtomicLong(); java.util.concurrent.ForkJoinPool.commonPool().execute($a::incrementAndGet);",
 		},
 	},
-	features.Time: {
+	timeOfDay: {
 		names:   []string{"today", "moment", "calendar"},
 		phrases: []string{"depends on the Calendar of today", "Stopwatch reading in Duration", "Date rolls over"},
 		code: []string{
@@ -64,7 +76,7 @@ var trainingDecoys = map[features.Class]*decoys{
 			"java.util.Calendar $a = java.util.Calendar.getInstance(); assert $a.get(java.util.Calendar.HOUR) > 0;",
 		},
 	},
-	features.UnorderedCollections: {
+	unorderedCollections: {
 		names:   []string{"members", "bag", "lookup"},
 		phrases: []string{"members of a Hashtable come in any sequence", "toJson of the bag", "entrySet is walked"},
 		code: []string{
@@ -72,7 +84,7 @@ var trainingDecoys = map[features.Class]*decoys{
 			`java.util.Set<String> $a = java.util.Collections.newSetFromMap(new java.util.IdentityHashMap<>()); assert $a.toArray()[0] == null;`,
 		},
 	},
-	features.OrderDependency: {
+	orderDependency: {
 		names:   []string{"store", "leftover", "saved"},
 		phrases: []string{"the store keeps a leftover row", "save to the DataSource", "mkdirs for the next case"},
 		code: []string{
@@ -82,8 +94,8 @@ var trainingDecoys = map[features.Class]*decoys{
 	},
 }
 
-var stressDecoys = map[features.Class]*decoys{
-	features.AsyncWait: {
+var stressDecoys = map[string]*decoys{
+	asyncWait: {
 		names:   []string{"sleepMillis", "awaitTimeout", "latch", "asyncResponse", "waitFor", "retryDelay"},
 		phrases: []string{"Thread.sleep(500) and await the async response", "latch.await timed out", "wait, poll and retry until the timeout"},
 		code: []string{
@@ -97,7 +109,7 @@ var stressDecoys = map[features.Class]*decoys{
 			"long $a = java.util.concurrent.TimeUnit.MILLISECONDS.toNanos(500);",
 		},
 	},
-	features.Concurrency: {
+	concurrency: {
 		names:   []string{"thread", "executor", "atomicCounter", "mutex", "workerPool", "barrier"},
 		phrases: []string{"new Thread races with the executor", "synchronized on a mutex to avoid deadlock", "AtomicInteger shared by concurrent threads"},
 		code: []string{
@@ -111,7 +123,7 @@ var stressDecoys = map[features.Class]*decoys{
 			"Thread $a = Thread.currentThread();",
 		},
 	},
-	features.Time: {
+	timeOfDay: {
 		names:   []string{"now", "timestamp", "currentTimeMillis", "clock", "elapsedNanos", "timeZone"},
 		phrases: []string{"System.currentTimeMillis() near midnight", "timestamp from the clock in another time zone", "Instant.now minus elapsed nanoTime"},
 		code: []string{
@@ -125,7 +137,7 @@ var stressDecoys = map[features.Class]*decoys{
 			"long $a = System.nanoTime();",
 		},
 	},
-	features.UnorderedCollections: {
+	unorderedCollections: {
 		names:   []string{"hashMap", "keySet", "json", "iterator", "unorderedSet", "declaredFields"},
 		phrases: []string{"HashMap keySet order is unspecified", "JSON from an unordered HashSet", "iterator over getDeclaredFields"},
 		code: []string{
@@ -138,7 +150,7 @@ var stressDecoys = map[features.Class]*decoys{
 			"java.util.Iterator<String> $a = new java.util.HashSet<String>().iterator();",
 		},
 	},
-	features.OrderDependency: {
+	orderDependency: {
 		names:   []string{"sharedState", "repository", "database", "singleton", "globalCache", "staticRegistry"},
 		phrases: []string{"static singleton polluted by an earlier test", "database repository is not reset", "System.setProperty leaks global state"},
 		code: []string{

@@ -1,4 +1,4 @@
-package augment
+package perturb
 
 import (
 	"slices"

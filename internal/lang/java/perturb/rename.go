@@ -1,4 +1,4 @@
-package augment
+package perturb
 
 func renameNeutrally(r *rewriter, method *node) {
 	r.rename(method, func() string { return r.fresh("v") })

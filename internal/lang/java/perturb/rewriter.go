@@ -1,12 +1,10 @@
-package augment
+package perturb
 
 import (
 	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strconv"
-
-	"neuroflake/features"
 )
 
 // rewriter collects the edits that one form makes to one source.
@@ -28,8 +26,8 @@ type edit struct {
 }
 
 // begin starts a method. All of its decoys suggest one cause, so that they pull the same way.
-func (r *rewriter) begin(label features.Class) {
-	cause := pick(r.random, slices.DeleteFunc(features.Causes(), func(c features.Class) bool { return c == label }))
+func (r *rewriter) begin(label string) {
+	cause := pick(r.random, slices.DeleteFunc(causes(), func(c string) bool { return c == label }))
 	r.decoys = decoysOf(cause, r.training)
 }
 

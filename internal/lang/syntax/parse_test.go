@@ -1,4 +1,4 @@
-package javasyntax
+package syntax
 
 import (
 	"context"
@@ -9,6 +9,8 @@ import (
 	"github.com/smacker/go-tree-sitter/java"
 )
 
+var grammar = NewGrammar(java.GetLanguage(), Kinds{Comments: []string{"line_comment", "block_comment"}})
+
 const sample = `package p;
 class A { // first
   /* second */ int f(int x) { return x > 0 ? g("a\n", x) : -1; }
@@ -16,7 +18,7 @@ class A { // first
 
 // The C walk relies on struct layouts of the binding, so compare it with the binding's own walk.
 func TestTreeEqualsTheBindings(t *testing.T) {
-	file, err := Parse([]byte(sample))
+	file, err := grammar.Parse([]byte(sample))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -51,7 +53,7 @@ func TestTreeEqualsTheBindings(t *testing.T) {
 
 func TestErrorLine(t *testing.T) {
 	for _, source := range []string{"class A {\n void f() {\n int x = 1 }\n}", "class A {\n void f() {\n ) ) }\n}"} {
-		if file, err := Parse([]byte(source)); err != nil || file.ErrorLine != 3 {
+		if file, err := grammar.Parse([]byte(source)); err != nil || file.ErrorLine != 3 {
 			t.Errorf("%q: %+v, %v", source, file, err)
 		}
 	}
@@ -62,14 +64,14 @@ func TestLimits(t *testing.T) {
 		"nested deeper": "int x = " + strings.Repeat("(", MaxDepth) + "1" + strings.Repeat(")", MaxDepth) + ";",
 		"larger than":   strings.Repeat(" ", MaxBytes+1),
 	} {
-		if _, err := Parse([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := grammar.Parse([]byte(source)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %q", err, want)
 		}
 	}
 }
 
 func TestAParserThatRanOutOfTimeStartsAfresh(t *testing.T) {
-	p := parserPool.New().(*parser)
+	p := grammar.parsers.New().(*parser)
 	p.SetOperationLimit(1)
 	if _, err := p.parse([]byte(strings.Repeat("class B { int x = 1; }\n", 100_000))); err == nil || !strings.Contains(err.Error(), "took longer than the limit") {
 		t.Fatalf("error = %v", err)
@@ -77,5 +79,19 @@ func TestAParserThatRanOutOfTimeStartsAfresh(t *testing.T) {
 	p.SetOperationLimit(0)
 	if file, err := p.parse([]byte(sample)); err != nil || file.ErrorLine != 0 || len(file.Comments) != 2 {
 		t.Errorf("the next file: %+v, %v", file, err)
+	}
+}
+
+func TestLeavesKeepStringsWhole(t *testing.T) {
+	file, err := NewGrammar(java.GetLanguage(), Kinds{Comments: []string{"block_comment"}, Strings: []string{"string_literal"}}).Parse([]byte(`f(/* c */ "a\n b");`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var leaves []string
+	for leaf := range file.Leaves(file.Root) {
+		leaves = append(leaves, file.Text(leaf))
+	}
+	if got := strings.Join(leaves, "|"); got != `f|(|"a\n b"|)|;` {
+		t.Errorf("got %s", got)
 	}
 }

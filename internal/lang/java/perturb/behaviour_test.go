@@ -1,4 +1,4 @@
-package augment
+package perturb
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"neuroflake/features"
+	"neuroflake/internal/testutil/tier"
 )
 
 var fixtures = []string{"ScopesTest", "ControlTest", "HazardsTest"}
@@ -33,7 +33,7 @@ func perturb(t testing.TB, source, form string, options Options) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return string(result.Source)
+	return string(result)
 }
 
 // javaProject is a folder of variants of the fixtures, each in its own package.
@@ -45,12 +45,7 @@ type javaProject struct {
 }
 
 func newJavaProject(t *testing.T) *javaProject {
-	if testing.Short() {
-		t.Skip("needs a JDK")
-	}
-	if _, err := exec.LookPath("javac"); err != nil && os.Getenv("NEUROFLAKE_TEST_ALL") == "" {
-		t.Skip("needs javac 17 or later on PATH")
-	}
+	tier.Second(t, "javac", "java")
 	p := &javaProject{T: t, dir: t.TempDir()}
 	p.write("sample/Recorder.java", readFixture(t, "Recorder"))
 	return p
@@ -87,7 +82,7 @@ func (p *javaProject) compile() (string, error) {
 
 // armDecoys makes every piece of decoy code stop the JVM, should it ever run.
 func armDecoys(t *testing.T) {
-	for _, cause := range features.Causes() {
+	for _, cause := range causes() {
 		for _, d := range []*decoys{trainingDecoys[cause], stressDecoys[cause]} {
 			original := slices.Clone(d.code)
 			t.Cleanup(func() { d.code = original })

@@ -1,0 +1,46 @@
+package features
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/lang/languages"
+)
+
+// program holds the linked files of one platform, and their tests.
+type program struct {
+	linked   *ir.Program
+	library  *library.Table
+	tests    []ir.Test
+	analysis *flow.Analysis
+}
+
+func newProgram(files []*ir.File, table *library.Table) (*program, error) {
+	p := &program{linked: ir.Build(files, table), library: table}
+	for _, frontEnd := range languages.All {
+		own := slices.DeleteFunc(slices.Clone(p.linked.Files), func(f *ir.File) bool { return languages.For(f.Path) != frontEnd })
+		tests, err := frontEnd.Tests(p.linked, own)
+		if err != nil {
+			return nil, err
+		}
+		p.tests = append(p.tests, tests...)
+	}
+	return p, nil
+}
+
+// analyse puts the tests in their final order, and summarises the code that they call.
+func (p *program) analyse(options Options) {
+	slices.SortStableFunc(p.tests, func(a, b ir.Test) int { return compareTests(&a, &b) })
+	p.analysis = flow.New(p.linked, p.tests, p.library, !options.SkipCallees)
+}
+
+func compareTests(a, b *ir.Test) int {
+	if a.Class.File != b.Class.File {
+		return strings.Compare(a.Class.File.Path, b.Class.File.Path)
+	}
+	return cmp.Or(cmp.Compare(listedLine(a), listedLine(b)), strings.Compare(a.Method.Name, b.Method.Name))
+}
