@@ -4,6 +4,7 @@ package plaintext
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -67,4 +68,23 @@ func Command(args ...string) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// Clip shortens text to a number of characters, the last of which then is an ellipsis.
+func Clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	if runes := []rune(text); len(runes) > limit {
+		return string(runes[:limit-1]) + "…"
+	}
+	return text
+}
+
+// Number writes a count with commas, as in 12,345.
+func Number(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Number(n/1000), n%1000)
 }
