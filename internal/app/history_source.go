@@ -7,6 +7,8 @@ import (
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
+
+	"neuroflake/internal/track/history/sqlite"
 )
 
 // HistorySource says which history a command uses. Its zero value is the project's own.
@@ -26,23 +28,17 @@ func (s HistorySource) Path(dir string) string {
 	case s.Location != "":
 		return s.Location
 	}
-	return history.DefaultPath(checkout.RootOf(dir))
+	return sqlite.DefaultPath(checkout.RootOf(dir))
 }
 
 // Lookup returns, by id, the records of tests of the project in dir. Without a history it returns nil.
 func (s HistorySource) Lookup(ctx context.Context, dir string, ids []string) (map[string][]*history.Record, error) {
-	if s.Off {
-		return nil, nil
-	}
-	db, err := history.Open(ctx, s.Path(dir))
-	if errors.Is(err, history.ErrNoHistory) {
-		return nil, nil
-	} else if err != nil {
-		return nil, historyError(err)
-	}
-	defer db.Close()
-	records, err := db.Lookup(ctx, ids)
-	return records, historyError(err)
+	var records map[string][]*history.Record
+	err := s.readIfAny(ctx, dir, func(store history.Store) (err error) {
+		records, err = history.Lookup(ctx, store, ids)
+		return err
+	})
+	return records, err
 }
 
 // RecordReruns stores the runs and verdicts of tests of the project in dir, also after an interrupt.
@@ -55,12 +51,50 @@ func (s HistorySource) RecordReruns(ctx context.Context, dir string, reruns []hi
 	if err != nil {
 		return err
 	}
-	db, err := history.Create(ctx, s.Path(dir))
+	return s.write(ctx, dir, func(store history.Store) error {
+		return history.RecordReruns(ctx, store, project, project.Origin(ctx, checkout.Origin{}, os.Getenv, nil), reruns)
+	})
+}
+
+// open returns a history that must exist.
+func (s HistorySource) open(ctx context.Context, dir string) (history.Store, error) {
+	store, err := sqlite.Open(ctx, s.Path(dir))
+	if err != nil {
+		return nil, historyError(err)
+	}
+	return store, nil
+}
+
+// read hands work a history that must exist.
+func (s HistorySource) read(ctx context.Context, dir string, work func(history.Store) error) error {
+	store, err := s.open(ctx, dir)
+	if err != nil {
+		return err
+	}
+	defer store.Close()
+	return historyError(work(store))
+}
+
+// readIfAny is read for a command that can do without a history.
+func (s HistorySource) readIfAny(ctx context.Context, dir string, work func(history.Store) error) error {
+	if s.Off {
+		return nil
+	}
+	err := s.read(ctx, dir, work)
+	if errors.Is(err, history.ErrNoHistory) {
+		return nil
+	}
+	return err
+}
+
+// write hands work the history, which it makes first if there is none.
+func (s HistorySource) write(ctx context.Context, dir string, work func(history.Store) error) error {
+	store, err := sqlite.Create(ctx, s.Path(dir))
 	if err != nil {
 		return historyError(err)
 	}
-	defer db.Close()
-	return db.RecordReruns(ctx, project, project.Origin(ctx, checkout.Origin{}, os.Getenv, nil), reruns)
+	defer store.Close()
+	return historyError(work(store))
 }
 
 // historyError blames the input for a history that is missing or unusable.

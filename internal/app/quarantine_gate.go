@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/quarantine"
 	"neuroflake/internal/track/testreport"
 )
@@ -32,11 +31,7 @@ type QuarantineGateOptions struct {
 // QuarantineGate decides whether a run's only failures are quarantined ones.
 // A report or a log that cannot be read is no error: it blocks.
 func QuarantineGate(ctx context.Context, o QuarantineGateOptions) (*quarantine.Decision, error) {
-	project, err := checkout.Open(ctx, ".")
-	if err != nil {
-		return nil, err
-	}
-	list, err := quarantine.Load(o.File)
+	project, list, err := openQuarantine(ctx, o.File)
 	if err != nil {
 		return nil, err
 	}

@@ -41,11 +41,7 @@ func (c *Candidate) recall(cases []*history.Record) {
 		if stats.Verdict == nil {
 			continue
 		}
-		for _, name := range stats.Verdict.Causes {
-			if cause, err := core.ParseCause(name); err == nil {
-				earlier.Causes = append(earlier.Causes, cause)
-			}
-		}
+		earlier.Causes = append(earlier.Causes, stats.Verdict.Causes...)
 	}
 	if c.Earlier = earlier; earlier.StaticRisk > 0 {
 		c.Risk = seen.Risk
@@ -61,10 +57,10 @@ func (r *Report) ForHistory() []history.Rerun {
 		}
 		rerun := history.Rerun{ID: result.ID, File: result.File, Attempts: result.Attempts}
 		if result.Verdict != core.Inconclusive {
-			rerun.Verdict.Verdict = string(result.Verdict)
+			rerun.Verdict.Verdict = result.Verdict
 			for _, finding := range result.Findings {
 				if finding.Strength != Guess {
-					rerun.Verdict.Causes = append(rerun.Verdict.Causes, string(finding.Cause))
+					rerun.Verdict.Causes = append(rerun.Verdict.Causes, finding.Cause)
 				}
 			}
 			for _, group := range result.Failures {

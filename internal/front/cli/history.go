@@ -3,26 +3,26 @@ package cli
 import (
 	"errors"
 	"io"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/base/atomicfile"
-	"neuroflake/internal/core"
 	"neuroflake/internal/track/history"
+
+	"neuroflake/internal/app"
+	"neuroflake/internal/render/historyreport"
 )
 
-type historyOptions struct {
-	filter               history.Filter
+type historyCommand struct {
+	app.HistoryOptions
 	since, output        string
 	top                  int
 	format, status, sort *string
 }
 
 func newHistoryCommand() *cobra.Command {
-	var o historyOptions
+	var o historyCommand
 	cmd := &cobra.Command{
 		Use:   "history [TEXT...]",
 		Short: "Show flake rates, trends and regressions",
@@ -35,8 +35,8 @@ regression. With TEXT, show the tests whose id contains it, in detail.`,
 		RunE:    o.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.filter.Branch, "branch", "", "only the results of this branch")
-	flags.StringVar(&o.filter.Environment, "environment", "", "only the results of this environment")
+	flags.StringVar(&o.Branch, "branch", "", "only the results of this branch")
+	flags.StringVar(&o.Environment, "environment", "", "only the results of this environment")
 	flags.StringVar(&o.since, "since", "", "only commits since a `DATE`, or of the last days, as in 30d")
 	flags.IntVar(&o.top, "top", 0, "list the first `N` tests, or with 0 all (default: as text 50 that have failed, as HTML 200, as JSON all)")
 	resultFileFlag(cmd, &o.output)
@@ -62,66 +62,40 @@ func writeResult(cmd *cobra.Command, path string, fill func(io.Writer) error) er
 	if path == "" || path == "-" {
 		return fill(cmd.OutOrStdout())
 	}
-	if history.SameFile(path, historyPath(cmd, ".")) {
+	if historySource(cmd).IsAt(path) {
 		return badInput(errors.New("--output names the history itself"))
 	}
 	return atomicfile.Write(path, fill)
 }
 
-func withHistory(cmd *cobra.Command, work func(*history.DB) error) error {
-	db, err := history.Open(cmd.Context(), historyPath(cmd, "."))
-	if err == nil {
-		defer db.Close()
-		err = work(db)
-	}
-	return historyError(err)
-}
-
-func (o *historyOptions) run(cmd *cobra.Command, texts []string) (err error) {
+func (o *historyCommand) run(cmd *cobra.Command, texts []string) (err error) {
 	if days, ok := parseDays(o.since); ok {
-		o.filter.Since = time.Now().AddDate(0, 0, -days)
-	} else if o.filter.Since, err = parseTime("since", o.since); err != nil {
+		o.Since = time.Now().AddDate(0, 0, -days)
+	} else if o.Since, err = parseTime("since", o.since); err != nil {
 		return err
 	}
 	if o.top < 0 {
 		return badInput(errors.New("--top cannot be negative"))
 	}
-	if len(texts) > 0 {
-		o.filter.Keep = namedOrContaining(texts)
-	}
-	view := history.View{Sort: *o.sort, Limit: o.top}
+	o.History, o.Texts, o.View = historySource(cmd), texts, history.View{Sort: *o.sort, Limit: o.top}
 	if *o.status != "any" {
-		view.Status = history.Status(*o.status)
+		o.View.Status = history.Status(*o.status)
 	}
 	if !cmd.Flags().Changed("top") {
-		view.Limit = map[string]int{"text": 50, "html": 200}[*o.format]
-		view.OnlyTroubled = *o.format == "text" && len(texts) == 0 && view.Status == ""
+		o.View.Limit = map[string]int{"text": 50, "html": 200}[*o.format]
+		o.View.OnlyTroubled = *o.format == "text" && len(texts) == 0 && o.View.Status == ""
 	}
-	return withHistory(cmd, func(db *history.DB) error {
-		records, err := db.Load(cmd.Context(), o.filter)
-		if err != nil {
-			return err
+	overview, err := app.History(cmd.Context(), o.HistoryOptions)
+	if err != nil {
+		return err
+	}
+	return writeResult(cmd, o.output, func(w io.Writer) error {
+		switch *o.format {
+		case "json":
+			return historyreport.WriteJSON(w, overview)
+		case "html":
+			return historyreport.WriteHTML(w, overview)
 		}
-		overview := history.NewOverview(records, view)
-		return writeResult(cmd, o.output, func(w io.Writer) error {
-			switch *o.format {
-			case "json":
-				return overview.WriteJSON(w)
-			case "html":
-				return overview.WriteHTML(w)
-			}
-			return overview.WriteText(w, len(texts) > 0)
-		})
+		return historyreport.WriteText(w, overview, len(texts) > 0)
 	})
-}
-
-func namedOrContaining(texts []string) func(history.Key) bool {
-	var matchers []func(history.Key) bool
-	for _, text := range texts {
-		fits := core.IDMatcher(text)
-		matchers = append(matchers, func(key history.Key) bool { return strings.Contains(key.ID+key.Case, text) || fits(key.ID) })
-	}
-	return func(key history.Key) bool {
-		return slices.ContainsFunc(matchers, func(matches func(history.Key) bool) bool { return matches(key) })
-	}
 }

@@ -1,23 +1,14 @@
 package cli
 
 import (
-	"cmp"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"neuroflake/internal/project/checkout"
-	"neuroflake/internal/track/history"
+	"neuroflake/internal/app"
+	"neuroflake/internal/render/historyreport"
 )
-
-type mergedDocument struct {
-	Schema int `json:"schema"`
-	history.Merged
-}
 
 func newHistoryMergeCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -28,23 +19,16 @@ func newHistoryMergeCommand() *cobra.Command {
 	dbFlag(cmd)
 	format := formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, sources []string) error {
-		db, err := history.Create(cmd.Context(), historyPath(cmd, "."))
+		result, err := app.HistoryMerge(cmd.Context(), app.HistoryMergeOptions{History: historySource(cmd), Sources: sources})
 		if err != nil {
-			return historyError(err)
-		}
-		defer db.Close()
-		total := mergedDocument{Schema: 1}
-		var failures error
-		for _, source := range sources {
-			merged, err := db.Merge(cmd.Context(), source)
-			total.Recorded, total.Duplicates, failures = total.Recorded+merged.Recorded, total.Duplicates+merged.Duplicates, errors.Join(failures, err)
+			return err
 		}
 		if *format == "json" {
-			err = writeJSON(cmd.OutOrStdout(), total)
+			err = writeJSON(cmd.OutOrStdout(), result)
 		} else {
-			_, err = fmt.Fprintln(cmd.OutOrStdout(), reportsSentence(total.Merged))
+			err = historyreport.WriteMerged(cmd.OutOrStdout(), result.Merged)
 		}
-		return historyError(errors.Join(failures, err))
+		return errors.Join(result.Failures, err)
 	}
 	return cmd
 }
@@ -56,13 +40,16 @@ func newHistoryExportCommand() *cobra.Command {
 	resultFileFlag(cmd, &output)
 	format := choiceFlag(cmd, "format", "output format", "jsonl", "json", "csv")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		return withHistory(cmd, func(db *history.DB) error {
-			return writeResult(cmd, output, func(w io.Writer) error {
-				if *format == "csv" {
-					return db.ExportCSV(cmd.Context(), w)
-				}
-				return db.ExportJSON(cmd.Context(), w, *format == "json")
-			})
+		export, err := app.HistoryExport(cmd.Context(), historySource(cmd))
+		if err != nil {
+			return err
+		}
+		defer export.Close()
+		return writeResult(cmd, output, func(w io.Writer) error {
+			if *format == "csv" {
+				return historyreport.ExportCSV(w, export.Reports)
+			}
+			return historyreport.ExportJSON(w, export.Reports, *format == "json")
 		})
 	}
 	return cmd
@@ -76,37 +63,18 @@ func newHistoryLabelsCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 	}
 	var output string
-	var labeller history.Labeller
+	var o app.HistoryLabelsOptions
 	dbFlag(cmd)
 	resultFileFlag(cmd, &output)
-	cmd.Flags().StringVar(&labeller.Name, "project", "", "the project's `NAME` in the labels (default: its folder's)")
-	cmd.Flags().IntVar(&labeller.MinPasses, "min-passes", 30, "passes without a failure that label a test as non-flaky")
-	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
-		if labeller.Project, err = checkout.Open(cmd.Context(), "."); err != nil {
+	cmd.Flags().StringVar(&o.Project, "project", "", "the project's `NAME` in the labels (default: its folder's)")
+	cmd.Flags().IntVar(&o.MinPasses, "min-passes", 30, "passes without a failure that label a test as non-flaky")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		o.History, o.Warn = historySource(cmd), warnings(cmd)
+		labels, err := app.HistoryLabels(cmd.Context(), o)
+		if err != nil {
 			return err
 		}
-		labeller.Name = cmp.Or(labeller.Name, filepath.Base(labeller.Project.Root))
-		labeller.Omit = func(id, reason string) { warn(cmd, "no label for %s: %s", id, reason) }
-		return withHistory(cmd, func(db *history.DB) error {
-			records, err := db.Load(cmd.Context(), history.Filter{})
-			if err != nil {
-				return err
-			}
-			return writeResult(cmd, output, func(w io.Writer) error { return writeLabels(cmd, w, &labeller, records) })
-		})
+		return writeResult(cmd, output, func(w io.Writer) error { return historyreport.WriteLabels(w, labels) })
 	}
 	return cmd
-}
-
-func writeLabels(cmd *cobra.Command, w io.Writer, labeller *history.Labeller, records []*history.Record) error {
-	encoder, written := json.NewEncoder(w), 0
-	encoder.SetEscapeHTML(false)
-	err := labeller.Each(cmd.Context(), records, func(label history.Label) error {
-		written++
-		return encoder.Encode(label)
-	})
-	if err == nil && written == 0 {
-		return badInput(errors.New("the history confirms no Java test as flaky or stable yet"))
-	}
-	return err
 }

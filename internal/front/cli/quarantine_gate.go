@@ -29,13 +29,14 @@ never reached will not be missed.`,
 	flags.StringArrayVar(&o.Logs, "log", nil, "the build's log `FILE`, to search for compiler errors, crashes and skipped modules")
 	moduleFlag(cmd, &o.Module)
 	historyFlag(cmd)
-	return withQuarantine(cmd, func(q quarantineRun, args []string) error {
-		o.File, o.Reports, o.Stdin, o.History, o.Warn = q.path, args, cmd.InOrStdin(), historySource(cmd), warnings(cmd)
+	file, format := quarantineFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		o.File, o.Reports, o.Stdin, o.History, o.Warn = *file, args, cmd.InOrStdin(), historySource(cmd), warnings(cmd)
 		decision, err := app.QuarantineGate(cmd.Context(), o)
 		if err != nil {
 			return err
 		}
-		if q.json {
+		if *format == "json" {
 			err = writeJSON(cmd.OutOrStdout(), decision)
 		} else {
 			err = gatereport.WriteText(cmd.OutOrStdout(), decision)
@@ -44,5 +45,6 @@ never reached will not be missed.`,
 			return gateFailed(errors.New("the run has failures that the quarantine does not excuse"))
 		}
 		return err
-	})
+	}
+	return cmd
 }

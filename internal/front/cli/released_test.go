@@ -19,6 +19,7 @@ import (
 	"neuroflake/internal/predict/perturbtree"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/render/datasetreport"
+	"neuroflake/internal/render/historyreport"
 	"neuroflake/internal/render/modelreport"
 	"neuroflake/internal/render/stressreport"
 	"neuroflake/internal/testutil/released"
@@ -83,13 +84,13 @@ func TestReleasedJSON(t *testing.T) {
 		"explain":                   scan.Explanation{},
 		"rerun":                     rerun.Report{},
 		"rerun --dry-run":           rerun.Plan{},
-		"ingest":                    ingestDocument{},
+		"ingest":                    app.IngestResult{},
 		"history summary":           history.Summary{},
 		"history tests":             history.Stats{},
-		"history merge":             mergedDocument{},
-		"history export":            history.Row{},
+		"history merge":             app.HistoryMergeResult{},
+		"history export":            historyreport.Row{},
 		"history labels":            history.Label{},
-		"quarantine add, remove":    entryDocument{},
+		"quarantine add, remove":    app.QuarantineEntryResult{},
 		"quarantine list, check":    quarantine.Review{},
 		"quarantine gate":           quarantine.Decision{},
 		"triage":                    triage.Document{},

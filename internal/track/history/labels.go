@@ -3,31 +3,29 @@ package history
 import (
 	"context"
 	"fmt"
-	"path"
+	"iter"
 	"slices"
 	"strings"
 
 	"neuroflake/features"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/project/checkout"
+
+	"neuroflake/internal/core"
+	"neuroflake/internal/lang/languages"
 )
 
-// Causes returns the causes that a rerun confirms and a quarantine entry names.
-func Causes() []string {
-	return []string{"ORDERING", "ENV_LEAK", "DATA_RACE", "TIMING", "CLOCK", "HASH_ORDER"}
-}
-
-func classOf(cause string) features.Class {
+func classOf(cause core.Cause) features.Class {
 	switch cause {
-	case "ORDERING", "ENV_LEAK":
+	case core.Ordering, core.EnvLeak:
 		return features.OrderDependency
-	case "DATA_RACE":
+	case core.DataRace:
 		return features.Concurrency
-	case "TIMING":
+	case core.Timing:
 		return features.AsyncWait
-	case "CLOCK":
+	case core.Clock:
 		return features.Time
-	case "HASH_ORDER":
+	case core.HashOrder:
 		return features.UnorderedCollections
 	}
 	return features.Flaky
@@ -56,27 +54,27 @@ type Labeller struct {
 	lastRead, lastSource string
 }
 
-// Each visits the label of every confirmed Java test. The records are ordered by key.
-func (l *Labeller) Each(ctx context.Context, records []*Record, visit func(Label) error) error {
-	for len(records) > 0 {
-		first, cases := records[0], 1
-		for cases < len(records) && records[cases].ID == first.ID && records[cases].Module == first.Module {
-			cases++
-		}
-		class, revision := l.confirmed(records[:cases])
-		if records = records[cases:]; revision == nil {
-			continue
-		}
-		code, err := l.source(ctx, first, revision)
-		if err != nil {
-			l.Omit(first.ID, err.Error())
-			continue
-		}
-		if err := visit(Label{l.Name, first.ID, first.ID, class, revision.Commit, code}); err != nil {
-			return err
+// Labels yields the label of every confirmed test whose source can be read. The records are ordered by key.
+func (l *Labeller) Labels(ctx context.Context, records []*Record) iter.Seq[Label] {
+	return func(yield func(Label) bool) {
+		for rest := records; len(rest) > 0 && ctx.Err() == nil; {
+			first, cases := rest[0], 1
+			for cases < len(rest) && rest[cases].ID == first.ID && rest[cases].Module == first.Module {
+				cases++
+			}
+			class, revision := l.confirmed(rest[:cases])
+			rest = rest[cases:]
+			if revision == nil {
+				continue
+			}
+			code, err := l.source(ctx, first, revision)
+			if err != nil {
+				l.Omit(first.ID, err.Error())
+			} else if !yield(Label{l.Name, first.ID, first.ID, class, revision.Commit, code}) {
+				return
+			}
 		}
 	}
-	return ctx.Err()
 }
 
 // confirmed returns a test's label and the revision that showed it, or nil.
@@ -85,14 +83,15 @@ func (l *Labeller) confirmed(cases []*Record) (features.Class, *Revision) {
 	failed := false
 	for _, record := range cases {
 		for _, v := range slices.Backward(record.Verdicts) {
-			if v.Verdict == Flake {
+			if v.Verdict == core.Flake {
 				return classOfAll(v.Causes), v.Revision
 			}
 		}
 		s := record.Stats()
-		if failed = failed || s.Failures > 0; s.Flakes > 0 {
+		failed = failed || s.Failures > 0
+		if s.Flakes > 0 {
 			flaked = record.FirstFlake()
-		} else if s.Verdict != nil && s.Verdict.Verdict == Stable {
+		} else if s.Verdict != nil && s.Verdict.Verdict == core.Stable {
 			passed = s.Verdict.Revision
 		} else if s.Passes >= max(1, l.MinPasses) {
 			passed = record.Tallies[len(record.Tallies)-1].Revision
@@ -104,8 +103,8 @@ func (l *Labeller) confirmed(cases []*Record) (features.Class, *Revision) {
 	return features.NonFlaky, passed
 }
 
-func classOfAll(causes []string) features.Class {
-	if len(causes) == 0 || slices.ContainsFunc(causes, func(cause string) bool { return classOf(cause) != classOf(causes[0]) }) {
+func classOfAll(causes []core.Cause) features.Class {
+	if len(causes) == 0 || slices.ContainsFunc(causes, func(cause core.Cause) bool { return classOf(cause) != classOf(causes[0]) }) {
 		return features.Flaky
 	}
 	return classOf(causes[0])
@@ -116,14 +115,13 @@ func (l *Labeller) source(ctx context.Context, record *Record, revision *Revisio
 	if file == "" {
 		file = l.Project.Declaration(ctx, record.ID, checkout.Place{Module: record.Module}).File
 	}
-	if path.Ext(file) != ".java" {
-		return "", fmt.Errorf("it has no Java source under %s", l.Project.Root)
+	if !languages.Supports(file) {
+		return "", fmt.Errorf("it has no %s source under %s", languages.Layouts().Names(), l.Project.Root)
 	}
 	if key := revision.Commit + revision.Edits + ":" + file; key != l.lastRead {
 		l.lastRead, l.lastSource = key, l.read(ctx, file, revision)
 	}
-	method := record.ID[strings.LastIndexByte(record.ID, '#')+1:]
-	if !strings.Contains(l.lastSource, method) {
+	if !strings.Contains(l.lastSource, core.NameOf(record.ID)) {
 		return "", fmt.Errorf("%s does not declare it", file)
 	}
 	if _, err := features.Method(file, []byte(l.lastSource), record.ID, features.Options{SkipCallees: true}); err != nil {

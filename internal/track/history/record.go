@@ -1,157 +1,118 @@
 package history
 
 import (
-	"context"
-	"crypto/sha256"
-	"database/sql"
-	"encoding/binary"
-	"fmt"
+	"cmp"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"neuroflake/internal/core"
-	"neuroflake/internal/track/testreport"
 )
 
-// Key identifies a test.
-type Key struct {
-	ID      string `json:"id"`
-	Case    string `json:"case,omitempty"`
-	Variant string `json:"variant,omitempty"`
-	Module  string `json:"module,omitempty"`
+// Record is all that is known of one test.
+type Record struct {
+	Key
+	File string
+	// Tallies has one entry for each revision on which the test was reported, oldest first.
+	Tallies []Tally
+	// Verdicts are ordered like Tallies.
+	Verdicts []Verdict
 }
 
-// fieldSeparator is never part of a stored key or file. Of the reports, only a Go stream could hold it.
-const fieldSeparator = "\x1f"
-
-func storable(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, fieldSeparator, "?"), "\x00", "?")
+// Tally sums up a test's attempts on one revision.
+type Tally struct {
+	Revision                *Revision
+	Passes, Failures, Skips int32
+	PassTime, FailureTime   time.Duration
+	// Signatures has that of each failure.
+	Signatures []string
 }
 
-// Revision is one state of the code in one environment.
-type Revision struct {
-	Commit string `json:"commit"`
-	// Edits identifies uncommitted changes or, without a commit, the run.
-	Edits       string    `json:"edits,omitempty"`
-	Environment string    `json:"environment,omitempty"`
-	Branch      string    `json:"branch,omitempty"`
-	Time        time.Time `json:"time"`
+// Flaked reports whether the test both passed and failed.
+func (t *Tally) Flaked() bool { return t.Passes > 0 && t.Failures > 0 }
 
-	// order ranks the revisions of one load, oldest first.
-	order int
-}
-
-// Before compares two revisions of one load.
-func (r *Revision) Before(other *Revision) bool { return r.order < other.order }
-
-// Name is the revision in a few characters.
-func (r *Revision) Name() string {
-	switch commit := fmt.Sprintf("%.12s", r.Commit); {
-	case commit == "":
-		return r.Time.Format("the run of 2006-01-02 15:04")
-	case r.Edits != "":
-		return commit + " with edits"
+// Count adds an attempt to the record. Attempts must come in the order of their revisions.
+func (r *Record) Count(revision *Revision, attempt Attempt) {
+	if len(r.Tallies) == 0 || r.Tallies[len(r.Tallies)-1].Revision != revision {
+		r.Tallies = append(r.Tallies, Tally{Revision: revision})
+	}
+	tally := &r.Tallies[len(r.Tallies)-1]
+	switch attempt.Outcome {
+	case core.Passed:
+		tally.Passes++
+		tally.PassTime += attempt.Duration
+	case core.Skipped:
+		tally.Skips++
 	default:
-		return commit
+		tally.Failures++
+		tally.FailureTime += attempt.Duration
+		tally.Signatures = append(tally.Signatures, attempt.Signature)
 	}
 }
 
-// header is what is stored about a report besides its results.
-type header struct {
-	identity, stamp []byte
-	revision        Revision
-	run, source     string
-	recorded        time.Time
-}
+// HasFlaked reports whether the test passed and failed on one revision, or got the verdict FLAKE.
+func (r *Record) HasFlaked() bool { return r.FirstFlake() != nil }
 
-// result is one test's part of a report.
-type result struct {
-	key      Key
-	file     string
-	attempts []attempt
-	verdict  *Verdict
-}
-
-type attempt struct {
-	outcome   core.Outcome
-	duration  time.Duration
-	signature string
-}
-
-func attemptsOf(reported []testreport.Attempt) []attempt {
-	attempts := make([]attempt, 0, len(reported))
-	for _, a := range reported {
-		stored := attempt{outcome: a.Outcome, duration: a.Duration}
-		if a.Outcome.Unsuccessful() && a.Failure != nil {
-			if a.Failure.Cut {
-				continue
-			}
-			stored.signature = a.Failure.Signature()
-		}
-		attempts = append(attempts, stored)
+// FirstFlake returns the oldest revision on which the test flaked, or nil.
+func (r *Record) FirstFlake() *Revision {
+	var first *Revision
+	if i := slices.IndexFunc(r.Tallies, func(t Tally) bool { return t.Flaked() }); i >= 0 {
+		first = r.Tallies[i].Revision
 	}
-	return attempts
+	i := slices.IndexFunc(r.Verdicts, func(v Verdict) bool { return v.Verdict == core.Flake })
+	if i >= 0 && (first == nil || r.Verdicts[i].Revision.Before(first)) {
+		first = r.Verdicts[i].Revision
+	}
+	return first
 }
 
-func hashOf(parts ...string) []byte {
-	hash := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hash[:16]
-}
-
-// The stored codes of the outcomes.
-const (
-	codePassed = iota
-	codeFailed
-	codeErrored
-	codeSkipped
-)
-
-var outcomeOfCode = [4]core.Outcome{core.Passed, core.Failed, core.Errored, core.Skipped}
-
-func codeOf(outcome core.Outcome) int { return slices.Index(outcomeOfCode[:], outcome) }
-
-// packed is an attempt as it is stored.
-type packed struct {
-	test, signature int64
-	code            int
-	duration        time.Duration
-}
-
-func (p packed) appendTo(blob []byte) []byte {
-	blob = binary.AppendUvarint(blob, uint64(p.test))
-	blob = binary.AppendUvarint(blob, uint64(p.signature)<<2|uint64(p.code))
-	return binary.AppendUvarint(blob, uint64(max(0, p.duration.Microseconds())))
-}
-
-var errDamaged = fmt.Errorf("%w: its content is damaged", ErrUnusable)
-
-// unpack calls visit for each attempt, until it returns false for one that makes no sense.
-func unpack(blob []byte, visit func(packed) bool) error {
-	for len(blob) > 0 {
-		var values [3]uint64
-		for i := range values {
-			value, size := binary.Uvarint(blob)
-			if size <= 0 || value >= 1<<52 {
-				return errDamaged
-			}
-			values[i], blob = value, blob[size:]
+// FlakeSignatures returns the signatures of the test's flakes, the commonest first.
+func (r *Record) FlakeSignatures() []string {
+	var all []string
+	for i := range r.Tallies {
+		if r.Tallies[i].Flaked() {
+			all = append(all, r.Tallies[i].Signatures...)
 		}
-		if !visit(packed{int64(values[0]), int64(values[1] >> 2), int(values[1] & 3), time.Duration(values[2]) * time.Microsecond}) {
-			return errDamaged
+	}
+	for _, verdict := range r.Verdicts {
+		if verdict.Verdict == core.Flake {
+			all = append(all, verdict.Signatures...)
+		}
+	}
+	if all == nil {
+		return nil
+	}
+	counts := map[string]int{}
+	for _, signature := range all {
+		counts[signature]++
+	}
+	delete(counts, "")
+	all = slices.Collect(maps.Keys(counts))
+	slices.SortFunc(all, func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	return all
+}
+
+// LatestVerdict returns the latest conclusive verdict, or nil.
+func (r *Record) LatestVerdict() *Verdict {
+	for i := len(r.Verdicts) - 1; i >= 0; i-- {
+		if v := &r.Verdicts[i]; v.Verdict == core.Stable || v.Verdict == core.Broken || v.Verdict == core.Flake {
+			return v
 		}
 	}
 	return nil
 }
 
-// record writes through a writer in one transaction.
-func (db *DB) record(ctx context.Context, known *rowCache, work func(*writer) error) error {
-	err := db.write(ctx, func(tx *sql.Tx) error {
-		return work(&writer{ctx: ctx, tx: tx, known: known, statements: map[string]*sql.Stmt{}})
-	})
-	if err != nil {
-		// The rows that the cache learned of were rolled back.
-		*known = rowCache{}
+// PassesSinceFailure counts the passes on the revisions after the last one with a failure or a FLAKE verdict.
+func (r *Record) PassesSinceFailure() int {
+	var confirmed *Revision
+	for _, verdict := range r.Verdicts {
+		if verdict.Verdict == core.Flake {
+			confirmed = verdict.Revision
+		}
 	}
-	return err
+	passes := 0
+	for i := len(r.Tallies) - 1; i >= 0 && r.Tallies[i].Failures == 0 && r.Tallies[i].Revision != confirmed; i-- {
+		passes += int(r.Tallies[i].Passes)
+	}
+	return passes
 }

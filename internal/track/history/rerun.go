@@ -3,30 +3,34 @@ package history
 import (
 	"context"
 	"crypto/rand"
-	"slices"
 	"time"
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/testreport"
+
+	"neuroflake/internal/core"
 )
 
-// The verdicts that history acts on.
-const (
-	Stable = "STABLE"
-	Broken = "BROKEN"
-	Flake  = "FLAKE"
-)
-
-const rerunSource = "rerun"
+// RerunSource is the Source of the reports that reruns make.
+const RerunSource = "rerun"
 
 // Verdict is what a rerun concluded.
 type Verdict struct {
-	Verdict string   `json:"verdict"`
-	Causes  []string `json:"causes,omitempty"`
+	Verdict core.Verdict `json:"verdict"`
+	Causes  []core.Cause `json:"causes,omitempty"`
 	// Signatures are those of all its failures, under any condition.
 	Signatures []string `json:"signatures,omitempty"`
 	// Revision is set in a verdict that was read from a history.
 	Revision *Revision `json:"revision,omitempty"`
+}
+
+// CauseNames returns the causes as text.
+func (v *Verdict) CauseNames() []string {
+	var names []string
+	for _, cause := range v.Causes {
+		names = append(names, string(cause))
+	}
+	return names
 }
 
 // Rerun is the result of rerunning one test.
@@ -42,21 +46,21 @@ type Rerun struct {
 }
 
 // RecordReruns stores the results of one rerun.
-func (db *DB) RecordReruns(ctx context.Context, project *checkout.Checkout, origin checkout.Origin, reruns []Rerun) error {
-	results := make([]result, len(reruns))
+func RecordReruns(ctx context.Context, store Store, project *checkout.Checkout, origin checkout.Origin, reruns []Rerun) error {
+	results := make([]Result, len(reruns))
 	for i, rerun := range reruns {
 		file, inside := project.Relative(rerun.File)
 		if rerun.File == "" || !inside {
 			file = project.Declaration(ctx, rerun.ID, checkout.Place{}).File
 		}
 		id, subtest := testreport.SplitID(rerun.ID)
-		results[i] = result{key: Key{ID: id, Case: subtest, Module: project.ModuleOf(file)}, file: file, attempts: attemptsOf(rerun.Attempts)}
+		results[i] = Result{Key: Key{ID: id, Case: subtest, Module: project.ModuleOf(file)}, File: file, Attempts: attemptsOf(rerun.Attempts)}
 		if rerun.Verdict.Verdict != "" {
-			results[i].verdict = &rerun.Verdict
+			results[i].Verdict = &rerun.Verdict
 		}
 	}
 	identity := hashOf(rand.Text())
-	return db.record(ctx, &rowCache{}, func(w *writer) error {
-		return w.add(&header{identity, identity, revisionOf(origin), origin.Run, rerunSource, time.Now()}, slices.Values(results))
-	})
+	report := &Report{Identity: identity, Stamp: identity, Revision: revisionOf(origin), Run: origin.Run, Source: RerunSource, Recorded: time.Now(), Results: results}
+	_, err := store.NewWriter().Write(ctx, []*Report{report})
+	return err
 }

@@ -6,11 +6,12 @@ import (
 )
 
 // A flaky test's failure rate is taken to follow Beta(rateAlpha, rateBeta):
-// most flaky tests fail rarely, so a few passes prove little.
+// most flaky tests fail rarely, so a few passes prove little. The two numbers are a
+// judgement, chosen to resemble the rates in the FlakeFlagger data set.
 const (
 	rateAlpha = 0.2
 	rateBeta  = 4
-	// stillFlaky is the belief, just after a flake, that nobody has fixed it.
+	// stillFlaky is the belief, just after a flake, that nobody has fixed it. It is a judgement.
 	stillFlaky = 0.99
 )
 

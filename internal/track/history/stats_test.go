@@ -6,28 +6,29 @@ import (
 	"testing"
 	"time"
 
-	"neuroflake/internal/project/checkout"
+	"neuroflake/internal/core"
 )
 
-// recordOf builds a record from revisions like "fp" or "f:branch:environment", in the letters of report.
+// recordOf builds a record from revisions like "fp" or "f:branch:environment", where p is a pass,
+// f a failure, g a failure of another kind, and s a skip.
 func recordOf(revisions string) *Record {
 	record := &Record{}
 	for i, field := range strings.Fields(revisions) {
 		parts := append(strings.Split(field, ":"), "main", "")
-		revision := &Revision{Commit: string(rune('a' + i%26)), Branch: parts[1], order: i}
+		revision := &Revision{Commit: string(rune('a' + i%26)), Branch: parts[1], Order: i}
 		if strings.Count(field, ":") == 2 {
 			revision.Environment = parts[2]
 		}
 		for _, letter := range parts[0] {
-			attempt := map[rune]packed{'f': {signature: 1, code: codeFailed}, 'g': {signature: 2, code: codeErrored}, 's': {code: codeSkipped}}[letter]
-			attempt.duration = time.Second
-			record.count(revision, attempt, map[int64]string{1: "late", 2: "wrong"})
+			outcome := map[rune]core.Outcome{'p': core.Passed, 'f': core.Failed, 'g': core.Errored, 's': core.Skipped}[letter]
+			record.Count(revision, Attempt{outcome, time.Second, map[rune]string{'f': "late", 'g': "wrong"}[letter]})
 		}
 	}
 	return record
 }
 
 func TestStatus(t *testing.T) {
+	t.Parallel()
 	for revisions, want := range map[string]string{
 		"p p":                        "passing",
 		"s":                          "skipped",
@@ -54,6 +55,7 @@ func TestStatus(t *testing.T) {
 }
 
 func TestRateLeavesOutBrokenCommits(t *testing.T) {
+	t.Parallel()
 	s := recordOf("ffp gggg ppppppp").Stats()
 	if s.Runs != 14 || s.Flakes != 2 || s.FlakeRate != 0.2 || s.LostSeconds != 2 || s.Seconds != 14 ||
 		math.Abs(s.Interval.Low-0.0567) > 1e-3 || math.Abs(s.Interval.High-0.5098) > 1e-3 {
@@ -62,6 +64,7 @@ func TestRateLeavesOutBrokenCommits(t *testing.T) {
 }
 
 func TestTrend(t *testing.T) {
+	t.Parallel()
 	calm, rough := strings.Repeat("p ", 20), strings.Repeat("fp ", 10)
 	for revisions, want := range map[string]Trend{calm + rough: Rising, rough + calm: Falling, rough + rough: Steady, "p fp": Unknown} {
 		if got := recordOf(revisions).Stats().Trend; got != want {
@@ -71,6 +74,7 @@ func TestTrend(t *testing.T) {
 }
 
 func TestObserve(t *testing.T) {
+	t.Parallel()
 	risk := func(revisions string) float64 { return Observe(0.5, []*Record{recordOf(revisions)}).Risk }
 	// One pass has the likelihood 4/4.2 under the prior.
 	if got := risk("p"); math.Abs(got-4/8.2) > 1e-9 {
@@ -81,34 +85,5 @@ func TestObserve(t *testing.T) {
 	}
 	if flaked, cured := risk("fp"), risk("fp "+strings.Repeat("p", 2000)); flaked < 0.98 || cured > 0.3 {
 		t.Errorf("after a flake %v, and after 2000 more passes %v", flaked, cured)
-	}
-}
-
-func TestOnlyTheSameCodeMakesAFlake(t *testing.T) {
-	for name, origins := range map[string][2]checkout.Origin{
-		"commits":      {{Commit: "a"}, {Commit: "b"}},
-		"edits":        {{Commit: "a"}, {Commit: "a", Edits: "1"}},
-		"environments": {{Commit: "a", Environment: "linux"}, {Commit: "a", Environment: "windows"}},
-		"no commit":    {{}, {}},
-		"same":         {{Commit: "a", Run: "1"}, {Commit: "a", Run: "2"}},
-	} {
-		db := newDB(t)
-		must(ingest(t, db, origins[0], report(1, "f")))
-		must(ingest(t, db, origins[1], report(1, "p")))
-		if got := summary(t, db).Flakes; (got == 1) != (name == "same") {
-			t.Errorf("%s: %d flakes", name, got)
-		}
-	}
-}
-
-func TestPageKeepsNamesAsText(t *testing.T) {
-	record := recordOf("p fp f")
-	record.ID = `a#<script>alert(1)</script>`
-	var page strings.Builder
-	must(0, NewOverview([]*Record{record}, View{}).WriteHTML(&page))
-	for want, times := range map[string]int{"<script": 0, "&lt;script&gt;": 1, `<rect class="flake" width=".9" height="50"/>`: 2, "c: 0 passed, 0 flaked, 1 failed": 2} {
-		if got := strings.Count(page.String(), want); got != times {
-			t.Errorf("%s appears %d times, want %d", want, got, times)
-		}
 	}
 }

@@ -17,6 +17,9 @@ import (
 	"neuroflake/internal/track/testreport"
 )
 
+// maxEvidence keeps the entry of a test with many flaky cases readable.
+const maxEvidence = 5
+
 // Request is what a person says about a test to quarantine.
 type Request struct {
 	// Test is an id or its end, with or without a case.
@@ -38,7 +41,7 @@ func Admit(ctx context.Context, project *checkout.Checkout, request Request, rec
 	if err != nil {
 		return nil, InputError{err}
 	}
-	entry := &Entry{Test: cases[0].ID, Module: cases[0].Module, Category: strings.ToUpper(strings.ReplaceAll(request.Category, "-", "_")),
+	entry := &Entry{Test: cases[0].ID, Module: cases[0].Module, Category: core.Cause(strings.ToUpper(strings.ReplaceAll(request.Category, "-", "_"))),
 		Owner: strings.TrimSpace(request.Owner), Deadline: request.Deadline, Added: now.UTC().Format(time.DateOnly), Reason: request.Reason}
 	if err := entry.takeEvidence(cases); err != nil {
 		return nil, InputError{fmt.Errorf("%s is refused: %w", request.Test, err)}
@@ -106,8 +109,8 @@ func (e *Entry) takeEvidence(cases []*history.Record) error {
 		if s.Flakes > 0 {
 			evidence = append(evidence, strings.TrimSpace(fmt.Sprintf("%s failed %d of %d runs on code that also passed", record.Case, s.Flakes, s.Passes+s.Flakes)))
 		}
-		if v := s.Verdict; v != nil && v.Verdict == history.Flake {
-			evidence = append(evidence, strings.TrimSpace("rerun said FLAKE "+strings.Join(v.Causes, " "))+" on "+v.Revision.Name())
+		if v := s.Verdict; v != nil && v.Verdict == core.Flake {
+			evidence = append(evidence, strings.TrimSpace("rerun said FLAKE "+strings.Join(v.CauseNames(), " "))+" on "+v.Revision.Name())
 			if e.Category == "" && len(v.Causes) > 0 {
 				e.Category = v.Causes[0]
 			}
@@ -117,12 +120,12 @@ func (e *Entry) takeEvidence(cases []*history.Record) error {
 		return errors.New("it has never passed and failed on the same code, so there is no evidence that it is flaky; try `neuroflake rerun --diagnose` on it")
 	}
 	e.Cases = slices.Compact(e.Cases)
-	// A rerun cannot select one row of a Java test, so its verdict stands for all.
-	if v := cases[0].LatestVerdict(); slices.Equal(e.Cases, []string{""}) && (len(cases) == 1 || v != nil && v.Verdict == history.Flake) {
+	// A rerun cannot select one row of a parameterised test, so its verdict stands for all.
+	if v := cases[0].LatestVerdict(); slices.Equal(e.Cases, []string{""}) && (len(cases) == 1 || v != nil && v.Verdict == core.Flake) {
 		e.Cases = nil
 	}
 	slices.Sort(e.Signatures)
-	e.Signatures, e.Evidence = slices.Compact(e.Signatures), strings.Join(evidence[:min(len(evidence), 5)], "; ")
+	e.Signatures, e.Evidence = slices.Compact(e.Signatures), strings.Join(evidence[:min(len(evidence), maxEvidence)], "; ")
 	return nil
 }
 
@@ -130,7 +133,7 @@ func (e *Entry) takeEvidence(cases []*history.Record) error {
 func brokenBecause(s *history.Stats) string {
 	passedSince := func(t history.Tally) bool { return t.Passes > 0 && s.Verdict.Revision.Before(t.Revision) }
 	switch {
-	case s.Verdict != nil && s.Verdict.Verdict == history.Broken && !slices.ContainsFunc(s.Record.Tallies, passedSince):
+	case s.Verdict != nil && s.Verdict.Verdict == core.Broken && !slices.ContainsFunc(s.Record.Tallies, passedSince):
 		return "it failed every rerun on " + s.Verdict.Revision.Name()
 	case s.Status == history.Regression || s.Status == history.Failing:
 		return "it has only failed since " + s.FailingSince.Name()

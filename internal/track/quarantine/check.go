@@ -2,13 +2,9 @@ package quarantine
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"slices"
-	"strings"
 	"time"
 
-	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
 )
@@ -49,7 +45,8 @@ func (r Reviewer) Review(ctx context.Context, list *List) *Review {
 	review := &Review{Schema: 1, Entries: []Reviewed{}}
 	for _, entry := range list.Entries {
 		reviewed := r.review(ctx, entry)
-		if review.Entries = append(review.Entries, reviewed); reviewed.Overdue {
+		review.Entries = append(review.Entries, reviewed)
+		if reviewed.Overdue {
 			review.Overdue++
 		}
 	}
@@ -66,7 +63,7 @@ func (r Reviewer) review(ctx context.Context, entry *Entry) Reviewed {
 		}
 		last := record.Tallies[len(record.Tallies)-1]
 		streaks = append(streaks, record.PassesSinceFailure())
-		reported = reported || r.Latest == nil || last.Revision.Time.After(r.Latest.Time) || last.Revision.Commit == r.Latest.Commit && last.Revision.Edits == r.Latest.Edits
+		reported = reported || r.isLatest(last.Revision)
 		reviewed.Skipped = reviewed.Skipped || last.Passes+last.Failures == 0
 		reviewed.Broken = reviewed.Broken || brokenBecause(record.Stats()) != ""
 	}
@@ -81,37 +78,10 @@ func (r Reviewer) review(ctx context.Context, entry *Entry) Reviewed {
 	return reviewed
 }
 
-func (r *Reviewed) remarks() []string {
-	var remarks []string
-	for _, remark := range []struct {
-		holds bool
-		text  string
-	}{
-		{r.Overdue, "OVERDUE: fix the test, or agree on a new deadline"},
-		{r.Gone, "gone: the test no longer exists; remove the entry"},
-		{r.Passing, fmt.Sprintf("passing: %d passes since its last failure; consider removing the entry", r.PassesInARow)},
-		{r.Skipped, "skipped: a quarantined test must keep running"},
-		{r.Broken, "broken: it now fails every time, and the gate no longer excuses it"},
-	} {
-		if remark.holds {
-			remarks = append(remarks, remark.text)
-		}
+// isLatest reports whether a revision has the newest reported code, in whichever environment.
+func (r Reviewer) isLatest(revision *history.Revision) bool {
+	if r.Latest == nil || revision.Time.After(r.Latest.Time) {
+		return true
 	}
-	return remarks
-}
-
-// WriteText lists all entries, or only those that need attention.
-func (r *Review) WriteText(w io.Writer, all bool) error {
-	var text strings.Builder
-	for _, entry := range r.Entries {
-		remarks := entry.remarks()
-		if all || len(remarks) > 0 {
-			fmt.Fprintln(&text, plaintext.Line(fmt.Sprintf("%s  %s, %s, due %s", entry.Name(), entry.Category, entry.Owner, entry.Deadline)))
-		}
-		for _, remark := range remarks {
-			fmt.Fprintf(&text, "    %s\n", remark)
-		}
-	}
-	_, err := fmt.Fprintf(w, "%sEntries: %d, of which %d overdue.\n", &text, len(r.Entries), r.Overdue)
-	return err
+	return revision.Commit == r.Latest.Commit && revision.Edits == r.Latest.Edits
 }

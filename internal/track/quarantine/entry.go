@@ -7,10 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"neuroflake/internal/track/history"
+
+	"neuroflake/internal/core"
 )
 
 // Entry excuses some failures of one test.
@@ -18,10 +19,10 @@ type Entry struct {
 	Test   string `yaml:"test" json:"id"`
 	Module string `yaml:"module,omitempty" json:"module,omitempty"`
 	// Cases limits the entry to these parameter rows or subtests; "" is the test itself. None means all.
-	Cases    []string `yaml:"cases,omitempty" json:"cases,omitempty"`
-	File     string   `yaml:"file,omitempty" json:"file,omitempty"`
-	Category string   `yaml:"category" json:"category"`
-	Owner    string   `yaml:"owner" json:"owner"`
+	Cases    []string   `yaml:"cases,omitempty" json:"cases,omitempty"`
+	File     string     `yaml:"file,omitempty" json:"file,omitempty"`
+	Category core.Cause `yaml:"category" json:"category"`
+	Owner    string     `yaml:"owner" json:"owner"`
 	// Deadline is the last day, in UTC, on which the entry holds.
 	Deadline   string   `yaml:"deadline" json:"deadline"`
 	Added      string   `yaml:"added,omitempty" json:"added,omitempty"`
@@ -56,7 +57,7 @@ func (e *Entry) inherit(old *Entry) {
 
 func (e *Entry) validate() error {
 	var problems []error
-	if !strings.Contains(e.Test, "#") {
+	if !core.IsID(e.Test) {
 		problems = append(problems, fmt.Errorf("the test %q is no id like package.Class#method", e.Test))
 	}
 	if len(e.Signatures) == 0 || slices.Contains(e.Signatures, "") {
@@ -65,14 +66,19 @@ func (e *Entry) validate() error {
 	return errors.Join(append(problems, checkCategory(e.Category), checkOwner(e.Owner), checkDeadline(e.Deadline))...)
 }
 
-func checkCategory(category string) error {
-	if slices.Contains(history.Causes(), category) {
+// Categories names the causes that an entry may have, for people.
+func Categories() string {
+	return fmt.Sprintf("%s, %s, %s, %s, %s, %s", core.Ordering, core.EnvLeak, core.DataRace, core.Timing, core.Clock, core.HashOrder)
+}
+
+func checkCategory(category core.Cause) error {
+	if slices.Contains(core.Causes(), category) {
 		return nil
 	}
 	if category == "" {
-		return fmt.Errorf("it needs a category: one of %s", strings.Join(history.Causes(), ", "))
+		return fmt.Errorf("it needs a category: one of %s", Categories())
 	}
-	return fmt.Errorf("the category %q is not one of %s", category, strings.Join(history.Causes(), ", "))
+	return fmt.Errorf("the category %q is not one of %s", category, Categories())
 }
 
 func checkDeadline(deadline string) error {

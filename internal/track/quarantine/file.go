@@ -42,7 +42,7 @@ type List struct {
 
 // Load reads and validates a file. A missing file is an empty list.
 func Load(path string) (*List, error) {
-	text, err := textfile.Read(path, maxFileBytes)
+	text, err := textfile.ReadStrict(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
 		text = []byte(emptyFile)
 	} else if err != nil {
@@ -114,7 +114,8 @@ func (l *List) validate() error {
 		if seen[key] {
 			err = errors.Join(err, errors.New("it is listed twice"))
 		}
-		if seen[key] = true; err != nil {
+		seen[key] = true
+		if err != nil {
 			problems = append(problems, fmt.Errorf("line %d: %s: %s", line, entry.Test, strings.ReplaceAll(err.Error(), "\n", "; ")))
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/hmarr/codeowners"
 
 	"neuroflake/internal/project/checkout"
 )
@@ -54,21 +54,18 @@ func suggestOwner(ctx context.Context, project *checkout.Checkout, test checkout
 
 // codeOwners returns the owners in the last rule that matches a file.
 func codeOwners(rules, file string) []string {
-	var owners []string
+	// GitLab allows more in a name than GitHub does, and checkOwner judges it anyway.
+	anyOwner := codeowners.OwnerMatchFunc(func(name string) (codeowners.Owner, error) { return codeowners.Owner{Value: name}, nil })
+	var ruleset codeowners.Ruleset
 	for line := range strings.Lines(rules) {
-		line, _, _ = strings.Cut(line, "#")
-		fields := strings.Fields(strings.ReplaceAll(line, `\ `, "\x00"))
-		if len(fields) == 0 || strings.HasPrefix(strings.TrimPrefix(fields[0], "^"), "[") {
-			continue
-		}
-		pattern := strings.TrimSuffix(strings.ReplaceAll(fields[0], "\x00", " "), "/")
-		if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		pattern = strings.TrimPrefix(pattern, "/")
-		// "docs/*" owns the files of docs, but not those of its folders.
-		if doublestar.MatchUnvalidated(pattern, file) || !strings.HasSuffix(pattern, "/*") && doublestar.MatchUnvalidated(pattern+"/**", file) {
-			owners = fields[1:]
+		// Like GitHub, pass over a line that is no rule, such as the heading of a GitLab section.
+		rule, _ := codeowners.ParseFile(strings.NewReader(line), codeowners.WithOwnerMatchers([]codeowners.OwnerMatcher{anyOwner}))
+		ruleset = append(ruleset, rule...)
+	}
+	var owners []string
+	if rule, err := ruleset.Match(file); err == nil && rule != nil {
+		for _, owner := range rule.Owners {
+			owners = append(owners, owner.Value)
 		}
 	}
 	return owners
@@ -79,15 +76,19 @@ func mainAuthor(ctx context.Context, project *checkout.Checkout, test checkout.D
 	if project.Repo == nil {
 		return ""
 	}
+	const blamedLines = 12 // A judgement: about the length of a test.
 	// Without blame there is just no suggestion.
-	blame, _ := project.Repo.Run(ctx, "blame", "--line-porcelain", "-w", "-L", fmt.Sprintf("%d,+12", max(1, test.Line)), "--", test.File)
+	blame, _ := project.Repo.Run(ctx, "blame", "--line-porcelain", "-w", "-L", fmt.Sprintf("%d,+%d", max(1, test.Line), blamedLines), "--", test.File)
 	lines, best := map[string]int{}, ""
 	for line := range strings.Lines(string(blame)) {
 		address, found := strings.CutPrefix(line, "author-mail ")
-		if address = strings.Trim(address, "<>\n"); found && address != "not.committed.yet" && checkOwner(address) == nil {
-			if lines[address]++; lines[address] > lines[best] {
-				best = address
-			}
+		address = strings.Trim(address, "<>\n")
+		if !found || address == "not.committed.yet" || checkOwner(address) != nil {
+			continue
+		}
+		lines[address]++
+		if lines[address] > lines[best] {
+			best = address
 		}
 	}
 	return best

@@ -33,6 +33,7 @@ entries:
 `
 
 func TestInvalidFiles(t *testing.T) {
+	t.Parallel()
 	for _, c := range [][3]string{
 		{"version: 1", "version: 2\nnew: field", "upgrade"},
 		{"version: 1", "", "version: 1"},
@@ -52,6 +53,7 @@ func TestInvalidFiles(t *testing.T) {
 }
 
 func TestEditsKeepCommentsAndEachOther(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "q.yaml")
 	if err := os.WriteFile(path, []byte("\ufeff"+strings.ReplaceAll(versionOne, "\n", "\r\n")), 0o666); err != nil {
 		t.Fatal(err)
@@ -78,6 +80,7 @@ func TestEditsKeepCommentsAndEachOther(t *testing.T) {
 }
 
 func TestOwnerIsOnePerson(t *testing.T) {
+	t.Parallel()
 	for _, owner := range []string{"@handle", "handle@team.example.com", "Given Family", "steam", "Dev Family"} {
 		if err := checkOwner(owner); err != nil {
 			t.Error(err)
@@ -91,6 +94,7 @@ func TestOwnerIsOnePerson(t *testing.T) {
 }
 
 func TestCodeOwners(t *testing.T) {
+	t.Parallel()
 	const rules = "* @any\n*.java @java # note\n/docs/* @docs\nbuild/ @build\n/free/\n[Section]\n"
 	for file, want := range map[string]string{"a.go": "@any", "x/A.java": "@java", "docs/a.md": "@docs", "docs/x/a.md": "@any", "x/build/y/A.java": "@build", "free/a": ""} {
 		if got := strings.Join(codeOwners(rules, file), " "); got != want {

@@ -8,6 +8,7 @@ import (
 )
 
 func TestVersion1OpensWholeAndStillExcuses(t *testing.T) {
+	t.Parallel()
 	list, err := Load("testdata/quarantine-v1.yaml")
 	if err != nil {
 		t.Fatal(err)

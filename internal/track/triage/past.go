@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
 )
@@ -58,7 +59,7 @@ func (c *code) readPast(e *evidence, record *history.Record, origin checkout.Ori
 		}
 	}
 	p.knownFlake = p.stats.Status == history.Flaky && slices.Contains(p.stats.Signatures, e.failure.Signature())
-	if v := p.stats.Verdict; v != nil && v.Verdict == history.Flake && isNow(v.Revision) && p.knownFlake {
+	if v := p.stats.Verdict; v != nil && v.Verdict == core.Flake && isNow(v.Revision) && p.knownFlake {
 		p.provenIntermittent = true
 	}
 	p.onset = c.findOnset(e, record, earlier, isNow)

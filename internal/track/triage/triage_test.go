@@ -13,6 +13,7 @@ import (
 	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/history/sqlite"
 	"neuroflake/internal/track/testreport"
 )
 
@@ -88,11 +89,11 @@ func (s *scene) report(trace string) *testreport.Report {
 	return &testreport.Report{Digest: trace, Tests: []*testreport.Test{{ID: "p.CartTest#totals", Attempts: []testreport.Attempt{attempt}}}}
 }
 
-func (s *scene) open() (*checkout.Checkout, checkout.Origin, *history.DB) {
+func (s *scene) open() (*checkout.Checkout, checkout.Origin, history.Store) {
 	ctx := s.t.Context()
 	project, err := checkout.Open(ctx, s.dir)
 	s.check(err)
-	db, err := history.Create(ctx, s.db)
+	db, err := sqlite.Create(ctx, s.db)
 	s.check(err)
 	s.t.Cleanup(func() { db.Close() })
 	return project, project.Origin(ctx, checkout.Origin{}, func(string) string { return "" }, nil), db
@@ -104,7 +105,7 @@ func (s *scene) ran(traces ...string) *scene {
 	for _, trace := range traces {
 		s.runs++
 		origin.Run, origin.Guessed = fmt.Sprint(s.runs), false
-		in := db.Ingest(project, origin, "")
+		in := history.NewIngestion(db, project, origin, "")
 		s.check(in.Add(s.t.Context(), s.report(trace)))
 		_, err := in.Finish(s.t.Context())
 		s.check(err)
@@ -121,7 +122,7 @@ func (s *scene) triage(failure string, rerun RerunFunc) Failure {
 	} else {
 		triage.AddLog("log", failure)
 	}
-	records, err := db.Lookup(ctx, triage.IDs())
+	records, err := history.Lookup(ctx, db, triage.IDs())
 	s.check(err)
 	doc, err := triage.Run(ctx, records)
 	if s.check(err); len(doc.Failures) == 0 {

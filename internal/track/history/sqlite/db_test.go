@@ -1,4 +1,4 @@
-package history
+package sqlite
 
 import (
 	"bytes"
@@ -16,6 +16,9 @@ import (
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/testreport"
+
+	"neuroflake/internal/core"
+	"neuroflake/internal/track/history"
 )
 
 func must[T any](value T, err error) T {
@@ -43,28 +46,29 @@ func report(tests int, attempts string) *testreport.Report {
 	return must(testreport.Read("r.xml", strings.NewReader("<testsuite>"+text.String()+"</testsuite>")))
 }
 
-func ingest(t *testing.T, db *DB, origin checkout.Origin, reports ...*testreport.Report) (Ingested, error) {
+func ingest(t *testing.T, db *DB, origin checkout.Origin, reports ...*testreport.Report) (history.Ingested, error) {
 	if origin.Time.IsZero() {
 		origin.Time = time.Unix(1_800_000_000, 0)
 	}
-	in := db.Ingest(&checkout.Checkout{Root: filepath.Dir(db.path)}, origin, "")
+	in := history.NewIngestion(db, &checkout.Checkout{Root: filepath.Dir(db.path)}, origin, "")
 	for _, r := range reports {
 		if err := in.Add(t.Context(), r); err != nil {
-			return Ingested{}, err
+			return history.Ingested{}, err
 		}
 	}
 	return in.Finish(t.Context())
 }
 
-func summary(t *testing.T, db *DB) Summary {
-	return NewOverview(must(db.Load(t.Context(), Filter{})), View{}).Summary
+func summary(t *testing.T, db *DB) history.Summary {
+	return history.NewOverview(must(db.Load(t.Context(), history.Filter{})), history.View{}).Summary
 }
 
 func TestAReportCountsOncePerRun(t *testing.T) {
+	t.Parallel()
 	db := newDB(t)
 	first := must(ingest(t, db, checkout.Origin{Commit: "a"}, report(3, "fp"), report(3, "fp")))
 	again := must(ingest(t, db, checkout.Origin{Commit: "a"}, report(3, "fp")))
-	if first.Merged != (Merged{1, 1}) || again.Merged != (Merged{0, 1}) || again.Flaky != 3 || summary(t, db).Runs != 6 {
+	if first.Merged != (history.Merged{Recorded: 1, Duplicates: 1}) || again.Merged != (history.Merged{Duplicates: 1}) || again.Flaky != 3 || summary(t, db).Runs != 6 {
 		t.Errorf("first %+v, again %+v, stored %+v", first, again, summary(t, db))
 	}
 	must(ingest(t, db, checkout.Origin{Commit: "a", Run: "2"}, report(3, "fp")))
@@ -74,6 +78,7 @@ func TestAReportCountsOncePerRun(t *testing.T) {
 }
 
 func TestConcurrentWritersLoseNothing(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "h.db")
 	var writers sync.WaitGroup
 	for writer := range 6 {
@@ -95,6 +100,7 @@ func TestConcurrentWritersLoseNothing(t *testing.T) {
 }
 
 func TestAFullDiskKeepsEarlierResults(t *testing.T) {
+	t.Parallel()
 	db := newDB(t)
 	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(5, "p")))
 	// SQLite raises this to the present size, and then fails as it does on a full disk.
@@ -113,6 +119,7 @@ func TestAFullDiskKeepsEarlierResults(t *testing.T) {
 }
 
 func TestUnusableFilesAreLeftAlone(t *testing.T) {
+	t.Parallel()
 	newer, foreign, text := newDB(t), filepath.Join(t.TempDir(), "other.db"), filepath.Join(t.TempDir(), "notes.txt")
 	must(newer.sql.Exec("PRAGMA user_version = " + strconv.Itoa(schemaVersion+1)))
 	other := must(sql.Open("sqlite", foreign))
@@ -120,7 +127,7 @@ func TestUnusableFilesAreLeftAlone(t *testing.T) {
 	must(0, errors.Join(other.Close(), os.WriteFile(text, bytes.Repeat([]byte("notes "), 100), 0o666)))
 	for path, want := range map[string]string{newer.path: "upgrade", foreign: "another program", text: "not a database"} {
 		before := must(os.ReadFile(path))
-		if _, err := Create(t.Context(), path); !errors.Is(err, ErrUnusable) || !strings.Contains(err.Error(), want) {
+		if _, err := Create(t.Context(), path); !errors.Is(err, history.ErrUnusable) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: error %v", path, err)
 		}
 		if !bytes.Equal(before, must(os.ReadFile(path))) {
@@ -130,6 +137,7 @@ func TestUnusableFilesAreLeftAlone(t *testing.T) {
 }
 
 func TestMergeEqualsIngestingTogether(t *testing.T) {
+	t.Parallel()
 	together, merged, shards := newDB(t), newDB(t), []*DB{newDB(t), newDB(t)}
 	for i, attempts := range []string{"p", "gp", "f", "s"} {
 		for _, db := range []*DB{together, shards[i%2], shards[0]} {
@@ -137,33 +145,36 @@ func TestMergeEqualsIngestingTogether(t *testing.T) {
 		}
 	}
 	for _, db := range []*DB{together, shards[1]} {
-		must(0, db.RecordReruns(t.Context(), &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "1", Time: time.Unix(1_800_000_000, 0)},
-			[]Rerun{{ID: "p.A#t0", Attempts: report(1, "pp").Tests[0].Attempts, Verdict: Verdict{Verdict: Flake, Causes: []string{"CLOCK"}, Signatures: []string{"zone"}}}}))
+		must(0, history.RecordReruns(t.Context(), db, &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "1", Time: time.Unix(1_800_000_000, 0)},
+			[]history.Rerun{{ID: "p.A#t0", Attempts: report(1, "pp").Tests[0].Attempts, Verdict: history.Verdict{Verdict: core.Flake, Causes: []core.Cause{core.Clock}, Signatures: []string{"zone"}}}}))
 	}
-	for _, source := range []*DB{shards[1], shards[0], shards[1], merged} {
-		must(merged.Merge(t.Context(), source.path))
+	for _, source := range []*DB{shards[1], shards[0], shards[1]} {
+		must(merged.Import(t.Context(), source.Reports(t.Context())))
 	}
-	var want, got bytes.Buffer
-	must(0, NewOverview(must(together.Load(t.Context(), Filter{})), View{}).WriteText(&want, true))
-	must(0, NewOverview(must(merged.Load(t.Context(), Filter{})), View{}).WriteText(&got, true))
-	if got.String() != want.String() || !strings.Contains(got.String(), "FLAKE CLOCK") {
-		t.Errorf("merged:\n%s\nwant:\n%s", &got, &want)
+	describe := func(db *DB) string {
+		return string(must(json.Marshal(history.NewOverview(must(db.Load(t.Context(), history.Filter{})), history.View{}))))
+	}
+	if got, want := describe(merged), describe(together); got != want || !strings.Contains(got, "CLOCK") {
+		t.Errorf("merged:\n%s\nwant:\n%s", got, want)
 	}
 }
 
 // The sample was written by the first release. Never write it again.
 func TestVersionOneStillOpens(t *testing.T) {
+	t.Parallel()
 	db := newDB(t)
-	must(0, os.WriteFile(db.path+"1", must(os.ReadFile("testdata/version1.db")), 0o666))
-	must(db.Merge(t.Context(), db.path+"1"))
-	s := must(db.Load(t.Context(), Filter{}))[0].Stats()
+	must(0, os.WriteFile(db.path+"1", must(os.ReadFile("../testdata/version1.db")), 0o666))
+	old := must(Open(t.Context(), db.path+"1"))
+	defer old.Close()
+	must(db.Import(t.Context(), old.Reports(t.Context())))
+	s := must(db.Load(t.Context(), history.Filter{}))[0].Stats()
 	if s.ID != "p.A#t0" || s.Passes != 3 || s.Flakes != 1 || s.Skips != 1 || s.LostSeconds != 2 || s.Signatures[0] != "late" || s.Verdict.Causes[0] != "TIMING" {
 		t.Errorf("%+v", s)
 	}
 }
 
 func FuzzUnpack(f *testing.F) {
-	f.Add(packed{7, 3, codeErrored, time.Second}.appendTo(nil))
+	f.Add(packed{7, 3, codeOf(core.Errored), time.Second}.appendTo(nil))
 	f.Fuzz(func(t *testing.T, blob []byte) {
 		_ = unpack(blob, func(p packed) bool {
 			if err := unpack(p.appendTo(nil), func(again packed) bool { return again == p }); err != nil {
@@ -175,18 +186,20 @@ func FuzzUnpack(f *testing.F) {
 }
 
 func TestPartsAddUpToTheWhole(t *testing.T) {
+	t.Parallel()
 	var text strings.Builder
 	for i := range 60 {
 		fmt.Fprintf(&text, `<testcase classname="p.C%d" name="t%d"><flakyFailure/></testcase>`, i/7%5, i%7)
 	}
-	t.Chdir(t.TempDir())
-	must(0, errors.Join(os.WriteFile("broken.xml", []byte("<testsuite>"+text.String()+"</wrong>"), 0o666),
-		os.WriteFile("whole.xml", []byte("<testsuite>"+text.String()+"</testsuite>"), 0o666)))
-	db, files, parts := newDB(t), testreport.Find([]string{"broken.xml", "whole.xml"}), 0
+	broken, whole := filepath.Join(t.TempDir(), "broken.xml"), filepath.Join(t.TempDir(), "whole.xml")
+	must(0, errors.Join(os.WriteFile(broken, []byte("<testsuite>"+text.String()+"</wrong>"), 0o666),
+		os.WriteFile(whole, []byte("<testsuite>"+text.String()+"</testsuite>"), 0o666)))
+	db, files, parts := newDB(t), testreport.Find([]string{broken, whole}), 0
 	files.PartSize = 10
-	in := db.Ingest(&checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "a"}, "")
+	in := history.NewIngestion(db, &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "a"}, "")
 	for part, err := range files.Reports(nil) {
-		if parts++; err != nil {
+		parts++
+		if err != nil {
 			in.DiscardParts()
 		} else {
 			must(0, in.Add(t.Context(), part))
@@ -198,17 +211,20 @@ func TestPartsAddUpToTheWhole(t *testing.T) {
 	}
 }
 
-func TestJSONIsValid(t *testing.T) {
-	db := newDB(t)
-	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(2, "fp")))
-	var export, overview bytes.Buffer
-	must(0, errors.Join(db.ExportJSON(t.Context(), &export, true), NewOverview(must(db.Load(t.Context(), Filter{})), View{}).WriteJSON(&overview)))
-	var both struct {
-		Results []Row
-		Tests   []Stats
-	}
-	must(0, errors.Join(json.Unmarshal(export.Bytes(), &both), json.Unmarshal(overview.Bytes(), &both)))
-	if len(both.Results) != 4 || both.Results[2].Signature != "late" || len(both.Tests) != 2 || both.Tests[1].FlakeRate != 0.5 {
-		t.Errorf("%+v", both)
+func TestOnlyTheSameCodeMakesAFlake(t *testing.T) {
+	t.Parallel()
+	for name, origins := range map[string][2]checkout.Origin{
+		"commits":      {{Commit: "a"}, {Commit: "b"}},
+		"edits":        {{Commit: "a"}, {Commit: "a", Edits: "1"}},
+		"environments": {{Commit: "a", Environment: "linux"}, {Commit: "a", Environment: "windows"}},
+		"no commit":    {{}, {}},
+		"same":         {{Commit: "a", Run: "1"}, {Commit: "a", Run: "2"}},
+	} {
+		db := newDB(t)
+		must(ingest(t, db, origins[0], report(1, "f")))
+		must(ingest(t, db, origins[1], report(1, "p")))
+		if got := summary(t, db).Flakes; (got == 1) != (name == "same") {
+			t.Errorf("%s: %d flakes", name, got)
+		}
 	}
 }

@@ -1,54 +1,26 @@
-package history
+package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"neuroflake/internal/core"
+	"neuroflake/internal/track/history"
 )
-
-// Filter narrows what Load reads. Its zero value selects everything.
-type Filter struct {
-	Branch, Environment string
-	Since               time.Time
-	// Keep selects tests. Nil selects all.
-	Keep func(Key) bool
-}
-
-// Record is all that is known of one test.
-type Record struct {
-	Key
-	File string
-	// Tallies has one entry for each revision on which the test was reported, oldest first.
-	Tallies []Tally
-	// Verdicts are ordered like Tallies.
-	Verdicts []Verdict
-}
-
-// Tally sums up a test's attempts on one revision.
-type Tally struct {
-	Revision                *Revision
-	Passes, Failures, Skips int32
-	PassTime, FailureTime   time.Duration
-	// Signatures has that of each failure.
-	Signatures []string
-}
-
-// Flaked reports whether the test both passed and failed.
-func (t *Tally) Flaked() bool { return t.Passes > 0 && t.Failures > 0 }
 
 // tables holds the rows to which reports refer.
 type tables struct {
 	// tests is indexed by row id, and has nil for those left out. The ids have no gaps, for no test is ever deleted.
-	tests      []*Record
+	tests      []*history.Record
 	signatures map[int64]string
-	revisions  map[int64]*Revision
+	revisions  map[int64]*history.Revision
 }
 
-func (t *tables) test(id int64) *Record {
+func (t *tables) test(id int64) *history.Record {
 	if id < 0 || id >= int64(len(t.tests)) {
 		return nil
 	}
@@ -56,10 +28,10 @@ func (t *tables) test(id int64) *Record {
 }
 
 // Load returns the records of the tests that have results, ordered by key.
-func (db *DB) Load(ctx context.Context, filter Filter) ([]*Record, error) {
-	var records []*Record
+func (db *DB) Load(ctx context.Context, filter history.Filter) ([]*history.Record, error) {
+	var records []*history.Record
 	err := db.read(ctx, func(tx *sql.Tx) error {
-		t, err := loadTables(ctx, tx, filter.Keep)
+		t, err := loadTables(ctx, tx, keepOf(filter))
 		if err == nil {
 			err = t.loadAttempts(ctx, tx, filter)
 		}
@@ -73,19 +45,24 @@ func (db *DB) Load(ctx context.Context, filter Filter) ([]*Record, error) {
 		}
 		return err
 	})
-	slices.SortFunc(records, func(a, b *Record) int { return a.compare(b.Key) })
+	slices.SortFunc(records, func(a, b *history.Record) int { return a.Compare(b.Key) })
 	return records, err
 }
 
-func (k Key) compare(other Key) int {
-	if order := strings.Compare(k.ID, other.ID); order != 0 {
-		return order
+// keepOf joins a filter's two ways to select tests.
+func keepOf(filter history.Filter) func(history.Key) bool {
+	if filter.IDs == nil {
+		return filter.Keep
 	}
-	return cmp.Or(strings.Compare(k.Module, other.Module), strings.Compare(k.Case, other.Case), strings.Compare(k.Variant, other.Variant))
+	wanted := make(map[string]bool, len(filter.IDs))
+	for _, id := range filter.IDs {
+		wanted[id] = true
+	}
+	return func(key history.Key) bool { return wanted[key.ID] && (filter.Keep == nil || filter.Keep(key)) }
 }
 
 // eachTest reads the tests as a few long texts, since the driver's cost for each column of each row would dominate.
-func eachTest(ctx context.Context, tx *sql.Tx, visit func(id int64, key Key, file string)) error {
+func eachTest(ctx context.Context, tx *sql.Tx, visit func(id int64, key history.Key, file string)) error {
 	const rowsAtOnce, fieldsPerRow = 5000, 6
 	for after := int64(0); ; {
 		var text sql.NullString
@@ -96,21 +73,22 @@ func eachTest(ctx context.Context, tx *sql.Tx, visit func(id int64, key Key, fil
 		}
 		for row := range slices.Chunk(strings.Split(text.String, fieldSeparator), fieldsPerRow) {
 			id, err := strconv.ParseInt(row[0], 10, 64)
-			if after++; err != nil || id != after || len(row) < fieldsPerRow {
+			after++
+			if err != nil || id != after || len(row) < fieldsPerRow {
 				return errDamaged
 			}
-			visit(id, Key{row[1], row[2], row[3], row[4]}, row[5])
+			visit(id, history.Key{ID: row[1], Case: row[2], Variant: row[3], Module: row[4]}, row[5])
 		}
 	}
 }
 
-func loadTables(ctx context.Context, tx *sql.Tx, keep func(Key) bool) (*tables, error) {
-	t := &tables{[]*Record{nil}, map[int64]string{}, map[int64]*Revision{}}
+func loadTables(ctx context.Context, tx *sql.Tx, keep func(history.Key) bool) (*tables, error) {
+	t := &tables{[]*history.Record{nil}, map[int64]string{}, map[int64]*history.Revision{}}
 	var id, seconds int64
-	err := eachTest(ctx, tx, func(_ int64, key Key, file string) {
-		var record *Record
+	err := eachTest(ctx, tx, func(_ int64, key history.Key, file string) {
+		var record *history.Record
 		if keep == nil || keep(key) {
-			record = &Record{Key: key, File: file}
+			record = &history.Record{Key: key, File: file}
 		}
 		t.tests = append(t.tests, record)
 	})
@@ -125,26 +103,22 @@ func loadTables(ctx context.Context, tx *sql.Tx, keep func(Key) bool) (*tables, 
 	if err != nil {
 		return t, err
 	}
-	var r Revision
+	var r history.Revision
 	return t, eachRow(ctx, tx, `SELECT id, commit_id, edits, environment, time FROM revisions ORDER BY time, first_seen, commit_id`,
 		[]any{&id, &r.Commit, &r.Edits, &r.Environment, &seconds}, func() error {
-			r.Time, r.order = time.Unix(seconds, 0).UTC(), len(t.revisions)
+			r.Time, r.Order = time.Unix(seconds, 0).UTC(), len(t.revisions)
 			t.revisions[id] = new(r)
 			return nil
 		})
 }
 
-func (f Filter) admits(revision *Revision, branch string) bool {
+func admits(f history.Filter, revision *history.Revision, branch string) bool {
 	return (f.Branch == "" || f.Branch == branch) && (f.Environment == "" || f.Environment == revision.Environment) && !revision.Time.Before(f.Since)
 }
 
-func isMainBranch(branch string) bool {
-	return branch == "main" || branch == "master" || branch == "trunk"
-}
-
-func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter Filter) error {
+func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter history.Filter) error {
 	byRevision := make([][]byte, len(t.revisions))
-	revisions := make([]*Revision, len(t.revisions))
+	revisions := make([]*history.Revision, len(t.revisions))
 	var id int64
 	var branch string
 	var blob sql.RawBytes
@@ -153,11 +127,9 @@ func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter Filter) er
 		if revision == nil {
 			return errDamaged
 		}
-		if filter.admits(revision, branch) {
-			if revision.Branch == "" || isMainBranch(branch) {
-				revision.Branch = branch
-			}
-			i := revision.order
+		if admits(filter, revision, branch) {
+			revision.SeenOn(branch)
+			i := revision.Order
 			revisions[i], byRevision[i] = revision, append(byRevision[i], blob...)
 		}
 		return nil
@@ -172,7 +144,7 @@ func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter Filter) er
 		// reserveTallies has checked the same bytes.
 		_ = unpack(attempts, func(p packed) bool {
 			if record := t.test(p.test); record != nil {
-				record.count(revisions[i], p, t.signatures)
+				record.Count(revisions[i], p.attempt(t.signatures))
 			}
 			return true
 		})
@@ -195,7 +167,7 @@ func (t *tables) reserveTallies(byRevision [][]byte) error {
 			return err
 		}
 	}
-	tallies := make([]Tally, total)
+	tallies := make([]history.Tally, total)
 	for id, record := range t.tests {
 		if record != nil {
 			record.Tallies, tallies = tallies[:0:attempts[id]], tallies[attempts[id]:]
@@ -204,34 +176,25 @@ func (t *tables) reserveTallies(byRevision [][]byte) error {
 	return nil
 }
 
-func (r *Record) count(revision *Revision, p packed, signatures map[int64]string) {
-	if len(r.Tallies) == 0 || r.Tallies[len(r.Tallies)-1].Revision != revision {
-		r.Tallies = append(r.Tallies, Tally{Revision: revision})
-	}
-	switch tally := &r.Tallies[len(r.Tallies)-1]; p.code {
-	case codePassed:
-		tally.Passes++
-		tally.PassTime += p.duration
-	case codeSkipped:
-		tally.Skips++
-	case codeFailed, codeErrored:
-		tally.Failures++
-		tally.FailureTime += p.duration
-		tally.Signatures = append(tally.Signatures, signatures[p.signature])
-	}
-}
-
-func (t *tables) loadVerdicts(ctx context.Context, tx *sql.Tx, filter Filter) error {
+func (t *tables) loadVerdicts(ctx context.Context, tx *sql.Tx, filter history.Filter) error {
 	var test, revision int64
 	var branch, verdict, causes, signatures string
 	return eachRow(ctx, tx, `SELECT test, revision, branch, verdict, causes, signatures
 		FROM verdicts CROSS JOIN reports ON reports.id = report CROSS JOIN revisions ON revisions.id = revision ORDER BY time, first_seen, recorded`,
 		[]any{&test, &revision, &branch, &verdict, &causes, &signatures}, func() error {
-			if record := t.test(test); record != nil && filter.admits(t.revisions[revision], branch) {
-				record.Verdicts = append(record.Verdicts, Verdict{verdict, lines(causes), lines(signatures), t.revisions[revision]})
+			if record := t.test(test); record != nil && admits(filter, t.revisions[revision], branch) {
+				record.Verdicts = append(record.Verdicts, verdictOf(verdict, causes, signatures, t.revisions[revision]))
 			}
 			return nil
 		})
+}
+
+func verdictOf(verdict, causes, signatures string, revision *history.Revision) history.Verdict {
+	v := history.Verdict{Verdict: core.Verdict(verdict), Signatures: lines(signatures), Revision: revision}
+	for _, cause := range lines(causes) {
+		v.Causes = append(v.Causes, core.Cause(cause))
+	}
+	return v
 }
 
 func lines(text string) []string {
@@ -241,29 +204,10 @@ func lines(text string) []string {
 	return strings.Split(text, "\n")
 }
 
-// Lookup returns the records of every case of the tests with the given ids.
-func (db *DB) Lookup(ctx context.Context, ids []string) (map[string][]*Record, error) {
-	wanted := make(map[string]bool, len(ids))
-	for _, id := range ids {
-		wanted[id] = true
-	}
-	return db.Select(ctx, func(id string) bool { return wanted[id] })
-}
-
-// Select returns, by id, the records of every case of the tests that are wanted.
-func (db *DB) Select(ctx context.Context, wanted func(id string) bool) (map[string][]*Record, error) {
-	records, err := db.Load(ctx, Filter{Keep: func(key Key) bool { return wanted(key.ID) }})
-	found := make(map[string][]*Record, len(records))
-	for _, record := range records {
-		found[record.ID] = append(found[record.ID], record)
-	}
-	return found, err
-}
-
 // LatestReported returns the newest revision that has a runner's report, or nil.
-func (db *DB) LatestReported(ctx context.Context) (*Revision, error) {
-	var latest *Revision
-	var r Revision
+func (db *DB) LatestReported(ctx context.Context) (*history.Revision, error) {
+	var latest *history.Revision
+	var r history.Revision
 	var seconds int64
 	err := db.read(ctx, func(tx *sql.Tx) error {
 		return eachRow(ctx, tx, `SELECT commit_id, edits, environment, time FROM revisions
@@ -271,7 +215,7 @@ func (db *DB) LatestReported(ctx context.Context) (*Revision, error) {
 			[]any{&r.Commit, &r.Edits, &r.Environment, &seconds}, func() error {
 				r.Time, latest = time.Unix(seconds, 0).UTC(), &r
 				return nil
-			}, rerunSource)
+			}, history.RerunSource)
 	})
 	return latest, err
 }

@@ -1,6 +1,5 @@
-// Package history keeps test results in an SQLite file, and works out from
-// them which tests are flaky and which have regressed.
-package history
+// Package sqlite keeps a history in one SQLite file.
+package sqlite
 
 import (
 	"context"
@@ -16,25 +15,20 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"neuroflake/internal/track/history"
 )
 
 const (
 	schemaVersion = 1
 	applicationID = 0x4e464c4b // "NFLK"
 	stateFolder   = ".neuroflake"
-	// lockWaitMillis is how long a writer waits for the others.
+	// lockWaitMillis is how long a writer waits for the others. It is a judgement: longer than any merge of shards takes.
 	lockWaitMillis = 300_000
 )
 
 //go:embed schema.sql
 var schema string
-
-var (
-	// ErrNoHistory means that nothing was recorded at a path yet.
-	ErrNoHistory = errors.New("no history yet: record test reports with `neuroflake ingest`")
-	// ErrUnusable means that a file is no history that this version can read.
-	ErrUnusable = errors.New("not a usable history")
-)
 
 // DB is an open history. Several processes may use one file at once.
 type DB struct {
@@ -42,13 +36,15 @@ type DB struct {
 	path string
 }
 
+var _ history.Store = (*DB)(nil)
+
 // DefaultPath returns where the project at root keeps its history.
 func DefaultPath(root string) string { return filepath.Join(root, stateFolder, "history.db") }
 
-// Open opens an existing history, or returns ErrNoHistory.
+// Open opens an existing history, or returns history.ErrNoHistory.
 func Open(ctx context.Context, path string) (*DB, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w", path, ErrNoHistory)
+		return nil, fmt.Errorf("%s: %w", path, history.ErrNoHistory)
 	}
 	return connect(path, func(db *DB) error { return db.read(ctx, func(tx *sql.Tx) error { return checkVersion(ctx, tx) }) })
 }
@@ -59,20 +55,26 @@ func Create(ctx context.Context, path string) (*DB, error) {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
-	if ignore := filepath.Join(folder, ".gitignore"); filepath.Base(folder) == stateFolder {
-		if _, err := os.Stat(ignore); err != nil {
-			_ = os.WriteFile(ignore, []byte(".gitignore\nhistory.db*\n"), 0o666) // A courtesy only.
-		}
+	if filepath.Base(folder) == stateFolder {
+		hideFromGit(folder)
 	}
 	return connect(path, func(db *DB) error {
 		return db.write(ctx, func(tx *sql.Tx) error {
 			err := checkVersion(ctx, tx)
-			if errors.Is(err, ErrNoHistory) {
+			if errors.Is(err, history.ErrNoHistory) {
 				_, err = tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d;", schema, applicationID, schemaVersion))
 			}
 			return err
 		})
 	})
+}
+
+// hideFromGit is a courtesy only, so it may fail.
+func hideFromGit(folder string) {
+	ignore := filepath.Join(folder, ".gitignore")
+	if _, err := os.Stat(ignore); err != nil {
+		_ = os.WriteFile(ignore, []byte(".gitignore\nhistory.db*\n"), 0o666)
+	}
 }
 
 func connect(path string, prepare func(*DB) error) (*DB, error) {
@@ -105,11 +107,11 @@ func checkVersion(ctx context.Context, tx *sql.Tx) error {
 	case err != nil:
 		return err
 	case application == 0 && tables == 0:
-		return ErrNoHistory
+		return history.ErrNoHistory
 	case application != applicationID:
-		return fmt.Errorf("%w: it is another program's database", ErrUnusable)
+		return fmt.Errorf("%w: it is another program's database", history.ErrUnusable)
 	case version > schemaVersion:
-		return fmt.Errorf("%w: it has schema version %d, newer than the %d that this program reads; upgrade neuroflake", ErrUnusable, version, schemaVersion)
+		return fmt.Errorf("%w: it has schema version %d, newer than the %d that this program reads; upgrade neuroflake", history.ErrUnusable, version, schemaVersion)
 	}
 	return nil
 }
@@ -143,7 +145,7 @@ func (db *DB) explain(err error) error {
 	if errors.As(err, &failure) {
 		switch failure.Code() & 0xff {
 		case sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CANTOPEN:
-			err = fmt.Errorf("%w: %w", ErrUnusable, err)
+			err = fmt.Errorf("%w: %w", history.ErrUnusable, err)
 		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
 			err = fmt.Errorf("%w; earlier results are intact, so free some space and run the command again", err)
 		}

@@ -1,4 +1,4 @@
-package history
+package sqlite
 
 import (
 	"bufio"
@@ -29,6 +29,7 @@ func writeUntilKilled(t *testing.T, path string) {
 }
 
 func TestAKillLosesNothingAcknowledged(t *testing.T) {
+	t.Parallel()
 	if path := os.Getenv(victimVariable); path != "" {
 		writeUntilKilled(t, path)
 		return

@@ -1,4 +1,4 @@
-package history
+package historyreport
 
 import (
 	_ "embed" // For the page.
@@ -6,6 +6,8 @@ import (
 	"html/template"
 	"io"
 	"slices"
+
+	"neuroflake/internal/track/history"
 )
 
 //go:embed page.html
@@ -17,7 +19,7 @@ const plotColumns = 60
 // column is a stretch of revisions in a plot.
 type column struct {
 	X                        int
-	From, To                 *Revision
+	From, To                 *history.Revision
 	Passes, Flakes, Failures int
 	// The heights are percentages.
 	FlakeHeight, FailureHeight float64
@@ -42,13 +44,13 @@ type plot struct {
 
 // timeAxis gives each revision its column.
 type timeAxis struct {
-	revisions []*Revision
-	index     map[*Revision]int
+	revisions []*history.Revision
+	index     map[*history.Revision]int
 	width     int
 }
 
-func newTimeAxis(records []*Record) timeAxis {
-	axis := timeAxis{index: map[*Revision]int{}}
+func newTimeAxis(records []*history.Record) timeAxis {
+	axis := timeAxis{index: map[*history.Revision]int{}}
 	for _, record := range records {
 		for i := range record.Tallies {
 			revision := record.Tallies[i].Revision
@@ -58,7 +60,7 @@ func newTimeAxis(records []*Record) timeAxis {
 			}
 		}
 	}
-	slices.SortFunc(axis.revisions, func(a, b *Revision) int { return a.order - b.order })
+	slices.SortFunc(axis.revisions, func(a, b *history.Revision) int { return a.Order - b.Order })
 	axis.width = min(len(axis.revisions), plotColumns)
 	for i, revision := range axis.revisions {
 		axis.index[revision] = i * axis.width / len(axis.revisions)
@@ -67,7 +69,7 @@ func newTimeAxis(records []*Record) timeAxis {
 }
 
 // plot draws records. With zoom, the tallest column fills the plot.
-func (a timeAxis) plot(zoom bool, records ...*Record) plot {
+func (a timeAxis) plot(zoom bool, records ...*history.Record) plot {
 	columns := make([]column, a.width)
 	for _, record := range records {
 		for i := range record.Tallies {
@@ -93,14 +95,15 @@ func (a timeAxis) plot(zoom bool, records ...*Record) plot {
 	return p
 }
 
-func (c *column) add(t *Tally) {
-	if c.From == nil || t.Revision.order < c.From.order {
+func (c *column) add(t *history.Tally) {
+	if c.From == nil || t.Revision.Order < c.From.Order {
 		c.From = t.Revision
 	}
-	if c.To == nil || t.Revision.order > c.To.order {
+	if c.To == nil || t.Revision.Order > c.To.Order {
 		c.To = t.Revision
 	}
-	if c.Passes += int(t.Passes); t.Passes > 0 {
+	c.Passes += int(t.Passes)
+	if t.Passes > 0 {
 		c.Flakes += int(t.Failures)
 	} else {
 		c.Failures += int(t.Failures)
@@ -108,10 +111,11 @@ func (c *column) add(t *Tally) {
 }
 
 // WriteHTML writes the overview as one page that needs no other file and no script.
-func (o *Overview) WriteHTML(w io.Writer) error {
-	axis := newTimeAxis(o.records)
+func WriteHTML(w io.Writer, o *history.Overview) error {
+	axis := newTimeAxis(o.Records)
 	page, err := template.New("").Funcs(template.FuncMap{
-		"plotOf":  func(s *Stats) plot { return axis.plot(false, s.Record) },
+		"plotOf":   func(s *history.Stats) plot { return axis.plot(false, s.Record) },
+		"sentence": summarySentence, "note": note, "span": span,
 		"percent": func(share float64) string { return fmt.Sprintf("%.2f", 100*share) },
 		"round":   func(value float64) string { return fmt.Sprintf("%.3g", value) },
 	}).Parse(pageTemplate)
@@ -119,10 +123,10 @@ func (o *Overview) WriteHTML(w io.Writer) error {
 		return err
 	}
 	data := struct {
-		*Overview
+		*history.Overview
 		All         plot
-		First, Last *Revision
-	}{Overview: o, All: axis.plot(true, o.records...)}
+		First, Last *history.Revision
+	}{Overview: o, All: axis.plot(true, o.Records...)}
 	if n := len(axis.revisions); n > 0 {
 		data.First, data.Last = axis.revisions[0], axis.revisions[n-1]
 	}

@@ -1,0 +1,53 @@
+package app
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"neuroflake/internal/core"
+	"neuroflake/internal/track/history"
+)
+
+// HistoryOptions selects and orders recorded tests.
+type HistoryOptions struct {
+	History             HistorySource
+	Branch, Environment string
+	Since               time.Time
+	// Texts selects the tests whose id contains one of them, or which one of them names.
+	Texts []string
+	View  history.View
+}
+
+// History sums up the recorded results.
+func History(ctx context.Context, o HistoryOptions) (*history.Overview, error) {
+	filter := history.Filter{Branch: o.Branch, Environment: o.Environment, Since: o.Since}
+	if len(o.Texts) > 0 {
+		filter.Keep = historyMatcher(o.Texts)
+	}
+	records, err := o.History.load(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
+	return history.NewOverview(records, o.View), nil
+}
+
+func (s HistorySource) load(ctx context.Context, filter history.Filter) (records []*history.Record, err error) {
+	err = s.read(ctx, ".", func(store history.Store) error {
+		records, err = store.Load(ctx, filter)
+		return err
+	})
+	return records, err
+}
+
+func historyMatcher(texts []string) func(history.Key) bool {
+	var matchers []func(history.Key) bool
+	for _, text := range texts {
+		fits := core.IDMatcher(text)
+		matchers = append(matchers, func(key history.Key) bool { return strings.Contains(key.ID+key.Case, text) || fits(key.ID) })
+	}
+	return func(key history.Key) bool {
+		return slices.ContainsFunc(matchers, func(matches func(history.Key) bool) bool { return matches(key) })
+	}
+}

@@ -1,0 +1,72 @@
+package historyreport
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"iter"
+
+	"neuroflake/internal/track/history"
+)
+
+// WriteJSON writes the overview with one test on each line.
+func WriteJSON(w io.Writer, o *history.Overview) error {
+	summary, err := json.Marshal(o.Summary)
+	if err != nil {
+		return err
+	}
+	list := newJSONList(w, fmt.Sprintf(`{"schema": 1, "summary": %s, "tests": [`+"\n", summary))
+	for _, s := range o.Tests {
+		if err := list.add(s); err != nil {
+			return err
+		}
+	}
+	return list.close()
+}
+
+// WriteLabels writes labels as JSON Lines.
+func WriteLabels(w io.Writer, labels iter.Seq2[history.Label, error]) error {
+	list := newJSONList(w, "")
+	for label, err := range labels {
+		if err != nil {
+			return err
+		}
+		if err := list.add(label); err != nil {
+			return err
+		}
+	}
+	return list.close()
+}
+
+// jsonList streams values, one a line, as the array that ends a document.
+// Without an opening it writes JSON Lines.
+type jsonList struct {
+	// out keeps its first error until it is flushed.
+	out                 *bufio.Writer
+	encoder             *json.Encoder
+	isDocument, started bool
+}
+
+func newJSONList(w io.Writer, opening string) *jsonList {
+	out := bufio.NewWriterSize(w, 64<<10)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	_, _ = out.WriteString(opening)
+	return &jsonList{out: out, encoder: encoder, isDocument: opening != ""}
+}
+
+func (l *jsonList) add(value any) error {
+	if l.isDocument && l.started {
+		_ = l.out.WriteByte(',')
+	}
+	l.started = true
+	return l.encoder.Encode(value)
+}
+
+func (l *jsonList) close() error {
+	if l.isDocument {
+		_, _ = l.out.WriteString("]}\n")
+	}
+	return l.out.Flush()
+}

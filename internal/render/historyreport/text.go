@@ -1,0 +1,75 @@
+// Package historyreport writes what a history holds as text, JSON, CSV and HTML.
+package historyreport
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/track/history"
+)
+
+// WriteText writes the overview as a table. With details, it adds each test's latest revisions.
+func WriteText(w io.Writer, o *history.Overview, details bool) error {
+	out := bufio.NewWriter(w)
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	if len(o.Tests) > 0 {
+		fmt.Fprintln(table, "STATUS\tFLAKE RATE (95%)\tFLAKES\tFAILURES\tRUNS\tTREND\tLOST\tTEST")
+	}
+	for _, s := range o.Tests {
+		name := s.Name()
+		if remark := note(s); remark != "" {
+			name += "  [" + remark + "]"
+		}
+		fmt.Fprintf(table, "%s\t%s\t%d\t%d\t%d\t%s\t%s\t%s\n", s.Status, s.Rate(), s.Flakes, s.Failures, s.Runs, s.Trend, span(s.LostSeconds), plaintext.Line(name))
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	for _, s := range o.Tests {
+		if details && s.Failures > 0 {
+			writeRevisions(out, s)
+		}
+	}
+	if hidden := o.Summary.Tests - len(o.Tests); hidden > 0 && len(o.Tests) == 0 {
+		fmt.Fprintln(out, "No recorded test has failed; --top 0 lists all.")
+	} else if hidden > 0 {
+		fmt.Fprintf(out, "... and %d more; --top 0 lists all.\n", hidden)
+	}
+	if len(o.Tests) > 0 {
+		fmt.Fprintln(out)
+	}
+	fmt.Fprintln(out, summarySentence(o.Summary))
+	return out.Flush()
+}
+
+func writeRevisions(out io.Writer, s *history.Stats) {
+	const shown = 10
+	fmt.Fprintf(out, "\n%s\n", plaintext.Line(s.Name()))
+	for _, t := range s.Record.Tallies[max(0, len(s.Record.Tallies)-shown):] {
+		r := t.Revision
+		where := strings.Join(strings.Fields(r.Name()+" "+r.Branch+" "+r.Environment), " ")
+		fmt.Fprintf(out, "  %s  %s: %d passed, %d failed\n", r.Time.Format(time.DateOnly), plaintext.Line(where), t.Passes, t.Failures)
+		for _, signature := range slices.Compact(slices.Sorted(slices.Values(t.Signatures))) {
+			fmt.Fprintf(out, "      %s\n", plaintext.Line(signature))
+		}
+	}
+}
+
+// WriteIngested says what an ingestion found and stored.
+func WriteIngested(w io.Writer, in history.Ingested) error {
+	_, err := fmt.Fprintf(w, "Tests: %d (%d passed, %d failed, %d errored, %d skipped, %d flaky). ", in.Tests, in.Passed, in.Failed, in.Errored, in.Skipped, in.Flaky)
+	return cmp.Or(err, WriteMerged(w, in.Merged))
+}
+
+// WriteMerged says how many reports were new.
+func WriteMerged(w io.Writer, counts history.Merged) error {
+	_, err := fmt.Fprintf(w, "Reports: %d recorded, %d known already.\n", counts.Recorded, counts.Duplicates)
+	return err
+}
