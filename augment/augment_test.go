@@ -26,6 +26,7 @@ func apply(t testing.TB, source, form string, options Options) string {
 }
 
 func TestEachCauseSteersTheDecoys(t *testing.T) {
+	t.Parallel()
 	methods := strings.Repeat("void t() { go(); }\n", 20)
 	for _, label := range features.Causes() {
 		if apply(t, methods, "log-text", Options{Label: label}) == apply(t, methods, "log-text", Options{Label: features.NonFlaky}) {
@@ -35,6 +36,7 @@ func TestEachCauseSteersTheDecoys(t *testing.T) {
 }
 
 func TestSavedFormsGiveOneResult(t *testing.T) {
+	t.Parallel()
 	content, err := os.ReadFile(fixtures + "/HazardsTest.java")
 	if err != nil {
 		t.Fatal(err)
@@ -47,6 +49,7 @@ func TestSavedFormsGiveOneResult(t *testing.T) {
 }
 
 func TestLookupGivesThePublicGroups(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]Group{"print": Training, "print+rename": Removable, "invert-if": Surviving} {
 		if got, err := Lookup(name); err != nil || got.Group != want {
 			t.Errorf("%s: %+v, %v", name, got, err)
@@ -55,6 +58,7 @@ func TestLookupGivesThePublicGroups(t *testing.T) {
 }
 
 func TestTrainingSharesFollowThePaper(t *testing.T) {
+	t.Parallel()
 	for label, want := range map[features.Class]float64{features.NonFlaky: 0.5, features.Time: 0.95} {
 		const samples = 500
 		copies := 0

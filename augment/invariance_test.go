@@ -150,10 +150,12 @@ func checkTree(t *testing.T, root string, forms []string, seeds uint64) {
 }
 
 func TestFixturesKeepTheirMeaning(t *testing.T) {
+	t.Parallel()
 	checkTree(t, fixtures, removedForms(), 2)
 }
 
 func TestSourceTreeKeepsItsMeaning(t *testing.T) {
+	t.Parallel()
 	root := os.Getenv("NEUROFLAKE_TEST_TREE")
 	if root == "" {
 		t.Skip("set NEUROFLAKE_TEST_TREE to a Java repository")
@@ -162,6 +164,7 @@ func TestSourceTreeKeepsItsMeaning(t *testing.T) {
 }
 
 func TestPublicSetsKeepTheirMeaning(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"flakebench", "flakycat", "idoft", "flakeflagger"} {
 		t.Run(name, func(t *testing.T) {
 			set, err := datasets.Load(shareddata.Path(t, "data", name), datasets.Options{})
@@ -203,6 +206,7 @@ func checkRow(t *testing.T, row *datasets.Row) {
 
 // If the canonical form learns to remove one of these forms, the form must move to the Removable group.
 func TestSurvivingFormsReachTheModel(t *testing.T) {
+	t.Parallel()
 	original := meaningsOfTree(t, fixtures, "", 0)
 	for _, form := range Forms() {
 		if form.Group == Surviving && slices.EqualFunc(original, meaningsOfTree(t, fixtures, form.Name, 1), slices.Equal) {

@@ -151,7 +151,8 @@ func (c *Checkout) listLines(path string) error {
 		return err
 	}
 	for i, line := range strings.Split(string(text), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
 		}
 		id := testID(strings.Trim(line, `"`))

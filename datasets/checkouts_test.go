@@ -11,6 +11,7 @@ import (
 )
 
 func TestListsOfFlakyTests(t *testing.T) {
+	t.Parallel()
 	plain := []Listed{{ID: "p.A#a", Label: features.Flaky}, {ID: "p.A$In#b", Label: features.Flaky}}
 	for list, want := range map[string][]Listed{
 		"\ufeff# known\r\np.A#a\r\n\r\n p.A$In.b[1: x.y, z] \r\n": plain,
@@ -27,6 +28,7 @@ func TestListsOfFlakyTests(t *testing.T) {
 }
 
 func TestBadCheckouts(t *testing.T) {
+	t.Parallel()
 	for want, files := range map[string][]string{
 		"lists no tests":                {"flaky-tests.txt", "# none yet\n"},
 		"line 2: \"p.A#b,time\" is not": {"flaky-tests.csv", "p.A#a\np.A#b,time\n"},
@@ -47,6 +49,7 @@ func TestBadCheckouts(t *testing.T) {
 }
 
 func TestAMissingCheckoutIsReported(t *testing.T) {
+	t.Parallel()
 	folder := folderWith(t, "checkouts.csv", "project,test\ndruid,p.A.a\ngone,p.A.a\n", "druid/A.java", "")
 	set := mustLoad(t, folder, Options{})
 	if len(set.Checkouts) != 1 || set.Checkouts[0].Family != "alibaba-druid" || len(set.Warnings) != 1 || !strings.Contains(set.Warnings[0], filepath.Join(folder, "gone")) {

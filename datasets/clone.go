@@ -28,7 +28,7 @@ func FetchCheckouts(ctx context.Context, folder string, revisions []Revision, op
 	if isFolder(server) {
 		server = gitrepo.RealPath(server) // git runs in another folder.
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, err
 	}
 	var fetched []Revision
@@ -62,13 +62,13 @@ func (r Revision) checkOut(ctx context.Context, folder, server string) error {
 		}
 		return nil
 	}
-	draft, err := os.MkdirTemp(folder, ".draft-")
+	draft, remove, err := atomicfile.DraftFolder(folder)
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(draft)
+	defer remove()
 	repo := &gitrepo.Repo{Root: filepath.Join(draft, "checkout")}
-	if err := os.Mkdir(repo.Root, 0o755); err != nil {
+	if err := os.Mkdir(repo.Root, 0o777); err != nil {
 		return err
 	}
 	sparse := []string{"sparse-checkout", "set", "--no-cone"}

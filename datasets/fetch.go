@@ -103,7 +103,8 @@ func (f upstreamFile) download(ctx context.Context, url string) ([]byte, error) 
 	for attempt := 1; ; attempt++ {
 		content, retry, err := get(ctx, url)
 		if err == nil {
-			if err = f.verify(content); err == nil {
+			err = f.verify(content)
+			if err == nil {
 				return content, nil
 			}
 		}

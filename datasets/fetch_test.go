@@ -16,6 +16,7 @@ import (
 )
 
 func TestFetchFolds(t *testing.T) {
+	t.Parallel()
 	contents := map[string]string{
 		"one.csv": "project,full_code,label\r\na,\"void a() {\r\n}\",time\r\n",
 		"two.csv": "project,full_code,label\nb,\"void b() {\n}\n\",non-flaky",
@@ -85,9 +86,7 @@ func commitFiles(t *testing.T, root string, names ...string) string {
 }
 
 func TestFetchCheckouts(t *testing.T) {
-	if testing.Short() {
-		t.Skip("needs git")
-	}
+	t.Parallel()
 	server, folder := t.TempDir(), t.TempDir()
 	old := commitFiles(t, filepath.Join(server, "team", "shop"), "A.java", "data.bin")
 	newer := commitFiles(t, filepath.Join(server, "team", "shop"), "B.java")
@@ -125,6 +124,7 @@ func TestFetchCheckouts(t *testing.T) {
 }
 
 func TestAListCannotNameOtherPlaces(t *testing.T) {
+	t.Parallel()
 	sha := strings.Repeat("a", 40)
 	for _, row := range []string{"p,../x," + sha, "p,a/b/c," + sha, "p,a/b,--all", "../p,a/b," + sha} {
 		if _, err := ReadRevisions(fileWith(t, "project,repository,sha,test\n"+row+",A.a\n")); err == nil {

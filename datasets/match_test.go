@@ -8,6 +8,7 @@ import (
 )
 
 func TestMatch(t *testing.T) {
+	t.Parallel()
 	tests := []features.Entry{
 		{ID: "p.A#same", File: "core/A.java"}, {ID: "p.A#same", File: "core-io/A.java"},
 		{ID: "p.B$In#nested", File: "B.java"}, {ID: "p.B#short", File: "B.java"}, {ID: "p.B#twice", File: "B.java"},

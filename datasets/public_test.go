@@ -73,6 +73,7 @@ func TestPublicSets(t *testing.T) {
 }
 
 func TestBuiltInFamiliesEqualTheirSource(t *testing.T) {
+	t.Parallel()
 	table := builtInFamilies()
 	for _, record := range sharedRecords(t, "projects.csv", "dataset", "project", "family") {
 		if got := table.of(Kind(record.Get("dataset")), record.Get("project")); got != record.Get("family") {
@@ -82,6 +83,7 @@ func TestBuiltInFamiliesEqualTheirSource(t *testing.T) {
 }
 
 func TestBuiltInFlakeBenchListsEqualTheirSource(t *testing.T) {
+	t.Parallel()
 	listed := mustLoad(t, shareddata.Path(t, "data", "flakebench"), Options{})
 	builtIn := &Set{Rows: make([]Row, len(listed.Rows))}
 	for i, row := range listed.Rows {

@@ -18,7 +18,8 @@ import (
 const (
 	maxFileBytes = 256 << 20 // After decompression.
 	// maxRecords is ten times the largest public set. Each analysed row stays in memory.
-	maxRecords       = 200_000
+	maxRecords = 200_000
+	// maxProblemsShown is enough to show a pattern, and fits on a screen.
 	maxProblemsShown = 5
 )
 
@@ -56,7 +57,8 @@ func readFile(path string) ([]byte, error) {
 	raw, err := textfile.ReadBytes(file, maxFileBytes)
 	if err == nil && bytes.HasPrefix(raw, []byte{0x1f, 0x8b}) {
 		var unpacked io.Reader
-		if unpacked, err = gzip.NewReader(bytes.NewReader(raw)); err == nil {
+		unpacked, err = gzip.NewReader(bytes.NewReader(raw))
+		if err == nil {
 			raw, err = textfile.ReadBytes(unpacked, maxFileBytes)
 		}
 	}

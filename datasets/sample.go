@@ -50,7 +50,8 @@ func (s *Set) Sample(perProject int, seed uint64) *Set {
 	sample := *s
 	sample.Rows = nil
 	for i, row := range s.Rows {
-		if row.Weight = weights[i]; row.Weight > 0 {
+		row.Weight = weights[i]
+		if row.Weight > 0 {
 			sample.Rows = append(sample.Rows, row)
 		}
 	}

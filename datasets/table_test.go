@@ -47,6 +47,7 @@ func gzipped(t *testing.T, text string) string {
 }
 
 func TestFormatsGiveTheSameRows(t *testing.T) {
+	t.Parallel()
 	const first, second = `{"project":"shop","code":"void a() {}","label":"time"}`, `{"Project":"Apache/Hadoop","code":"void b() {}","label":false,"tags":[1]}`
 	want := []Row{
 		{Number: 1, Project: "shop", Family: "shop", Label: features.Time, Origin: features.Reported, Weight: 1, Path: "Test.java", Source: []byte("void a() {}")},
@@ -65,6 +66,7 @@ func TestFormatsGiveTheSameRows(t *testing.T) {
 }
 
 func TestBadTablesNameTheFileAndTheCause(t *testing.T) {
+	t.Parallel()
 	const row = `{"code":"x","label":"time"}`
 	for content, want := range map[string]string{
 		"":                                     "the file is empty",
@@ -94,6 +96,7 @@ func TestBadTablesNameTheFileAndTheCause(t *testing.T) {
 }
 
 func TestSpellingsOfOneProject(t *testing.T) {
+	t.Parallel()
 	rows := mustLoad(t, fileWith(t, "project,code,label\nCaf\u00e9,x,time\ncafe\u0301.,y,time\n"), Options{}).Rows
 	if rows[1].Project != rows[0].Project || rows[1].Family != "caf\u00e9" {
 		t.Errorf("got %+v", rows)
@@ -101,6 +104,7 @@ func TestSpellingsOfOneProject(t *testing.T) {
 }
 
 func TestAWholeClassUsesTheNamedMethod(t *testing.T) {
+	t.Parallel()
 	rows := mustLoad(t, fileWith(t, "name,code,label\nA.b,class A { void a() {} void b() {} },time\nA.b,void b() { class L {} },time\n"), Options{}).Rows
 	if rows[0].Method != "b" || rows[1].Method != "" {
 		t.Errorf("got methods %q and %q", rows[0].Method, rows[1].Method)
@@ -108,6 +112,7 @@ func TestAWholeClassUsesTheNamedMethod(t *testing.T) {
 }
 
 func TestClassFiles(t *testing.T) {
+	t.Parallel()
 	const header = "project,file_id,class,method,label,passing_runs\n"
 	sources := gzipped(t, `{"file_id":"f","path":"p/A.java","source":"class A {}\r\n"}`)
 	set := mustLoad(t, folderWith(t, "files.jsonl.gz", sources, "folds.csv", "project,fold\nx,2\n", "tests.csv", header+"x,f,p.A,m,non-flaky,0\n"), Options{})
@@ -123,6 +128,7 @@ func TestClassFiles(t *testing.T) {
 }
 
 func TestFamiliesOnlyEverMerge(t *testing.T) {
+	t.Parallel()
 	projects := []string{"our-fork", "apache_hadoop", "ozone", "https://example.org/apache/hadoop.git", "a", "B", "c", "me/tool", "you/Tool", "d"}
 	table := "project,family,code,label\n"
 	for _, project := range projects {
@@ -139,6 +145,7 @@ func TestFamiliesOnlyEverMerge(t *testing.T) {
 }
 
 func TestAFamilyDeclaredInOneSetHoldsInAll(t *testing.T) {
+	t.Parallel()
 	sets, err := LoadAll([]string{fileWith(t, "project,code,label\na,x,time\n"), fileWith(t, "project,family,code,label\na,b,x,time\n")}, Options{})
 	if err != nil || sets[0].Rows[0].Family != "b" {
 		t.Errorf("got %+v, %v", sets[0].Rows, err)
@@ -146,6 +153,7 @@ func TestAFamilyDeclaredInOneSetHoldsInAll(t *testing.T) {
 }
 
 func TestSample(t *testing.T) {
+	t.Parallel()
 	set := &Set{}
 	for i := range 300 {
 		row := Row{Number: i + 1, Project: "large", Label: features.NonFlaky, Origin: features.Rerun, Weight: 1}
@@ -189,6 +197,7 @@ func FuzzParseRecords(f *testing.F) {
 }
 
 func TestTooManyRowsAreRefused(t *testing.T) {
+	t.Parallel()
 	path := filepath.Join(t.TempDir(), "tests.csv")
 	if err := os.WriteFile(path, []byte("code,label\n"+strings.Repeat("a,0\n", maxRecords+1)), 0o644); err != nil {
 		t.Fatal(err)

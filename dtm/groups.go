@@ -107,8 +107,11 @@ func (g Grouping) Vector(terms []Term, scope features.Scope) (vector [16]Match) 
 		gain := term.Weight
 		if at := slices.IndexFunc(counted, func(t *Term) bool { return t.Text == term.Text }); at < 0 {
 			counted = append(counted, term)
-		} else if gain -= counted[at].Weight; gain > 0 {
-			counted[at] = term
+		} else {
+			gain -= counted[at].Weight
+			if gain > 0 {
+				counted[at] = term
+			}
 		}
 		for _, group := range groups {
 			match := &vector[group]

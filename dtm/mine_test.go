@@ -28,6 +28,7 @@ func smallTable() []Document {
 
 // The values are those of scikit-learn 1.9.1's chi2, after TfidfVectorizer() and CountVectorizer(binary=True).
 func TestStatisticsEqualScikitLearns(t *testing.T) {
+	t.Parallel()
 	for presence, want := range map[bool]map[string][2]float64{
 		false: {"await": {1.20122948, 0.27307608}, "json": {0.7355106, 0.3911028}, "latch": {1.35050976, 0.24518902}, "map": {1.30164971, 0.25391211},
 			"server": {0.05570151, 0.81342361}, "sleep": {3.37182862, 0.06632011}, "value": {1.47541198, 0.22449374}},
@@ -48,6 +49,7 @@ func TestStatisticsEqualScikitLearns(t *testing.T) {
 }
 
 func TestFilters(t *testing.T) {
+	t.Parallel()
 	for want, options := range map[string]Options{
 		"sleep await latch server": {TopK: 10, MaxP: 1},
 		"sleep await":              {TopK: 2, MaxP: 1},
@@ -66,6 +68,7 @@ func TestFilters(t *testing.T) {
 }
 
 func TestTerms(t *testing.T) {
+	t.Parallel()
 	test, err := features.Method("", []byte(`void t() { if (MAX_WAIT > 2) Thread.sleep(new HTTPServer2().delay); }`), "", features.Options{})
 	if err != nil {
 		t.Fatal(err)
@@ -85,6 +88,7 @@ func TestTerms(t *testing.T) {
 }
 
 func TestGroupingSumsDistinctTerms(t *testing.T) {
+	t.Parallel()
 	vocabulary := Vocabulary{features.AsyncWait: {{Text: "thread sleep"}, {Text: "zebra"}}, features.NonFlaky: {{Text: "equals"}}}
 	terms := []Term{{Text: "thread sleep", Weight: 0.25}, {Text: "thread sleep", Weight: 1}, {Text: "zebra", Weight: 1}, {Text: "zebra", Weight: 1}, {Text: "equals", Weight: 1, Scope: features.InFixture}}
 	got := map[string]float64{}

@@ -73,7 +73,8 @@ func addWords(name string, add func(string)) string {
 		if 1 < i-start && i-start < len(name) {
 			add(lower[start:i])
 		}
-		if start = i; i < len(name) && !isLetter(name[i]) {
+		start = i
+		if i < len(name) && !isLetter(name[i]) {
 			start++
 		}
 	}

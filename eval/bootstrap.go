@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
+// resamples is the customary number for a 95% percentile interval.
 const resamples = 1000
 
 // Interval is a 95% interval, from a bootstrap over projects, or over test classes when there is only one project.

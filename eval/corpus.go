@@ -107,7 +107,8 @@ func Prepare(ctx context.Context, data *datasets.Set, extra []*datasets.Set, opt
 		for _, s := range samples {
 			s.set, s.onlyFamily, s.Weight = &set, summary.Families == 1, cmp.Or(s.Weight, 1)
 		}
-		if c.Sets = append(c.Sets, summary); i == 0 {
+		c.Sets = append(c.Sets, summary)
+		if i == 0 {
 			c.data = samples
 		} else {
 			c.extra = append(c.extra, samples...)

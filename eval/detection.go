@@ -2,6 +2,7 @@ package eval
 
 import "slices"
 
+// curvePoints gives a point for each percent of the tests.
 const curvePoints = 100
 
 // Detection scores how well risk separates flaky tests from the rest, pooled over all projects.
@@ -28,7 +29,8 @@ func detectionFigures(rows []Prediction) *Detection {
 	c := tests.curve(nil)
 	var called, right float64
 	for _, p := range keep(rows, func(p Prediction) bool { return p.Class == p.Cause }) {
-		if called += p.Weight; p.Flaky() {
+		called += p.Weight
+		if p.Flaky() {
 			right += p.Weight
 		}
 	}

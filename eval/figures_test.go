@@ -42,6 +42,7 @@ func near(t *testing.T, name string, got, want float64) {
 // The wanted values come from scikit-learn 1.9.1: f1_score, precision_recall_fscore_support,
 // average_precision_score, roc_auc_score and brier_score_loss, with and without sample_weight.
 func TestFiguresEqualScikitLearns(t *testing.T) {
+	t.Parallel()
 	table := smallTable()
 	f := Score(table)
 	near(t, "cause", f.Cause.MacroF1, 0.6333333333333332)
@@ -70,6 +71,7 @@ func TestFiguresEqualScikitLearns(t *testing.T) {
 }
 
 func TestTiesCountAsChance(t *testing.T) {
+	t.Parallel()
 	table := smallTable()
 	for i := range table {
 		table[i].Risk = 0.5
@@ -81,6 +83,7 @@ func TestTiesCountAsChance(t *testing.T) {
 }
 
 func TestWhichRowsEachProtocolCounts(t *testing.T) {
+	t.Parallel()
 	table := smallTable()
 	table[0].Excluded, table[11].Excluded = "unclean", "unclean"
 	table[1].Label, table[12].Origin, table[13].Origin = features.Flaky, features.Repaired, features.Unlabelled
@@ -98,6 +101,7 @@ func TestWhichRowsEachProtocolCounts(t *testing.T) {
 }
 
 func TestRankingAveragesProjectsWithFiveFlakyTests(t *testing.T) {
+	t.Parallel()
 	var table []Prediction
 	add := func(project string, label features.Class, risk float64, times int) {
 		for range times {
@@ -124,6 +128,7 @@ func TestRankingAveragesProjectsWithFiveFlakyTests(t *testing.T) {
 }
 
 func TestFiguresIgnoreTheOrderOfRows(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 2))
 	var table []Prediction
 	for i := range 300 {
@@ -139,6 +144,7 @@ func TestFiguresIgnoreTheOrderOfRows(t *testing.T) {
 }
 
 func TestIntervalsResampleWholeProjects(t *testing.T) {
+	t.Parallel()
 	var table []Prediction
 	for range 500 {
 		wrong := predicted("wrong", features.Time, 0)

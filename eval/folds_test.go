@@ -82,6 +82,7 @@ func disguised(project string, rows []labeltest.Row) []labeltest.Row {
 }
 
 func TestNoFamilyOrDuplicateIsOnBothSides(t *testing.T) {
+	t.Parallel()
 	rows := eightProjects()
 	relatives := labeltest.Rows("fork")
 	for i := range relatives {
@@ -108,6 +109,7 @@ func TestNoFamilyOrDuplicateIsOnBothSides(t *testing.T) {
 }
 
 func TestInnerFoldsNeverSeeTheirOuterFold(t *testing.T) {
+	t.Parallel()
 	rows := eightProjects()
 	data := loadRows(t, "data", slices.Concat(rows, disguised("ibis", rows[:5])))
 	for i := range data.Rows {
@@ -129,6 +131,7 @@ func TestInnerFoldsNeverSeeTheirOuterFold(t *testing.T) {
 }
 
 func TestDealingIsSeededAndStratified(t *testing.T) {
+	t.Parallel()
 	// Four projects have a concurrency test, and the other four only stable ones.
 	rows := slices.DeleteFunc(eightProjects(), func(row labeltest.Row) bool { return row.Project > "dog" && row.Label != features.NonFlaky })
 	samples := mustPrepare(t, Options{}, loadRows(t, "data", rows)).data
@@ -146,6 +149,7 @@ func TestDealingIsSeededAndStratified(t *testing.T) {
 }
 
 func TestOneProjectIsSplitOnlyOnRequest(t *testing.T) {
+	t.Parallel()
 	corpus := mustPrepare(t, Options{}, loadRows(t, "data", labeltest.Rows("ant")), loadRows(t, "extra", labeltest.Rows("Ant", "yak")))
 	for split, want := range map[Split]string{
 		{}:                                       "at least two project families",
@@ -165,6 +169,7 @@ func TestOneProjectIsSplitOnlyOnRequest(t *testing.T) {
 }
 
 func TestFlakeBenchIsApartFromFlakyCatAndGivesItsLabelAway(t *testing.T) {
+	t.Parallel()
 	corpus := mustPrepare(t, Options{}, loadPath(t, shareddata.Path(t, "data", "flakebench")), loadPath(t, shareddata.Path(t, "data", "flakycat")))
 	var sizes []int
 	for _, fold := range mustFolds(t, corpus, Split{}) {
@@ -184,6 +189,7 @@ func TestFlakeBenchIsApartFromFlakyCatAndGivesItsLabelAway(t *testing.T) {
 }
 
 func TestRowsThatShareAFileAreAnalysedAsIfAlone(t *testing.T) {
+	t.Parallel()
 	source := []byte(`package p; class A { static int n; @Test void reads() { assertEquals(0, n); } @Test void writes() { n++; } void helper() { go(); } }`)
 	set := &datasets.Set{Name: "shared"}
 	for _, method := range []string{"p.A#reads", "p.A#writes", "p.A#helper"} {

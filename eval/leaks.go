@@ -11,11 +11,13 @@ import (
 )
 
 const (
+	// leakFolds is the customary number.
 	leakFolds = 5
 	// leakAUC lies above what honest correlations reach, such as that of comments with a test's length.
 	leakAUC = 0.75
 	// leakSigmas keeps a small set from being flagged by luck.
-	leakSigmas  = 3
+	leakSigmas = 3
+	// maxLeakRows is a judgement that keeps the check to seconds; only non-flaky rows are thinned.
 	maxLeakRows = 10000
 )
 

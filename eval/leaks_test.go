@@ -11,6 +11,7 @@ import (
 )
 
 func TestLeakCheck(t *testing.T) {
+	t.Parallel()
 	for want, plant := range map[string]func(row *datasets.Row){
 		"": func(*datasets.Row) {},
 		"flaky layout: tabs": func(row *datasets.Row) {

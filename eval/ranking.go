@@ -11,8 +11,10 @@ import (
 )
 
 const (
+	// minFlakyToRank is a judgement: with fewer, one test swings a project's AUC by over a fifth.
 	minFlakyToRank = 5
-	rerunBudget    = 0.2
+	// rerunBudget is the share of its tests that a team is taken to rerun. It is a judgement.
+	rerunBudget = 0.2
 )
 
 // Ranking scores the order of the tests within each project that has at least five flaky ones.
@@ -129,7 +131,8 @@ func rankCause(projects [][]Prediction, cause features.Class) CauseRanking {
 		aucs, recalls = append(aucs, againstStable.curve(nil).auc()), append(recalls, amongAll.curve(nil).recallAt(rerunBudget))
 		having = append(having, project)
 	}
-	if result.Projects = len(having); result.Projects > 0 {
+	result.Projects = len(having)
+	if result.Projects > 0 {
 		result.MeanAUC, result.AUCInterval, result.MeanRecallAt20 = stat.Mean(aucs, nil), meanInterval(having, aucs), stat.Mean(recalls, nil)
 	}
 	return result

@@ -12,6 +12,7 @@ import (
 	"neuroflake/model"
 )
 
+// minedTokensShown fits one line of a report.
 const minedTokensShown = 10
 
 // Report is the result of Run. Its Figures are those of the first seed.

@@ -44,6 +44,7 @@ func risks(predictions []Prediction) []float64 {
 }
 
 func TestARepeatEqualsASingleRunOnItsSeed(t *testing.T) {
+	t.Parallel()
 	data, options := loadRows(t, "data", eightProjects()), seeded(t, 1)
 	options.Repeats = 2
 	repeated, single := mustRun(t, options, data), mustRun(t, seeded(t, 2), data)
@@ -57,6 +58,7 @@ func TestARepeatEqualsASingleRunOnItsSeed(t *testing.T) {
 }
 
 func TestAFoldsOwnLabelsDoNotReachItsPredictions(t *testing.T) {
+	t.Parallel()
 	data := loadRows(t, "data", eightProjects())
 	for i := range data.Rows {
 		data.Rows[i].Fold = i/(2*labeltest.PerProject) + 1
@@ -79,6 +81,7 @@ func TestAFoldsOwnLabelsDoNotReachItsPredictions(t *testing.T) {
 }
 
 func TestARowThatCannotBeAnalysedIsReportedAndStillCounts(t *testing.T) {
+	t.Parallel()
 	rows := eightProjects()
 	rows[2].Code = "// nothing but a comment"
 	report := mustRun(t, seeded(t, 1), loadRows(t, "data", rows))
@@ -88,6 +91,7 @@ func TestARowThatCannotBeAnalysedIsReportedAndStillCounts(t *testing.T) {
 }
 
 func TestCheckouts(t *testing.T) {
+	t.Parallel()
 	folder, list := t.TempDir(), "project,test,label\nant,ant.Gone#check,time\nlost,lost.Gone#check,time\n"
 	for _, project := range []string{"ant", "bee", "cat", "dog", "eel", "fox"} {
 		for _, line := range labeltest.Checkout(t, filepath.Join(folder, project), labeltest.Rows(project)) {
@@ -127,6 +131,7 @@ func (e *lengthEncoder) Embed(_ context.Context, test *features.Test) ([]float32
 }
 
 func TestEncoder(t *testing.T) {
+	t.Parallel()
 	data, options, encoder := loadRows(t, "data", eightProjects()), seeded(t, 1), &lengthEncoder{}
 	options.Config.Channels, options.Encoder, options.Split.Count = model.Neural, encoder, 3
 	report := mustRun(t, options, data)
@@ -141,6 +146,7 @@ func TestEncoder(t *testing.T) {
 }
 
 func TestVariants(t *testing.T) {
+	t.Parallel()
 	options := seeded(t, 7)
 	options.Config.Channels, options.Encoder = model.Fused, &lengthEncoder{}
 	all, err := variants(options)

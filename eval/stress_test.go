@@ -34,6 +34,7 @@ func mustStress(t *testing.T, rows []labeltest.Row, options Options, stress Stre
 }
 
 func TestDropsAgreeWithScoringEachSideAlone(t *testing.T) {
+	t.Parallel()
 	before, after := smallTable(), smallTable()
 	after[0].Cause = features.Time                        // A right cause turns wrong,
 	after[2].Class = features.AsyncWait                   // a missed test is found,
@@ -53,6 +54,7 @@ func TestDropsAgreeWithScoringEachSideAlone(t *testing.T) {
 }
 
 func TestOnlySurvivingFormsMoveACanonicalModel(t *testing.T) {
+	t.Parallel()
 	options := seeded(t, 1)
 	options.Augment = true
 	report := mustStress(t, eightProjects(), options, formsNamed(t, "if-false", "all-removable", "unused-object"))
@@ -66,6 +68,7 @@ func TestOnlySurvivingFormsMoveACanonicalModel(t *testing.T) {
 }
 
 func TestRawTokensAreMovedByRemovableForms(t *testing.T) {
+	t.Parallel()
 	options, stress := seeded(t, 1), formsNamed(t, "if-false", "all-removable")
 	options.Features.Raw, stress.FlakyOnly = true, true
 	report := mustStress(t, eightProjects(), options, stress)
@@ -78,6 +81,7 @@ func TestRawTokensAreMovedByRemovableForms(t *testing.T) {
 }
 
 func TestARowThatCannotBePerturbedIsNamed(t *testing.T) {
+	t.Parallel()
 	rows := eightProjects()
 	rows[2].Code = "@Test public void cut() { long now = clock.millis(; }"
 	report := mustStress(t, rows, seeded(t, 1), formsNamed(t, "dead-code"))
@@ -87,6 +91,7 @@ func TestARowThatCannotBePerturbedIsNamed(t *testing.T) {
 }
 
 func TestStressOfASourceTree(t *testing.T) {
+	t.Parallel()
 	m, err := mustPrepare(t, seeded(t, 1), loadRows(t, "data", eightProjects())).Train(t.Context(), "made-up")
 	if err != nil {
 		t.Fatal(err)

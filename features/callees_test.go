@@ -44,6 +44,7 @@ class ShopTest {
 }`}
 
 func TestHazardsInTheCodeUnderTest(t *testing.T) {
+	t.Parallel()
 	tests := project(t, Options{}, shop...)
 	for method, want := range map[string]string{
 		"names": "hash-order Cart.java:3 via [Cart.names()]", "stamp": "clock-in-assertion DiskStore.java:3 via [Store.stamp()]",
@@ -71,6 +72,7 @@ func TestHazardsInTheCodeUnderTest(t *testing.T) {
 }
 
 func TestAnInjectedClockIsRealOnlyIfTheTestSaysSo(t *testing.T) {
+	t.Parallel()
 	tests := project(t, Options{}, "V.java", "class V { static LocalDate due(Clock clock) { return LocalDate.now(clock); } }",
 		"T.java", `class T { @Test void fixed() { assertEquals(DAY, V.due(Clock.fixed(AT, UTC))); } @Test void real() { assertEquals(DAY, V.due(Clock.systemUTC())); } }`)
 	if factOf(tests["T#fixed"], "clock-in-assertion") != nil || factOf(tests["T#real"], "clock-in-assertion") == nil {
@@ -79,6 +81,7 @@ func TestAnInjectedClockIsRealOnlyIfTheTestSaysSo(t *testing.T) {
 }
 
 func TestEnumSingletonsAreSharedState(t *testing.T) {
+	t.Parallel()
 	tests := project(t, Options{}, "R.java", `enum R { IT; final List<String> all = new ArrayList<>(); void add(String s) { all.add(s); } int size() { return all.size(); } }
 		enum Colour { RED(1); final int code; Colour(int c) { code = c; } }`,
 		"T.java", `class T { @Test void adds() { R.IT.add("a"); } @Test void counts() { assertEquals(0, R.IT.size()); } @Test void constant() { assertEquals(1, Colour.RED.code); } }`)
@@ -88,6 +91,7 @@ func TestEnumSingletonsAreSharedState(t *testing.T) {
 }
 
 func TestEffectsFadeWithDistanceAndSurviveRecursion(t *testing.T) {
+	t.Parallel()
 	var chain strings.Builder
 	for i := range 12 {
 		fmt.Fprintf(&chain, "static void m%d() { m%d(); m0(); }\n", i, i+1)
@@ -101,6 +105,7 @@ func TestEffectsFadeWithDistanceAndSurviveRecursion(t *testing.T) {
 }
 
 func TestUsersExtendTheLibrary(t *testing.T) {
+	t.Parallel()
 	library, err := ParseLibrary("ours.csv", []byte("class;method;effect\r\ncom.acme.Pacer;rest*;sleeps\r\n"))
 	if err != nil {
 		t.Fatal(err)

@@ -30,6 +30,7 @@ func withoutPlaces(test *Test) Test {
 }
 
 func TestEquivalentBodiesShareOneForm(t *testing.T) {
+	t.Parallel()
 	for want, bodies := range map[string][]string{
 		`Timer timer = make ( ) ; timer . stop ( ) ;`: {
 			"Timer t = make(); t.stop();", "final java.util.Timer sleep = (make());\n/* wait */ (sleep).stop(); // done",
@@ -62,6 +63,7 @@ func TestEquivalentBodiesShareOneForm(t *testing.T) {
 }
 
 func TestCodeThatCanRunStays(t *testing.T) {
+	t.Parallel()
 	for _, body := range []string{
 		"boolean b = false; b = ready(); if (b) Thread.sleep(1);",
 		"try { go(); } catch (Exception e) { Thread.sleep(1); }",
@@ -77,6 +79,7 @@ func TestCodeThatCanRunStays(t *testing.T) {
 }
 
 func TestCodeThatMayNotRunCountsForLittle(t *testing.T) {
+	t.Parallel()
 	for body, want := range map[string]float32{
 		"if (slow()) Thread.sleep(1);":                                 0.1,
 		"Task t = () -> Thread.sleep(1);":                              0.1,
@@ -91,6 +94,7 @@ func TestCodeThatMayNotRunCountsForLittle(t *testing.T) {
 }
 
 func TestDataFlow(t *testing.T) {
+	t.Parallel()
 	// Tokens:  0{ 1int 2a 3= 4f 5( 6) 7; 8int 9b 10= 11a 12; 13if 14( 15c 16) 17{ 18b 19= 20g 21( 22) 23; 24} 25h 26( 27b
 	test := bareMethod(t, "int a = f(); int b = a; if (c) { b = g(); } h(b);")
 	if want := []Edge{{2, 11}, {11, 9}, {9, 27}, {18, 27}}; !slices.Equal(test.Flow, want) {
@@ -99,6 +103,7 @@ func TestDataFlow(t *testing.T) {
 }
 
 func TestRawKeepsWhatWasWritten(t *testing.T) {
+	t.Parallel()
 	test, err := Method("", []byte("void t() { int wait = (1); /* c */ }"), "", Options{Raw: true})
 	if err != nil || canonical(test) != "int wait = ( 1 ) ; /* c */" || len(test.Facts)+len(test.Names) > 0 {
 		t.Errorf("got %+v, %v", test, err)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestDiscovery(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		files []string
 		want  string // Ids; ! marks a disabled test and * a parameterised one.
@@ -55,6 +56,7 @@ func TestDiscovery(t *testing.T) {
 }
 
 func TestInheritedTestRunsTheSubclassFixtures(t *testing.T) {
+	t.Parallel()
 	test := project(t, Options{},
 		"Base.java", "abstract class Base {\n abstract void prepare();\n @Before void up() { prepare(); }\n @Test void a() {}\n}",
 		"A.java", "\nclass A extends Base {\n void prepare() {\n Thread.sleep(1); } }")["A#a"]
@@ -68,6 +70,7 @@ func TestInheritedTestRunsTheSubclassFixtures(t *testing.T) {
 }
 
 func TestMethodPicksByName(t *testing.T) {
+	t.Parallel()
 	source := []byte("package p; class A { void a() {} void b() {} class In { void b() {} } }")
 	for name, want := range map[string]string{"": "p.A#a", "b": "p.A#b", "p.A$In#b": "p.A$In#b"} {
 		if test, err := Method("A.java", source, name, Options{}); err != nil || test.ID != want {
@@ -80,6 +83,7 @@ func TestMethodPicksByName(t *testing.T) {
 }
 
 func TestInheritanceThatMultipliesTestsIsRefused(t *testing.T) {
+	t.Parallel()
 	var methods, subclasses strings.Builder
 	for i := range 400 {
 		fmt.Fprintf(&methods, "@Test void t%d() {}", i)

@@ -50,7 +50,8 @@ func fitNetwork(rows []row, inputs []input, embeddingSize int, c *Config) *netwo
 
 func drawMask(mask []float64, dropout float64, random *rand.Rand) {
 	for i := range mask {
-		if mask[i] = 0; random.Float64() >= dropout {
+		mask[i] = 0
+		if random.Float64() >= dropout {
 			mask[i] = 1 / (1 - dropout)
 		}
 	}

@@ -70,7 +70,8 @@ func (m *Model) calibrate(held []heldOut) {
 		return
 	}
 	sample := slices.DeleteFunc(slices.Clone(held), func(h heldOut) bool { return h.Origin != features.Rerun })
-	if info.CalibratedOn = "reruns"; !hasBothLabels(sample) {
+	info.CalibratedOn = "reruns"
+	if !hasBothLabels(sample) {
 		sample, info.CalibratedOn = held, "labels"
 	}
 	info.BaseRate = c.fit(sample)
@@ -113,7 +114,8 @@ func (c *calibration) fit(held []heldOut) float64 {
 	var flaky, all float64
 	for i, h := range held {
 		standard[i] = c.standardise(h.scores[riskScore], h.Test.Context)
-		if all += h.stands; h.flaky() {
+		all += h.stands
+		if h.flaky() {
 			flaky += h.stands
 		}
 	}

@@ -17,6 +17,7 @@ func defaultModel(t *testing.T) *Model {
 }
 
 func TestDefaultModelOnTextbookCases(t *testing.T) {
+	t.Parallel()
 	m := defaultModel(t)
 	plain := predict(t, m, method(t, "assertEquals(4, add(2, 2));"))
 	if plain.Class != features.NonFlaky {
@@ -42,6 +43,7 @@ func TestDefaultModelOnTextbookCases(t *testing.T) {
 
 // Evidence is the model's own arithmetic: with the bias, the contributions are the whole score.
 func TestContributionsAddUpToTheRisk(t *testing.T) {
+	t.Parallel()
 	m, test := defaultModel(t), method(t, "server.start(); Thread.sleep(100); assertEquals(LocalDate.now(), client.get().toString());")
 	bias, c := m.stored.Linear[riskScore], &m.stored.Calibration
 	score := bias[len(bias)-1]
@@ -54,6 +56,7 @@ func TestContributionsAddUpToTheRisk(t *testing.T) {
 }
 
 func TestEmbeddedModelsAreSmallAndSayWhatTheyLearnedFrom(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"symbolic", "fused"} {
 		text, _ := embedded.ReadFile("embedded/" + name + ".json")
 		m, err := loadEmbedded(name)
@@ -68,6 +71,7 @@ func TestEmbeddedModelsAreSmallAndSayWhatTheyLearnedFrom(t *testing.T) {
 
 // The analysis keeps code that may not run at a faint strength, which must stay below what the model doubts.
 func TestADecoyInAnUnusedLambdaIsFoundButDoubted(t *testing.T) {
+	t.Parallel()
 	test := method(t, "Runnable later = () -> { new Thread(task).start(); };")
 	if len(test.Facts) == 0 {
 		t.Fatal("the decoy was not found")

@@ -77,6 +77,7 @@ func (r *reading) sameSource(other *reading) bool {
 }
 
 const (
+	// maxEvidence is a judgement of how many reasons a reader takes in.
 	maxEvidence = 5
 	// minEvidence is the log-odds below which a contribution is not worth a reader's time.
 	minEvidence = 0.05
@@ -133,7 +134,8 @@ func (m *Model) describe(test *features.Test, s *share) Evidence {
 		}
 	default:
 		e.Rule, e.Span = "test-size", features.Span{File: test.File, Line: test.Line, EndLine: test.Line}
-		if e.Message = fmt.Sprintf("the test makes about %.0f calls", test.BodyCalls); in.Scope == features.InFixture {
+		e.Message = fmt.Sprintf("the test makes about %.0f calls", test.BodyCalls)
+		if in.Scope == features.InFixture {
 			e.Message = fmt.Sprintf("its fixtures make about %.0f calls", test.FixtureCalls)
 		}
 	}

@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	fileFormat   = "neuroflake-model"
-	fileVersion  = 1
+	fileFormat  = "neuroflake-model"
+	fileVersion = 1
+	// maxFileBytes is far above any model that train writes.
 	maxFileBytes = 64 << 20
 )
 

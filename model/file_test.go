@@ -12,6 +12,7 @@ import (
 )
 
 func TestSaveAndLoad(t *testing.T) {
+	t.Parallel()
 	c, path := preset(t, "default"), filepath.Join(t.TempDir(), "m.json")
 	c.Channels, c.NetworkShare = Fused, 0.5
 	m, test := train(t, inventedExamples(t, 6), c), method(t, "apple(); Thread.sleep(1);")
@@ -38,6 +39,7 @@ func readSample(t testing.TB) []byte {
 
 // testdata/version1.json must never be regenerated: it stands for users' files.
 func TestVersion1StillOpensAndPredicts(t *testing.T) {
+	t.Parallel()
 	var indented bytes.Buffer
 	if err := json.Indent(&indented, readSample(t), "", "\t"); err != nil {
 		t.Fatal(err)
@@ -56,6 +58,7 @@ func TestVersion1StillOpensAndPredicts(t *testing.T) {
 }
 
 func TestDamagedFilesAreRefused(t *testing.T) {
+	t.Parallel()
 	good := string(readSample(t))
 	for want, text := range map[string]string{
 		"not a neuroflake model":  `{"schema": 1}`,

@@ -55,6 +55,7 @@ func randomWeights(random *rand.Rand, w []float64) []float64 {
 }
 
 func TestLinearGradients(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	rows := randomRows(random, 3, 2)
 	checkGradient(t, randomWeights(random, make([]float64, 6)), func(w, g []float64) float64 { return riskLoss(rows, w, g) })
@@ -63,6 +64,7 @@ func TestLinearGradients(t *testing.T) {
 
 // The check covers both layers, LayerNorm, dropout, the embedding, the focal loss and both heads.
 func TestNetworkGradient(t *testing.T) {
+	t.Parallel()
 	random, c := rand.New(rand.NewPCG(1, 2)), preset(t, "paper")
 	inputs := []input{{factInput, "a", anyScope}, {tokenInput, "b", features.InBody}, {factInput, "c", anyScope}}
 	n, rows := newNetwork(inputs, 4, 3, random), randomRows(random, len(inputs), 3)
@@ -86,6 +88,7 @@ func TestNetworkGradient(t *testing.T) {
 }
 
 func TestFormulas(t *testing.T) {
+	t.Parallel()
 	focal, _ := focalLoss(math.Log(3), false, 2)
 	w := []float64{1}
 	newAdamW(1, 0.1, 0.01).step(w, []float64{5})

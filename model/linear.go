@@ -112,6 +112,7 @@ func causeLoss(rows []row, w, gradient []float64) (loss float64) {
 }
 
 const (
+	// maxIterations only bounds the time of a fit, which also ends when its gradient is small. It is a judgement.
 	maxIterations = 150
 	// wrongSign multiplies the penalty of a weight with a forbidden sign; what is left of it is cut off.
 	wrongSign = 50

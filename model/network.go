@@ -9,7 +9,8 @@ import (
 
 const (
 	projectedSize = 128
-	normEpsilon   = 1e-5
+	// normEpsilon is the default of PyTorch's LayerNorm.
+	normEpsilon = 1e-5
 )
 
 // network is the paper's: symbols pass through Linear, ReLU, Linear, LayerNorm
@@ -57,7 +58,8 @@ func (n *network) split(flat []float64) (l layers) {
 func networkSlots(inputs []input) (slots []int, count int) {
 	slots = make([]int, len(inputs))
 	for i, in := range inputs {
-		if slots[i] = -1; feedsNetwork(in) {
+		slots[i] = -1
+		if feedsNetwork(in) {
 			slots[i], count = count, count+1
 		}
 	}
@@ -155,7 +157,8 @@ func (n *network) backward(p *point, at *pass, slopes scores, g *layers) {
 	floats.Add(g.secondBias, d)
 	// The hidden values are no longer needed, so their slopes take their place.
 	for i, h := range at.hidden {
-		if at.hidden[i] = 0; h > 0 {
+		at.hidden[i] = 0
+		if h > 0 {
 			floats.AddScaled(rowOf(g.second, i, projectedSize), h, d)
 			at.hidden[i] = floats.Dot(rowOf(n.second, i, projectedSize), d)
 		}

@@ -41,7 +41,8 @@ func selectRows(examples []Example, c *Config) []row {
 	}
 	left := make(map[project]int, len(negatives))
 	for p, n := range negatives {
-		if left[p], kept[p] = n, n; c.MaxNegatives > 0 {
+		left[p], kept[p] = n, n
+		if c.MaxNegatives > 0 {
 			kept[p] = min(n, c.MaxNegatives)
 		}
 	}
@@ -90,10 +91,12 @@ func weighCauses(rows []row, c *Config) {
 	var totals [numCauses]float64
 	for i := range rows {
 		r := &rows[i]
-		if r.causeWeight = 0; r.cause < 0 {
+		r.causeWeight = 0
+		if r.cause < 0 {
 			continue
 		}
-		if r.causeWeight = 1; c.ByProject {
+		r.causeWeight = 1
+		if c.ByProject {
 			n := counts[cell{r.project(), r.cause}]
 			// A set that looked for only some causes says less about how they differ.
 			r.causeWeight = min(damped(n), 3) / n * float64(bits.OnesCount(covered[r.Set])) / numCauses
@@ -153,7 +156,8 @@ func weighRiskByClass(rows []row, beta float64) {
 	}
 	mean := (all.flaky*effectiveWeight(all.flaky, beta) + all.others*effectiveWeight(all.others, beta)) / (all.flaky + all.others)
 	for i := range rows {
-		if rows[i].riskWeight = 0; usable(&rows[i]) {
+		rows[i].riskWeight = 0
+		if usable(&rows[i]) {
 			rows[i].riskWeight = effectiveWeight(all.of(&rows[i]), beta) / mean
 		}
 	}

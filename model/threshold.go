@@ -23,7 +23,8 @@ func (c *calibration) bestThreshold(held []heldOut) float64 {
 	var flaky float64
 	for i, h := range held {
 		standard[i] = c.standardise(h.scores[riskScore], h.Test.Context)
-		if weights[i] = h.stands / damped(max(projects[h.project()].flaky, 1)); h.flaky() {
+		weights[i] = h.stands / damped(max(projects[h.project()].flaky, 1))
+		if h.flaky() {
 			flaky += weights[i]
 		}
 	}
@@ -32,7 +33,8 @@ func (c *calibration) bestThreshold(held []heldOut) float64 {
 		var found, flagged float64
 		for i, h := range held {
 			weight := weights[i] * sigmoid((standard[i]-cut)/softness)
-			if flagged += weight; h.flaky() {
+			flagged += weight
+			if h.flaky() {
 				found += weight
 			}
 		}

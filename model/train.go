@@ -81,7 +81,8 @@ func checkExamples(examples []Example) error {
 func prepareRows(ctx context.Context, rows []row, c *Config, encoder Encoder) error {
 	return parallel.Try(ctx, len(rows), func(i int) (err error) {
 		r := &rows[i]
-		if r.terms = termsOf(c.Symbols, r.Test); c.usesEmbedding() {
+		r.terms = termsOf(c.Symbols, r.Test)
+		if c.usesEmbedding() {
 			r.pooled, err = pool(ctx, encoder, r.Test, c.Pooling)
 		}
 		return err
@@ -126,7 +127,8 @@ func mine(rows []row, c *Config) dtm.Vocabulary {
 	taken := map[cell]int{}
 	for _, r := range rows {
 		key := cell{r.Family, r.Label}
-		if taken[key]++; !c.ByProject || taken[key] <= maxMinedPerCell {
+		taken[key]++
+		if !c.ByProject || taken[key] <= maxMinedPerCell {
 			terms := slices.DeleteFunc(slices.Clone(r.terms), func(t dtm.Term) bool { return t.Scope != features.InBody })
 			documents = append(documents, dtm.Document{Terms: terms, Class: r.Label, Project: r.Family})
 		}

@@ -82,6 +82,7 @@ func predict(t *testing.T, m *Model, test *features.Test) Prediction {
 }
 
 func TestEveryVariantLearnsItsData(t *testing.T) {
+	t.Parallel()
 	examples := inventedExamples(t, 18)
 	for _, name := range []string{"default", "paper"} {
 		for _, channels := range []Channels{Symbolic, Neural, Fused} {
@@ -101,6 +102,7 @@ func TestEveryVariantLearnsItsData(t *testing.T) {
 }
 
 func TestTrainingIsRepeatableAndSeeded(t *testing.T) {
+	t.Parallel()
 	examples, c := inventedExamples(t, 4), preset(t, "paper")
 	first, second := train(t, examples, c), train(t, examples, c)
 	c.Seed++
@@ -111,6 +113,7 @@ func TestTrainingIsRepeatableAndSeeded(t *testing.T) {
 }
 
 func TestASetOfFlakyTestsAloneDoesNotTeachRisk(t *testing.T) {
+	t.Parallel()
 	examples := inventedExamples(t, 6)
 	for family := range 20 {
 		examples = append(examples, Example{Test: method(t, "marker();"), Label: features.Time, Family: fmt.Sprint("x", family), Set: "only flaky"})
@@ -123,6 +126,7 @@ func TestASetOfFlakyTestsAloneDoesNotTeachRisk(t *testing.T) {
 }
 
 func TestSampledNegativesKeepTheBaseRate(t *testing.T) {
+	t.Parallel()
 	c := preset(t, "default")
 	c.MaxNegatives = 2
 	if rate := train(t, inventedExamples(t, 6), c).Info().BaseRate; math.Abs(rate-1.0/3) > 1e-9 {
@@ -131,6 +135,7 @@ func TestSampledNegativesKeepTheBaseRate(t *testing.T) {
 }
 
 func TestTinySetsTrain(t *testing.T) {
+	t.Parallel()
 	all := inventedExamples(t, 1)
 	for _, examples := range [][]Example{all[:1], all[4:6], all} {
 		for _, name := range []string{"default", "paper"} {
@@ -144,6 +149,7 @@ func TestTinySetsTrain(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	examples, c := inventedExamples(t, 3), preset(t, "default")
 	_, noFlaky := Train(t.Context(), examples[5:7], Training{Config: c})
 	c.Channels = Fused

@@ -8,6 +8,7 @@ import (
 	"neuroflake/internal/core"
 )
 
+// validationFolds is a judgement: each fold costs one more fit, and must hold some flaky tests.
 const validationFolds = 3
 
 // heldOut is a row with its scores from a model that saw neither it nor its family.

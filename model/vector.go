@@ -62,7 +62,8 @@ func sorted(v vector) vector {
 // put keeps the larger of two readings of one input.
 func (l *layout) put(v *vector, in input, r reading) {
 	var known bool
-	if r.index, known = l.index[in]; !known || r.value == 0 {
+	r.index, known = l.index[in]
+	if !known || r.value == 0 {
 		return
 	}
 	if i := slices.IndexFunc(*v, func(old reading) bool { return old.index == r.index }); i < 0 {

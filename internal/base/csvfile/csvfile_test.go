@@ -24,6 +24,7 @@ func cells(records []Record) [][2]string {
 }
 
 func TestSpellingsOfOneTable(t *testing.T) {
+	t.Parallel()
 	const clean = "test_name,code\ncafé,\"f(1, 2);\ng();\"\nb,h\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	if err != nil {
@@ -52,6 +53,7 @@ func TestSpellingsOfOneTable(t *testing.T) {
 }
 
 func TestLinesAndCarriageReturns(t *testing.T) {
+	t.Parallel()
 	records, err := Parse([]byte("title\r\ntest,code\r\na,\"1\n2\"\r\n\r\nb,\"1\r\n2\"\r\n"), columns()...)
 	if err != nil || len(records) != 2 {
 		t.Fatal(records, err)
@@ -62,6 +64,7 @@ func TestLinesAndCarriageReturns(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	for text, want := range map[string]string{
 		"name,code\na,b\n":          "no header row with a column named test_name",
 		"test,code\na,b\nc,d,e\n":   "line 3: 3 cells under a header of 2",

@@ -42,7 +42,8 @@ func findHeader(text []byte, columns []Column) (header, error) {
 	_, fewestMissing, _ := Locate(nil, columns)
 	number, end := 0, 0
 	for line := range bytes.Lines(text) {
-		if number++; number > maxTitleLines {
+		number++
+		if number > maxTitleLines {
 			break
 		}
 		end += len(line)
@@ -85,7 +86,8 @@ func Locate(headings []string, columns []Column) (places map[string]int, missing
 	for _, column := range columns {
 		place := -1
 		for _, name := range append([]string{column.Name}, column.Aliases...) {
-			if place = slices.Index(folded, fold(name)); place >= 0 {
+			place = slices.Index(folded, fold(name))
+			if place >= 0 {
 				break
 			}
 		}

@@ -3,6 +3,7 @@ package java
 import "testing"
 
 func TestInTestFolder(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		file, packageName string
 		want              bool

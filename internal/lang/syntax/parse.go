@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"neuroflake/internal/base/textfile"
-
 	sitter "github.com/smacker/go-tree-sitter"
+
+	"neuroflake/internal/base/textfile"
 )
 
 // Limits past which Parse refuses a source. They are judgements: written code stays far below
@@ -93,7 +93,8 @@ func (p *parser) parse(source []byte) (*File, error) {
 	defer tree.Close()
 	root := tree.RootNode()
 	var tooDeep bool
-	if p.flat, tooDeep = flatten(root, p.flat); tooDeep {
+	p.flat, tooDeep = flatten(root, p.flat)
+	if tooDeep {
 		return nil, fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
 	}
 	file := &File{Source: string(source), grammar: p.grammar, nodes: nodePool.Get().(*[]Node)}

@@ -18,6 +18,7 @@ class A { // first
 
 // The C walk relies on struct layouts of the binding, so compare it with the binding's own walk.
 func TestTreeEqualsTheBindings(t *testing.T) {
+	t.Parallel()
 	file, err := grammar.Parse([]byte(sample))
 	if err != nil {
 		t.Fatal(err)
@@ -52,6 +53,7 @@ func TestTreeEqualsTheBindings(t *testing.T) {
 }
 
 func TestErrorLine(t *testing.T) {
+	t.Parallel()
 	for _, source := range []string{"class A {\n void f() {\n int x = 1 }\n}", "class A {\n void f() {\n ) ) }\n}"} {
 		if file, err := grammar.Parse([]byte(source)); err != nil || file.ErrorLine != 3 {
 			t.Errorf("%q: %+v, %v", source, file, err)
@@ -60,6 +62,7 @@ func TestErrorLine(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	for want, source := range map[string]string{
 		"nested deeper": "int x = " + strings.Repeat("(", MaxDepth) + "1" + strings.Repeat(")", MaxDepth) + ";",
 		"larger than":   strings.Repeat(" ", MaxBytes+1),
@@ -71,6 +74,7 @@ func TestLimits(t *testing.T) {
 }
 
 func TestAParserThatRanOutOfTimeStartsAfresh(t *testing.T) {
+	t.Parallel()
 	p := grammar.parsers.New().(*parser)
 	p.SetOperationLimit(1)
 	if _, err := p.parse([]byte(strings.Repeat("class B { int x = 1; }\n", 100_000))); err == nil || !strings.Contains(err.Error(), "took longer than the limit") {
@@ -83,6 +87,7 @@ func TestAParserThatRanOutOfTimeStartsAfresh(t *testing.T) {
 }
 
 func TestLeavesKeepStringsWhole(t *testing.T) {
+	t.Parallel()
 	file, err := NewGrammar(java.GetLanguage(), Kinds{Comments: []string{"block_comment"}, Strings: []string{"string_literal"}}).Parse([]byte(`f(/* c */ "a\n b");`))
 	if err != nil {
 		t.Fatal(err)

@@ -1,7 +1,6 @@
 package encoder
 
 import (
-	"math"
 	"strings"
 	"testing"
 
@@ -72,20 +71,4 @@ func open(t testing.TB, settings Settings, spec Spec) *Encoder {
 func openReal(t testing.TB, precision Precision, dataFlow bool) *Encoder {
 	t.Helper()
 	return open(t, Settings{CacheDir: encodertest.CacheDir(t)}, Spec{RoBERTa, encodertest.Fingerprint, precision, dataFlow})
-}
-
-func cosine(a, b []float32) float64 {
-	var ab, aa, bb float64
-	for i := range a {
-		x, y := float64(a[i]), float64(b[i])
-		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
-	}
-	return ab / math.Sqrt(aa*bb)
-}
-
-func largestDifference(a, b []float32) (largest float64) {
-	for i := range a {
-		largest = max(largest, math.Abs(float64(a[i]-b[i])))
-	}
-	return largest
 }

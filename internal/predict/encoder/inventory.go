@@ -52,7 +52,8 @@ func TakeInventory(settings Settings) (Inventory, error) {
 	}
 	inventory := Inventory{CacheDir: settings.CacheDir, Encoders: []Installed{}, Problems: []string{}}
 	inventory.Embeddings.Count, inventory.Embeddings.Bytes = settings.vectors().Size()
-	if inventory.Runtime.Path, err = onnxrt.Find(settings.runtimeDir(), settings.Library); err == nil {
+	inventory.Runtime.Path, err = onnxrt.Find(settings.runtimeDir(), settings.Library)
+	if err == nil {
 		inventory.Runtime.Version, err = onnxrt.Load(inventory.Runtime.Path)
 	}
 	if err != nil && !errors.Is(err, onnxrt.ErrMissing) {

@@ -81,7 +81,8 @@ func (p puller) install(ctx context.Context) (installation, error) {
 	source := hub.Snapshot{Dir: p.options.From}
 	if source.Dir == "" {
 		var err error
-		if source, err = p.download(ctx); errors.Is(err, hub.ErrNotServed) {
+		source, err = p.download(ctx)
+		if errors.Is(err, hub.ErrNotServed) {
 			return installation{}, InputError{fmt.Errorf("%w; a local copy works with --from", err)}
 		} else if err != nil {
 			return installation{}, err
@@ -97,7 +98,7 @@ func (p puller) install(ctx context.Context) (installation, error) {
 
 // lock keeps two pulls from each saving a manifest without the other's files.
 func (p puller) lock(ctx context.Context) (unlock func(), err error) {
-	if err := os.MkdirAll(p.settings.encodersDir(), 0o755); err != nil {
+	if err := os.MkdirAll(p.settings.encodersDir(), 0o777); err != nil {
 		return nil, err
 	}
 	lock := flock.New(filepath.Join(p.settings.encodersDir(), ".lock"))
@@ -121,7 +122,8 @@ func (p puller) download(ctx context.Context) (hub.Snapshot, error) {
 	// Some mirrors serve only the main branch.
 	wanted := request.Revision
 	request.Revision = "main"
-	if snapshot, err = p.hub.Fetch(ctx, request); err == nil && snapshot.Commit != wanted {
+	snapshot, err = p.hub.Fetch(ctx, request)
+	if err == nil && snapshot.Commit != wanted {
 		p.settings.Warn(fmt.Sprintf("revision %s is not served; using main, at %s", wanted, snapshot.Commit))
 	}
 	return snapshot, err

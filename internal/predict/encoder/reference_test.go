@@ -2,11 +2,9 @@ package encoder
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"flag"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -16,23 +14,7 @@ import (
 	"neuroflake/internal/testutil/encodertest"
 )
 
-var (
-	python = flag.String("python", "", "a Python with torch and transformers, for -update and the benchmarks")
-	update = flag.Bool("update", false, "rewrite the reference files with transformers")
-)
-
-// askTransformers runs a job of testdata/reference.py.
-func askTransformers(t testing.TB, job string, cases, answer any) {
-	t.Helper()
-	command := exec.CommandContext(t.Context(), cmp.Or(*python, "python3"), "testdata/reference.py", job)
-	var log bytes.Buffer
-	command.Stdin, command.Stderr = bytes.NewReader(must(json.Marshal(cases))), &log
-	output, err := command.Output()
-	if err != nil {
-		t.Fatalf("%v; name a Python with torch and transformers with -python\n%s", err, &log)
-	}
-	check(t, json.Unmarshal(output, answer))
-}
+var update = flag.Bool("update", false, "rewrite the reference files with transformers")
 
 // reference returns the rows of a file with one JSON array a line, first rewriting it if asked.
 func reference[T any](t *testing.T, path string, count int, compute func() [][]T) [][]T {
@@ -68,7 +50,7 @@ func TestTokenIDsMatchHuggingFace(t *testing.T) {
 		" ",
 	}
 	want := reference(t, "testdata/reference-ids.jsonl", len(texts), func() (ids [][]int) {
-		askTransformers(t, "ids", texts, &ids)
+		encodertest.AskTransformers(t, "ids", texts, &ids)
 		return ids
 	})
 	for i, text := range texts {
@@ -76,30 +58,6 @@ func TestTokenIDsMatchHuggingFace(t *testing.T) {
 			t.Errorf("%q:\n got %v\nwant %v", text, got, want[i])
 		}
 	}
-}
-
-// referenceWindow is a window as testdata/reference.py takes it, which tokenizes and masks it by itself.
-type referenceWindow struct {
-	Texts []string `json:"texts"`
-	Flow  [][2]int `json:"flow"`
-}
-
-// referenceWindows reports false for a test in which a token or an edge crosses windows: the script knows nothing of those.
-func referenceWindows(tokenizer *bpe.Tokenizer, tokens []features.Token, flow []features.Edge) (windows []referenceWindow, ok bool) {
-	count, edges := 0, 0
-	for _, leaves := range splitWindows(leavesOf(tokenizer, tokens, flow)) {
-		window := referenceWindow{[]string{}, [][2]int{}}
-		for _, l := range leaves {
-			window.Texts = append(window.Texts, strings.Repeat(" ", min(l.token, 1))+tokens[l.token].Text)
-		}
-		for _, edge := range flow {
-			if from, to := edge.From-count, edge.To-count; min(from, to) >= 0 && max(from, to) < len(leaves) {
-				window.Flow = append(window.Flow, [2]int{from, to})
-			}
-		}
-		windows, count, edges = append(windows, window), count+len(leaves), edges+len(window.Flow)
-	}
-	return windows, count == len(tokens) && edges == len(flow)
 }
 
 func referenceTests() []*features.Test {
@@ -124,15 +82,17 @@ func referenceVectors(t *testing.T, e *Encoder) [][]float32 {
 	t.Helper()
 	path := map[bool]string{false: "testdata/reference-tokens.jsonl", true: "testdata/reference-flow.jsonl"}[e.spec.DataFlow]
 	return reference(t, path, len(referenceTests()), func() (vectors [][]float32) {
-		var cases [][]referenceWindow
+		var cases [][]encodertest.Window
 		for _, test := range referenceTests() {
-			windows, ok := referenceWindows(must(e.load()).tokenizer, test.Tokens, e.flowOf(test))
+			split, _, err := e.Windows(test)
+			check(t, err)
+			windows, ok := encodertest.Windows(test, e.spec.DataFlow, split)
 			if !ok {
 				t.Fatal("a reference test crosses windows")
 			}
 			cases = append(cases, windows)
 		}
-		askTransformers(t, "vectors", cases, &vectors)
+		encodertest.AskTransformers(t, "vectors", cases, &vectors)
 		for i := range vectors {
 			vectors[i] = sampled(vectors[i])
 		}
@@ -149,7 +109,7 @@ func TestFP32MatchesTransformers(t *testing.T) {
 			if len(got) != 2*768 {
 				t.Fatalf("%d values", len(got))
 			}
-			if difference := largestDifference(sampled(got), want[i]); difference > 1e-3 {
+			if difference := encodertest.LargestDifference(sampled(got), want[i]); difference > 1e-3 {
 				t.Errorf("%s, test %d: differs by %g", e.Name(), i, difference)
 			}
 		}
@@ -164,7 +124,7 @@ func TestInt8StaysNearTransformers(t *testing.T) {
 		want := referenceVectors(t, e)
 		for i, test := range referenceTests() {
 			got := sampled(must(e.Embed(t.Context(), test)))
-			if similarity := cosine(got, want[i]); similarity < 0.992 {
+			if similarity := encodertest.Cosine(got, want[i]); similarity < 0.992 {
 				t.Errorf("%s, test %d: cosine %.5f", e.Name(), i, similarity)
 			}
 		}

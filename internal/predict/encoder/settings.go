@@ -9,6 +9,7 @@ import (
 	"neuroflake/internal/predict/encoder/vectorcache"
 )
 
+// maxThreads only catches a mistyped number.
 const maxThreads = 1024
 
 // Settings say where the encoder's files are and how it runs. None of them changes its vectors.
@@ -32,7 +33,8 @@ func (s Settings) complete() (Settings, error) {
 		s.Warn = func(string) {}
 	}
 	s.Library = cmp.Or(s.Library, os.Getenv("NEUROFLAKE_ONNXRUNTIME"))
-	if s.CacheDir = cmp.Or(s.CacheDir, os.Getenv("NEUROFLAKE_CACHE_DIR")); s.CacheDir == "" {
+	s.CacheDir = cmp.Or(s.CacheDir, os.Getenv("NEUROFLAKE_CACHE_DIR"))
+	if s.CacheDir == "" {
 		user, err := os.UserCacheDir()
 		if err != nil {
 			return s, fmt.Errorf("name a cache folder with --cache-dir: %w", err)

@@ -16,6 +16,23 @@ const (
 	windowRoom = maxSlots - 2
 )
 
+// Windows shows what the model is given for a test, for comparison with other implementations:
+// for each window, the indices of its tokens and the ids of its slots.
+func (e *Encoder) Windows(test *features.Test) (tokens [][]int, ids [][]int64, err error) {
+	engine, err := e.load()
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, window := range splitWindows(leavesOf(engine.tokenizer, test.Tokens, e.flowOf(test))) {
+		indices := make([]int, len(window))
+		for i, l := range window {
+			indices[i] = l.token
+		}
+		tokens, ids = append(tokens, indices), append(ids, newSequence(engine.tokenizer, window).ids)
+	}
+	return tokens, ids, nil
+}
+
 // leaf is a canonical token as subwords, or a part of one that no window could hold whole.
 type leaf struct {
 	token int // Its index in the test.
@@ -82,7 +99,8 @@ func splitWindows(leaves []leaf) [][]leaf {
 func windowEnd(leaves []leaf, target int) int {
 	slots, nodes := 0, 0
 	for i, l := range leaves {
-		if slots += l.slots(); l.node {
+		slots += l.slots()
+		if l.node {
 			nodes++
 		}
 		switch {

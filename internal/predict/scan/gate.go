@@ -37,7 +37,8 @@ func GateWords() []string {
 func ParseGate(words []string) (Gate, error) {
 	var gate Gate
 	for _, word := range words {
-		if word = strings.ToLower(strings.TrimSpace(word)); word == "never" {
+		word = strings.ToLower(strings.TrimSpace(word))
+		if word == "never" {
 			continue
 		}
 		c, known := parseCondition(word)

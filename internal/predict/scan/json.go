@@ -11,6 +11,7 @@ import (
 	"neuroflake/internal/base/textfile"
 )
 
+// maxDocumentBytes holds some 400,000 tests, at the usual kilobyte or so for each.
 const maxDocumentBytes = 512 << 20
 
 // ReadFile reads a document saved by `scan --format json`. Its errors name the file.

@@ -119,7 +119,8 @@ func (r *run) score(ctx context.Context, scorer Scorer, name string, i int) erro
 		slot.directive = r.covering(test)
 		var change Change
 		if r.before != nil {
-			if change = r.before.compare(test); change == "" {
+			change = r.before.compare(test)
+			if change == "" {
 				return nil
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 )
 
+// maxShards only catches a mistyped number.
 const maxShards = 10_000
 
 // Shard is one part of a scan that is spread over several jobs.

@@ -95,7 +95,8 @@ func Peek(dir string, wanted func(path string) bool) (found string, complete boo
 		if entry != nil && entry.Type().IsRegular() && wanted(path) {
 			found = path
 		}
-		if visited++; found != "" || visited > maxPeekEntries {
+		visited++
+		if found != "" || visited > maxPeekEntries {
 			return filepath.SkipAll
 		}
 		return nil

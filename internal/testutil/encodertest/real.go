@@ -3,13 +3,13 @@
 package encodertest
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
 	"testing"
 
 	"neuroflake/internal/predict/encoder/onnxrt"
+	"neuroflake/internal/testutil/tier"
 )
 
 // CacheDir returns a cache folder with the real runtime and FacebookAI/roberta-base
@@ -46,17 +46,15 @@ const Fingerprint = "6fbbb06b67ed"
 
 func installed(t testing.TB, elements ...string) string {
 	t.Helper()
-	if testing.Short() {
-		t.Skip("needs ONNX Runtime and pretrained weights")
-	}
-	_, thisFile, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(thisFile), "..", "..", "..", ".tools", "encoder", filepath.Join(elements...))
+	tier.Second(t)
+	path := inRepository(".tools", "encoder", filepath.Join(elements...))
 	if _, err := os.Stat(path); err != nil {
-		err = errors.Join(err, errors.New("run scripts/setup/encoder.sh"))
-		if os.Getenv("NEUROFLAKE_TEST_ALL") != "" {
-			t.Fatal(err)
-		}
-		t.Skip(err)
+		t.Fatalf("%v; run scripts/setup/encoder.sh", err)
 	}
 	return path
+}
+
+func inRepository(elements ...string) string {
+	_, thisFile, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..", filepath.Join(elements...))
 }

@@ -135,6 +135,7 @@ func TestPerturbedTestsCompileAndDoTheSame(t *testing.T) {
 }
 
 func TestJavacRefusesWhileFalse(t *testing.T) {
+	t.Parallel()
 	project := newJavaProject(t)
 	project.add("paper", "HazardsTest", perturb(t, readFixture(t, "HazardsTest"), "while-false", Options{}))
 	if output, err := project.compile(); err == nil || !strings.Contains(output, "unreachable statement") {

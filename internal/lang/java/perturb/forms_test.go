@@ -7,6 +7,7 @@ import (
 )
 
 func TestExactRewrites(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ form, body, want string }{
 		{"neutral-names", "int a = b; { int b = a; use(b, this.a, a()); } use(b);", "int v1 = b; { int v2 = v1; use(v2, this.a, a()); } use(b);"},
 		{"neutral-names", "int a = v1;", "int v2 = v1;"},
@@ -32,6 +33,7 @@ func TestExactRewrites(t *testing.T) {
 }
 
 func TestEveryFormChangesTheFixtureRepeatably(t *testing.T) {
+	t.Parallel()
 	source := readFixture(t, "ControlTest")
 	for _, form := range Forms() {
 		first := perturb(t, source, form.Name, Options{Seed: 1})
@@ -45,6 +47,7 @@ func TestEveryFormChangesTheFixtureRepeatably(t *testing.T) {
 }
 
 func TestDecoysSuggestAnotherCause(t *testing.T) {
+	t.Parallel()
 	for _, label := range causes() {
 		seen := map[string]bool{}
 		for seed := range uint64(40) {
@@ -62,6 +65,7 @@ func TestDecoysSuggestAnotherCause(t *testing.T) {
 }
 
 func TestTrainingAndStressShareNoDecoy(t *testing.T) {
+	t.Parallel()
 	for _, training := range trainingDecoys {
 		for _, stress := range stressDecoys {
 			for _, item := range slices.Concat(training.names, training.phrases, training.code) {
@@ -74,6 +78,7 @@ func TestTrainingAndStressShareNoDecoy(t *testing.T) {
 }
 
 func TestOnlyTheChosenSoundMethodsChange(t *testing.T) {
+	t.Parallel()
 	const source = "class A { void a() { int x; } void b() { int y; } void c() { int z = ; } }"
 	for method, want := range map[string]string{
 		"":      "class A { void a() { int v1; } void b() { int v2; } void c() { int z = ; } }",
@@ -87,6 +92,7 @@ func TestOnlyTheChosenSoundMethodsChange(t *testing.T) {
 }
 
 func TestLookup(t *testing.T) {
+	t.Parallel()
 	for name, want := range map[string]Form{
 		"print+if-false":          {Group: Training, Compiles: true},
 		"print+while-false":       {Group: Removable},

@@ -24,6 +24,7 @@ func loadTiny(t testing.TB) *Tokenizer {
 const firstByte, aa, aaaa, spaceSemicolon = 4, 260, 261, 262
 
 func TestSplitting(t *testing.T) {
+	t.Parallel()
 	for _, want := range [][]string{
 		{"x", "1", " =", " 20", ";"},
 		{"a", "\n", "\n", "b", "  ", " c", "\t", "d", "\n\n"},
@@ -43,6 +44,7 @@ func TestSplitting(t *testing.T) {
 }
 
 func TestMerging(t *testing.T) {
+	t.Parallel()
 	tokenizer := loadTiny(t)
 	for text, want := range map[string][]int{
 		"aaa":                      {aa, firstByte + 'a'},
@@ -75,6 +77,7 @@ func FuzzNoByteIsLost(f *testing.F) {
 }
 
 func TestReadTables(t *testing.T) {
+	t.Parallel()
 	dir := encodertest.TinyCheckpoint(t, 1)
 	clean, err := ReadTables(dir)
 	if err != nil {

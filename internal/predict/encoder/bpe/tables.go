@@ -9,6 +9,7 @@ import (
 	"neuroflake/internal/base/textfile"
 )
 
+// maxTableBytes is over fifty times the size of RoBERTa's vocabulary.
 const maxTableBytes = 64 << 20
 
 // Tables holds a tokenizer's files in one spelling, whatever encoding, line endings

@@ -47,6 +47,7 @@ func wantError(t *testing.T, err error, part string) {
 }
 
 func TestEveryFormatGivesTheSameValues(t *testing.T) {
+	t.Parallel()
 	for file, name := range samples {
 		c, err := openWith(t, "\ufeff"+validConfig, name, sample(t, file))
 		if err != nil {
@@ -67,6 +68,7 @@ func TestEveryFormatGivesTheSameValues(t *testing.T) {
 }
 
 func TestUnusableWeightsAreNamed(t *testing.T) {
+	t.Parallel()
 	for file, name := range samples {
 		whole := sample(t, file)
 		for _, size := range []int{0, 1, 9, len(whole) / 3, len(whole) / 2, len(whole) - 30, len(whole) - 4, len(whole) - 1} {
@@ -84,6 +86,7 @@ func TestUnusableWeightsAreNamed(t *testing.T) {
 }
 
 func TestOtherNetworksAreRefused(t *testing.T) {
+	t.Parallel()
 	for setting, message := range map[string]string{
 		`"model_type": "bert"`:            `model_type is "bert", but only "roberta"`,
 		`"hidden_act": "gelu_new"`:        "hidden_act",

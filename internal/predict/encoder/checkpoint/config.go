@@ -8,6 +8,7 @@ import (
 )
 
 const (
+	// maxConfigBytes is far above a configuration, which is under a kilobyte.
 	maxConfigBytes = 1 << 20
 	// Positions is the size of the position table: 512 tokens, counted from 2.
 	Positions = 514
@@ -42,7 +43,8 @@ func readConfig(path string) (Config, error) {
 	}
 	// These are the values that transformers gives to absent settings.
 	file := configFile{Config: Config{TokenTypes: 2, Epsilon: 1e-12}, Activation: "gelu", PositionType: "absolute", Padding: 1}
-	if err = json.Unmarshal(text, &file); err == nil {
+	err = json.Unmarshal(text, &file)
+	if err == nil {
 		err = file.check()
 	}
 	if err != nil {

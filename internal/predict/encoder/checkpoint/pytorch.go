@@ -128,7 +128,8 @@ func rowMajor(t *pytorch.Tensor) ([]float32, error) {
 		values[i] = storage[offset]
 		for axis := len(index) - 1; axis >= 0; axis-- {
 			offset += t.Stride[axis]
-			if index[axis]++; index[axis] < t.Size[axis] {
+			index[axis]++
+			if index[axis] < t.Size[axis] {
 				break
 			}
 			offset -= t.Stride[axis] * t.Size[axis]

@@ -13,6 +13,7 @@ import (
 	"github.com/nlpodyssey/safetensors"
 )
 
+// maxHeaderBytes leaves room for a hundred thousand tensors; RoBERTa has some two hundred.
 const maxHeaderBytes = 16 << 20
 
 var errTruncated = errors.New("the file is cut short or damaged")

@@ -7,6 +7,7 @@ import (
 )
 
 func TestQuantisedWeightsCannotSaturate(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		values []float32
 		want   []int8
@@ -24,6 +25,7 @@ func TestQuantisedWeightsCannotSaturate(t *testing.T) {
 }
 
 func TestSmoothingShrinksLoudChannels(t *testing.T) {
+	t.Parallel()
 	// The channels are constant, ordinary, loud, and ordinary with a dead weight.
 	sample := matrix{Rows: 2, Cols: 4, Stride: 4, Data: []float32{50, 1, 100, 1, 50, -1, -100, -1}}
 	centres := columnMeans(sample)

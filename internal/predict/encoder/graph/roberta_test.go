@@ -41,6 +41,7 @@ func runGraph(t *testing.T, source *checkpoint.Checkpoint, options Options, ids 
 }
 
 func TestGraphsAgreeWithTheSampleRun(t *testing.T) {
+	t.Parallel()
 	source := must(checkpoint.Open(encodertest.TinyCheckpoint(t, 1)))
 	defer source.Close()
 	ids := []int{0, 40, 41, 200, 7, 99, 130, 2}

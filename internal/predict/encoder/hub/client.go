@@ -16,8 +16,9 @@ import (
 
 const (
 	defaultEndpoint = "https://huggingface.co"
-	defaultTimeout  = 30 * time.Second
-	maxTokenBytes   = 1 << 20
+	// defaultTimeout is a judgement of how long a working connection may stay silent.
+	defaultTimeout = 30 * time.Second
+	maxTokenBytes  = 1 << 20
 )
 
 // Client fetches from one hub.
@@ -40,7 +41,8 @@ func FromEnvironment(ownCache string) *Client {
 		cache = filepath.Join(home, "hub")
 	}
 	caches := []string{cmp.Or(cache, ownCache)}
-	if home = cmp.Or(home, usualHome()); cache == "" && home != "" {
+	home = cmp.Or(home, usualHome())
+	if cache == "" && home != "" {
 		caches = append(caches, filepath.Join(home, "hub"))
 	}
 	timeout := defaultTimeout

@@ -17,6 +17,7 @@ import (
 )
 
 const (
+	// maxFileBytes is over ten times the size of the known models' weights.
 	maxFileBytes = 8 << 30
 	lockPoll     = 200 * time.Millisecond
 )
@@ -53,7 +54,7 @@ func (c *Client) download(ctx context.Context, file remoteFile, path, workDir st
 	if file.verify(path) == nil {
 		return nil
 	}
-	if err := errors.Join(os.MkdirAll(workDir, 0o755), os.MkdirAll(filepath.Dir(path), 0o755)); err != nil {
+	if err := errors.Join(os.MkdirAll(workDir, 0o777), os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
 		return err
 	}
 	partial := filepath.Join(workDir, file.checksum+".partial")
@@ -90,12 +91,13 @@ type transfer struct {
 }
 
 func (t *transfer) resume(ctx context.Context) error {
-	out, err := os.OpenFile(t.partial, os.O_CREATE|os.O_WRONLY, 0o644)
+	out, err := os.OpenFile(t.partial, os.O_CREATE|os.O_WRONLY, 0o666)
 	if err != nil {
 		return err
 	}
 	defer out.Close()
-	if t.size, err = out.Seek(0, io.SeekEnd); err != nil || t.size >= t.file.size {
+	t.size, err = out.Seek(0, io.SeekEnd)
+	if err != nil || t.size >= t.file.size {
 		return err
 	}
 	t.furthest = max(t.furthest, t.size)

@@ -14,7 +14,9 @@ import (
 )
 
 const (
-	maxAttempts  = 5
+	// maxAttempts is a judgement: with waits that double from a second, it outlasts a quarter of a minute.
+	maxAttempts = 5
+	// maxRedirects is that of net/http's own client.
 	maxRedirects = 10
 	maxWait      = time.Minute
 )
@@ -28,6 +30,8 @@ type temporary struct {
 
 func (t temporary) Unwrap() error { return t.error }
 
+// retry repeats a whole step. A retrying HTTP client would not do: it returns with the headers, whereas a
+// download mostly breaks within the body, goes on from where it stopped, and can fail its checksum at the end.
 func (c *Client) retry(ctx context.Context, try func() error) error {
 	for failures := 1; ; failures++ {
 		err := try()

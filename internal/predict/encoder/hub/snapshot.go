@@ -87,7 +87,8 @@ func (c *Client) describeAll(ctx context.Context, request Request) ([]remoteFile
 		var file remoteFile
 		var err error
 		for _, name := range choices {
-			if file, err = c.describe(ctx, request, name); !errors.Is(err, ErrNotServed) {
+			file, err = c.describe(ctx, request, name)
+			if !errors.Is(err, ErrNotServed) {
 				break
 			}
 		}

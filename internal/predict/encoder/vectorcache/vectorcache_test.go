@@ -11,6 +11,7 @@ import (
 )
 
 func TestVersion1Opens(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	const name = "00000000000000000000000000000000000000000000000000000000000000"
 	if err := atomicfile.WriteBytes(filepath.Join(dir, "v1", "ab", name), []byte("\x00\x00\x80\x3f\x00\x00\x20\xc0\x12\xd6\x41\x72")); err != nil {
@@ -22,6 +23,7 @@ func TestVersion1Opens(t *testing.T) {
 }
 
 func TestDamagedEntriesAreAbsent(t *testing.T) {
+	t.Parallel()
 	cache, key := Cache{t.TempDir()}, Key{1}
 	if err := cache.Put(key, []float32{1, 2}); err != nil {
 		t.Fatal(err)
@@ -45,6 +47,7 @@ func TestDamagedEntriesAreAbsent(t *testing.T) {
 }
 
 func TestReadersNeverMissAStoredVector(t *testing.T) {
+	t.Parallel()
 	cache, want := Cache{t.TempDir()}, slices.Repeat([]float32{0.25}, 1536)
 	var group sync.WaitGroup
 	for range 4 {

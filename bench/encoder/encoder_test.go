@@ -5,23 +5,48 @@ package encoder
 import (
 	"flag"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"neuroflake/datasets"
 	"neuroflake/features"
+	"neuroflake/internal/base/parallel"
+	"neuroflake/internal/predict/encoder"
 	"neuroflake/internal/predict/encoder/bpe"
 	"neuroflake/internal/testutil/encodertest"
 	"neuroflake/internal/testutil/shareddata"
 )
 
 var benchmarkCache = flag.String("cache-dir", "", "a cache folder whose embeddings BenchmarkInt8Cosine may reuse")
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(b *testing.B, err error) {
+	b.Helper()
+	if err != nil {
+		b.Fatal(err)
+	}
+}
+
+func open(b *testing.B, settings encoder.Settings, spec encoder.Spec) *encoder.Encoder {
+	b.Helper()
+	e := must(encoder.Open(settings, spec))
+	b.Cleanup(func() { check(b, e.Close()) })
+	return e
+}
+
+func openReal(b *testing.B, precision encoder.Precision, dataFlow bool) *encoder.Encoder {
+	b.Helper()
+	return open(b, encoder.Settings{CacheDir: encodertest.CacheDir(b)}, encoder.Spec{Model: encoder.RoBERTa, Precision: precision, DataFlow: dataFlow})
+}
 
 func rowsOf(b *testing.B, set string) []datasets.Row {
 	b.Helper()
@@ -51,18 +76,13 @@ func flakeBenchSample(b *testing.B, count int) []*features.Test {
 	})[:count]
 }
 
-func embedAll(b *testing.B, e *Encoder, tests []*features.Test) [][]float32 {
+func embedAll(b *testing.B, e *encoder.Encoder, tests []*features.Test) [][]float32 {
 	b.Helper()
 	vectors := make([][]float32, len(tests))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, test := range tests {
-		group.Go(func() (err error) {
-			vectors[i], err = e.Embed(b.Context(), test)
-			return err
-		})
-	}
-	check(b, group.Wait())
+	check(b, parallel.Try(b.Context(), len(tests), func(i int) (err error) {
+		vectors[i], err = e.Embed(b.Context(), tests[i])
+		return err
+	}))
 	return vectors
 }
 
@@ -84,7 +104,7 @@ func BenchmarkTokenParity(b *testing.B) {
 		cases = append(cases, text)
 	}
 	var want [][]int
-	askTransformers(b, "ids", cases, &want)
+	encodertest.AskTransformers(b, "ids", cases, &want)
 	for i, text := range cases {
 		if !slices.Equal(tokenizer.Append(nil, text), want[i]) {
 			b.Errorf("the ids of %q differ", text)
@@ -99,18 +119,23 @@ func BenchmarkTokenParity(b *testing.B) {
 func BenchmarkVectorParity(b *testing.B) {
 	for name, dataFlow := range map[string]bool{"tokens": false, "flow": true} {
 		b.Run(name, func(b *testing.B) {
-			e := openReal(b, FP32, dataFlow)
+			e := openReal(b, encoder.FP32, dataFlow)
 			var tests []*features.Test
-			var cases [][]referenceWindow
+			var cases [][]encodertest.Window
 			edges := 0
 			for _, test := range flakeBenchSample(b, 50) {
-				if windows, ok := referenceWindows(must(e.load()).tokenizer, test.Tokens, e.flowOf(test)); ok {
-					tests, cases, edges = append(tests, test), append(cases, windows), edges+len(e.flowOf(test))
+				split, _, err := e.Windows(test)
+				check(b, err)
+				if windows, ok := encodertest.Windows(test, dataFlow, split); ok {
+					tests, cases = append(tests, test), append(cases, windows)
+					for _, window := range windows {
+						edges += len(window.Flow)
+					}
 				}
 			}
 			var want [][]float32
-			askTransformers(b, "vectors", cases, &want)
-			b.ReportMetric(largestDifference(slices.Concat(embedAll(b, e, tests)...), slices.Concat(want...))*1e6, "millionths-apart")
+			encodertest.AskTransformers(b, "vectors", cases, &want)
+			b.ReportMetric(encodertest.LargestDifference(slices.Concat(embedAll(b, e, tests)...), slices.Concat(want...))*1e6, "millionths-apart")
 			b.ReportMetric(float64(len(tests)), "tests")
 			b.ReportMetric(float64(edges), "edges")
 		})
@@ -120,18 +145,18 @@ func BenchmarkVectorParity(b *testing.B) {
 // BenchmarkInt8Cosine compares the precisions on FlakyCat. RoBERTa's vectors share a large
 // constant part, so the cosine after removing each precision's mean says more.
 func BenchmarkInt8Cosine(b *testing.B) {
-	settings := Settings{CacheDir: *benchmarkCache}
+	settings := encoder.Settings{CacheDir: *benchmarkCache}
 	if settings.CacheDir == "" {
 		settings.CacheDir = encodertest.CacheDir(b)
 	}
 	tests := testsOf(rowsOf(b, "flakycat"))
-	exact := embedAll(b, open(b, settings, Spec{Model: RoBERTa, Precision: FP32}), tests)
-	quantised := embedAll(b, open(b, settings, Spec{Model: RoBERTa, Precision: Int8}), tests)
+	exact := embedAll(b, open(b, settings, encoder.Spec{Model: encoder.RoBERTa, Precision: encoder.FP32}), tests)
+	quantised := embedAll(b, open(b, settings, encoder.Spec{Model: encoder.RoBERTa, Precision: encoder.Int8}), tests)
 	for _, form := range []string{"raw", "centred"} {
 		for pooling, start := range map[string]int{"first": 0, "mean": 768} {
 			sum, lowest := 0.0, 1.0
 			for i := range tests {
-				similarity := cosine(exact[i][start:][:768], quantised[i][start:][:768])
+				similarity := encodertest.Cosine(exact[i][start:][:768], quantised[i][start:][:768])
 				sum, lowest = sum+similarity, min(lowest, similarity)
 			}
 			b.Logf("%s, %s: average %.4f, lowest %.4f, of %d", pooling, form, sum/float64(len(tests)), lowest, len(tests))
@@ -161,7 +186,7 @@ func centred(vectors [][]float32) (shifted [][]float32) {
 // tokenizing and writing the cache count against the encoder only.
 func BenchmarkSpeed(b *testing.B) {
 	tests := flakeBenchSample(b, 50)
-	for name, spec := range map[string]Spec{"int8": {Precision: Int8}, "int8-flow": {Precision: Int8, DataFlow: true}, "fp32": {Precision: FP32}} {
+	for name, spec := range map[string]encoder.Spec{"int8": {Precision: encoder.Int8}, "int8-flow": {Precision: encoder.Int8, DataFlow: true}, "fp32": {Precision: encoder.FP32}} {
 		b.Run(name, func(b *testing.B) {
 			e := openReal(b, spec.Precision, spec.DataFlow)
 			check(b, e.Load())
@@ -172,12 +197,12 @@ func BenchmarkSpeed(b *testing.B) {
 			b.ReportMetric(float64(len(tests))/b.Elapsed().Seconds(), "tests/s")
 		})
 	}
-	tokenizer := must(bpe.Load(encodertest.TokenizerDir(b)))
+	e := openReal(b, encoder.Int8, false)
 	var sequences [][]int64
 	for _, test := range tests {
-		for _, window := range splitWindows(leavesOf(tokenizer, test.Tokens, nil)) {
-			sequences = append(sequences, newSequence(tokenizer, window).ids)
-		}
+		_, ids, err := e.Windows(test)
+		check(b, err)
+		sequences = append(sequences, ids...)
 	}
 	for name, job := range map[string]string{"pytorch": "speed", "pytorch-padded": "padded-speed"} {
 		b.Run(name, func(b *testing.B) {
@@ -185,7 +210,7 @@ func BenchmarkSpeed(b *testing.B) {
 				Seconds map[string][2]float64 // Wall and processor time, by the way of using the cores.
 				PeakKiB float64               `json:"peak_kib"`
 			}
-			askTransformers(b, job, sequences, &result)
+			encodertest.AskTransformers(b, job, sequences, &result)
 			for way, seconds := range result.Seconds {
 				b.ReportMetric(float64(len(tests))/seconds[0], way+"-tests/s")
 				b.ReportMetric(float64(len(tests))/seconds[1], way+"-tests/cpu-s")

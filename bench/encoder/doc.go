@@ -1,0 +1,2 @@
+// Package encoder holds the benchmarks behind docs/benchmarks/encoder.md.
+package encoder
