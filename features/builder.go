@@ -95,6 +95,7 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 	if err != nil {
 		return FileInfo{}, err
 	}
+	result.File.Offsets = textfile.Encoding{}.Offsets(source)
 	info := FileInfo{ErrorLine: result.ErrorLine}
 	for _, comment := range result.Comments {
 		info.Comments = append(info.Comments, Comment{comment.Text, comment.Line, comment.EndLine})

@@ -63,28 +63,21 @@ func listedLine(test *ir.Test) int32 {
 func (x *Index) Test(i int) *Test { return x.places[i].test(x.places[i].position) }
 
 func (p *program) test(i int) *Test {
-	source, entry, report := &p.tests[i], entryOf(&p.tests[i]), p.analysis.Report(i)
+	source, entry := &p.tests[i], entryOf(&p.tests[i])
 	method := source.Method
 	test := &Test{
 		ID: entry.ID, File: entry.File, Line: entry.Line,
 		Body:      Span{method.Class.File.Path, int(method.Line), int(method.EndLine)},
 		Framework: source.Framework, Disabled: source.Disabled, Parameterized: source.Parameterized,
-		Context:   p.context(source),
-		BodyCalls: float64(report.Calls[flow.InBody]), FixtureCalls: float64(report.Calls[flow.InFixture]),
+		Context: p.context(source),
 	}
 	test.Tokens = convert(method.Tokens, func(t *ir.Token) Token {
 		return Token{method.Class.File.Symbols[t.Text], TokenKind(t.Kind), int(t.Line)}
 	})
 	test.Flow = convert(method.Flow, func(e *ir.Edge) Edge { return Edge{int(e.From), int(e.To)} })
-	test.Uses = convert(report.Uses, func(u *flow.Use) Span { return Span{u.File.Path, int(u.Line), int(u.EndLine)} })
-	test.Names = convert(report.Names, func(n *flow.Name) Name {
-		return Name{Text: n.Text, Owner: n.Owner, Scope: scopes[n.Scope], Strength: float64(n.Strength), File: n.File, Line: int(n.Line)}
-	})
-	test.Facts = convert(report.Findings, p.fact)
+	p.analysis.Run(i, func(trace *flow.Trace) { p.addTrace(test, trace) })
 	return test
 }
-
-var scopes = [...]Scope{flow.InBody: InBody, flow.InFixture: InFixture, flow.InCallee: InCallee}
 
 func convert[From, To any](from []From, one func(*From) To) []To {
 	if len(from) == 0 {
@@ -105,18 +98,6 @@ func (p *program) context(test *ir.Test) Context {
 		return ProjectContext
 	}
 	return ClassContext
-}
-
-func (p *program) fact(finding *flow.Finding) Fact {
-	path := finding.Path()
-	last := path[len(path)-1]
-	return Fact{
-		Rule: finding.Rule.ID, Message: finding.Message(last.What), Span: Span{last.File, last.Line, last.Line},
-		Scope: scopes[finding.Scope], Strength: float64(finding.Strength), Amount: float64(finding.Amount),
-		Path:      convert(path[:len(path)-1], func(s *flow.Step) Step { return Step{s.What, s.File, s.Line} }),
-		State:     finding.State(),
-		Polluters: convert(finding.Polluters, func(i *int) string { return testID(&p.tests[*i]) }),
-	}
 }
 
 // Digest returns a hash of the canonical tokens, which equivalent bodies share.

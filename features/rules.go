@@ -3,15 +3,18 @@ package features
 import (
 	"sync"
 
-	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/rules"
+	"neuroflake/internal/lang/languages"
 )
 
-// Rules returns every rule: hazards, then safeguards, then usages.
+// Rules returns every rule: hazards, then safeguards, then usages. Their texts name the libraries of the default language.
 func Rules() []Rule {
-	return convert(flow.Rules, func(p **flow.Rule) Rule {
-		r := *p
-		return Rule{ID: r.ID, Kind: RuleKind(r.Kind), Cause: Class(r.Cause), Summary: r.Summary, Fix: r.Fix}
-	})
+	dialect := languages.Default.Dialect()
+	all := make([]Rule, len(rules.All))
+	for i, r := range rules.All {
+		all[i] = Rule{ID: r.ID, Kind: RuleKind(r.Kind), Cause: Class(r.Class), Summary: rules.Worded(r.Summary, dialect), Fix: rules.Worded(r.Fix, dialect)}
+	}
+	return all
 }
 
 // RuleByID returns the rule with the given id, and whether there is one.
@@ -21,9 +24,9 @@ func RuleByID(id string) (Rule, bool) {
 }
 
 var rulesByID = sync.OnceValue(func() map[string]Rule {
-	rules := map[string]Rule{}
+	byID := map[string]Rule{}
 	for _, rule := range Rules() {
-		rules[rule.ID] = rule
+		byID[rule.ID] = rule
 	}
-	return rules
+	return byID
 })

@@ -35,6 +35,8 @@ type Test struct {
 	BodyCalls, FixtureCalls float64
 	// Facts lists the hazards and the safe forms that were found.
 	Facts []Fact
+	// Findings lists the hazards again, by root cause and with their exact places, the strongest first.
+	Findings []Finding
 }
 
 // Context is the amount of code that the analysis of a test could see.

@@ -5,6 +5,8 @@ import (
 
 	"neuroflake/dtm"
 	"neuroflake/features"
+	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/rules"
 )
 
 // prior is what is believed about a weight before any data is seen.
@@ -17,18 +19,8 @@ type prior struct {
 	sign float64
 }
 
-var (
-	// hazardRisk is what a hazard adds to the log-odds beyond the totals. Timing
-	// hazards need little, since they come with many usages and keywords.
-	hazardRisk = map[features.Class]float64{
-		features.AsyncWait: 0.3, features.Concurrency: 0.2, features.Time: 0.15,
-		features.UnorderedCollections: 1, features.OrderDependency: 0.5, "": 0.1,
-	}
-	totalRisk = map[string]float64{worstHazard: 0.3, tracedHazard: 1, allUsages: 0.15, allKeywords: 0.35}
-	// riskyInCallees lists usages that hint at a hazard that the analysis could not trace to an assertion.
-	riskyInCallees = []string{"iterates-hash-table", "uses-unordered-listing", "uses-serializer", "uses-static-state",
-		"uses-threads", "uses-sleep", "uses-network", "uses-database"}
-)
+// totalRisk holds the priors of the totals. A rule's own prior is in its file.
+var totalRisk = map[string]float64{worstHazard: 0.3, tracedHazard: 1, allUsages: 0.15, allKeywords: 0.35}
 
 func riskPrior(in input) prior {
 	switch {
@@ -45,22 +37,29 @@ func riskPrior(in input) prior {
 }
 
 func factRiskPrior(in input) prior {
-	rule, _ := features.RuleByID(in.Name)
+	rule := rules.ByID(in.Name)
 	p := prior{spread: 1, sign: 1}
 	switch {
-	case rule.Kind == features.Safeguard:
+	case rule == nil: // The input of a model that a later release trained.
+	case rule.Kind == rules.Safeguard:
 		p.sign = -1
-	case rule.Kind == features.Usage && rule.Cause == "":
+	case rule.Kind == rules.Usage && rule.Class == "":
 		p.sign = 0
-	case rule.Kind == features.Usage && in.Scope == features.InCallee && slices.Contains(riskyInCallees, rule.ID):
-		p.mean = 0.15
-	case rule.ID == "static-state" && in.Scope == anyScope:
-		p.mean = 0.15 // The test that fails is usually the victim, not the polluter.
-	case rule.Kind == features.Hazard && in.Scope == anyScope:
-		p.mean = hazardRisk[rule.Cause]
+	case in.Scope == features.InCallee:
+		p.mean = rule.Prior.InCallee
+	case in.Scope == anyScope:
+		p.mean = rule.Prior.Risk
 	}
 	return p
 }
+
+// isTraced reports whether a hazard counts among those that were followed to something that can fail.
+func isTraced(fact *features.Fact) bool {
+	return fact.Scope != features.InFixture && !rules.ByID(fact.Rule).Prior.OftenHarmless
+}
+
+// doubtful is just above the strength of test code that may well not run, so that rounding cannot lift such code past it.
+const doubtful = 1.1 * flow.GuardedTestCode
 
 // causePrior gives the cause head only inputs that a bare method can have too.
 // Sets with class context hold other causes than sets without, so it would

@@ -73,8 +73,6 @@ func (l *layout) put(v *vector, in input, r reading) {
 	}
 }
 
-var oftenHarmless = []string{"static-state", "fixed-sleep", "unseeded-random", "default-zone"}
-
 func (r *reader) readFacts(facts []features.Fact) {
 	for i := range facts {
 		fact := &facts[i]
@@ -87,7 +85,7 @@ func (r *reader) readFacts(facts []features.Fact) {
 		r.put(&r.vector, input{factInput, fact.Rule, anyScope}, whole)
 		if rule.Kind == features.Hazard {
 			r.put(&r.vector, input{totalInput, worstHazard, anyScope}, whole)
-			if fact.Scope != features.InFixture && !slices.Contains(oftenHarmless, fact.Rule) {
+			if isTraced(fact) {
 				r.put(&r.vector, input{totalInput, tracedHazard, anyScope}, reading{value: fact.Strength * fact.Strength, fact: fact})
 			}
 		}
@@ -105,10 +103,7 @@ func (r *reader) readFacts(facts []features.Fact) {
 	}
 }
 
-// doubtful is the strength of code that may well not run.
-const doubtful = 0.11
-
-// beyondDoubt keeps such code from deciding the cause, as it would in a test with no other sign.
+// beyondDoubt keeps code that may well not run from deciding the cause, as it would in a test with no other sign.
 func beyondDoubt(strength float64) float64 { return max(strength-doubtful, 0) / (1 - doubtful) }
 
 func (r *reader) readTerms(terms []dtm.Term) {

@@ -18,6 +18,8 @@ type FrontEnd interface {
 	Layout() sourcetree.Layout
 	// Platform returns the same value for languages that call each other's code.
 	Platform() *Platform
+	// Dialect returns what Lower gives each file as its ir.File.Dialect.
+	Dialect() ir.Dialect
 
 	// Parse gives the syntax tree of decoded text. The path tells dialects apart, and is never opened.
 	Parse(path string, text []byte) (*syntax.File, error)

@@ -1,9 +1,3 @@
-// Package flow finds, in a linked program, the patterns that make tests flaky.
-//
-// It runs each test abstractly: set-up, body, the helpers that they call, and
-// teardown. Values carry marks, such as "read from a clock", and rules fire when
-// a mark reaches an assertion or when effects come in a risky order. The code
-// under test is not run but summarised, and its summaries fade with distance.
 package flow
 
 import (
@@ -17,10 +11,10 @@ import (
 type Analysis struct {
 	table     *library.Table
 	tests     []ir.Test
-	initial   map[*ir.Field]value
+	initial   map[*ir.Field]Value
 	mutable   map[*ir.Field]bool
 	summaries []*summary // By method ID; nil for a method that does nothing of note.
-	polluters map[state]*writers
+	polluters map[State]*polluters
 	machines  sync.Pool
 
 	followsCalls bool
@@ -39,30 +33,24 @@ func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool)
 	return a
 }
 
-func (a *Analysis) machine(test *ir.Test, report *reporter) *machine {
+// machine returns a machine that is ready to run a test, or with nil, to summarise a method.
+func (a *Analysis) machine(test *ir.Test, tracing bool) *machine {
 	m, ok := a.machines.Get().(*machine)
 	if !ok {
-		m = &machine{Analysis: a, fields: map[*ir.Field]value{}, unbound: map[string]value{}}
+		m = &machine{Analysis: a, fields: map[*ir.Field]Value{}, unbound: map[string]Value{}}
 	}
-	m.reset(test, report)
+	m.reset(test, tracing)
 	return m
 }
 
-// Report analyses the test at the given index.
-func (a *Analysis) Report(test int) Report {
-	r := newReporter()
-	m := a.machine(&a.tests[test], r)
+// Run runs the test at the given index, and passes what it did to read. The Trace
+// and its slices are reused once read returns; a Site stays valid.
+func (a *Analysis) Run(test int, read func(*Trace)) {
+	m := a.machine(&a.tests[test], true)
 	defer a.machines.Put(m)
 	m.runTest()
-	m.checkSequence()
-	m.checkState(test)
-	r.nameBases(m.test.Class)
-	report := r.finish()
-	report.Findings = append(report.Findings, m.findings...)
-	for i := range report.Findings {
-		if finding := &report.Findings[i]; finding.Rule == pollutedState {
-			finding.Polluters = a.suspects(finding.state, test)
-		}
-	}
-	return report
+	m.inventory.addBases(m.test.Class)
+	trace := Trace{Test: m.test, Inventory: &m.inventory.Inventory, Assertions: m.assertions, Tasks: m.tasks, Accesses: m.accesses, run: m, index: test}
+	trace.Leaks, trace.Restored = m.leftChanged()
+	read(&trace)
 }

@@ -1,24 +1,16 @@
 package flow
 
 import (
-	"strings"
-
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
 
-// How much of what is known about an argument is presumed of an unknown method's result.
-const (
-	dataThroughCall  = 0.8
-	orderThroughCall = 0.5
-)
-
-func (f *frame) call() value {
+func (f *frame) call() Value {
 	link, receiver := f.link(), f.target()
 	switch {
-	case receiver.has(mock):
-		return receiver.only(1 << mock)
-	case receiver.has(subject):
+	case receiver.Has(Mock):
+		return receiver.only(Mock)
+	case receiver.Has(Subject):
 		return f.continueAssertion(receiver)
 	}
 	if helper := f.helper(link); helper != nil {
@@ -31,38 +23,30 @@ func (f *frame) call() value {
 	if len(link.Callees) == 0 && link.Declared == nil {
 		result = f.unknownStatic(link, result)
 	}
-	if isScalar(link.Type.Name) {
+	if link.Has(ir.Scalar) {
 		return result.only(dataKinds)
 	}
 	return result
-}
-
-func isScalar(typeName string) bool {
-	switch typeName {
-	case "void", "boolean", "int", "long", "double", "float":
-		return true
-	}
-	return false
 }
 
 // effect refines a call's listed effect by what is known of its receiver and arguments.
 func (f *frame) effect(link *ir.Link) library.Effect {
 	receiver := f.target()
 	switch effect := link.Effect; {
-	case effect == library.Starts && receiver.has(thread),
-		(effect == library.StartsAsync || f.name() == "execute") && receiver.has(thread):
+	case effect == library.Starts && receiver.Has(Thread),
+		(effect == library.StartsAsync || link.Has(ir.RunsTask)) && receiver.Has(Thread):
 		return library.Spawns
-	case (effect == library.LooksUp || effect == library.Waits) && f.operands().has(duration):
+	case (effect == library.LooksUp || effect == library.Waits) && f.operands().Has(Duration):
 		return library.WaitsBounded
-	case effect == library.ExposesOrder && f.name() == "join" && receiver.has(thread):
+	case effect == library.ExposesOrder && link.Has(ir.JoinsThread) && receiver.Has(Thread):
 		return library.WaitsBounded
-	case effect == library.None && f.name() == "get" && receiver.has(pending):
+	case effect == library.None && link.Has(ir.AwaitsResult) && receiver.Has(Pending):
 		return library.Waits
-	case effect == library.ReadsClock && (receiver.has(fixedClock) || f.operands().has(fixedClock) || f.usesCallersClock()):
+	case effect == library.ReadsClock && (receiver.Has(FixedClock) || f.operands().Has(FixedClock) || f.usesCallersClock()):
 		return library.UsesDates
 	case effect == library.Sleeps && len(link.Callees) > 0 && f.followsCalls:
 		return library.None // The project's own method sleeps only if its summary says so.
-	case f.test == nil && effect >= library.Asserts:
+	case f.test == nil && effect.IsAssertion():
 		return library.None // The code under test checks its arguments under the same names.
 	default:
 		return effect
@@ -73,7 +57,7 @@ func (f *frame) effect(link *ir.Link) library.Effect {
 func (f *frame) usesCallersClock() bool {
 	args := f.method.Args(f.op)
 	return f.test == nil && len(args) == 1 && args[0] != ir.None &&
-		f.method.Link(&f.method.Ops[args[0]]).Type.Name == "Clock" && !f.valueOf(args[0]).has(clock)
+		f.method.LinkAt(args[0]).Has(ir.TimeSource) && !f.valueOf(args[0]).Has(Clock)
 }
 
 // helper returns the test code that a call runs, if it can be run in place.
@@ -96,9 +80,9 @@ func (f *frame) helper(link *ir.Link) *ir.Method {
 	return method
 }
 
-func (f *frame) inline(method *ir.Method) value {
+func (f *frame) inline(method *ir.Method) Value {
 	refs := f.method.Args(f.op)
-	args := make([]value, len(refs))
+	args := make([]Value, len(refs))
 	for i, ref := range refs {
 		args[i] = f.valueOf(ref)
 	}
@@ -114,37 +98,28 @@ func (f *frame) inline(method *ir.Method) value {
 }
 
 // passThrough is the result of a method about which nothing is known.
-func passThrough(receiver, args value) value {
-	result := receiver.only(dataKinds&^(1<<fixedPath)|1<<element|1<<order|1<<serialized|1<<objectText|1<<composite|1<<pending|1<<fixedClock).
-		merge(receiver, partKinds|1<<hashed, orderThroughCall).
-		merge(args, dataKinds&^(1<<fixedPath|1<<portNumber), dataThroughCall).
-		merge(args, 1<<serialized|1<<element, dataThroughCall)
-	return result.merge(args, 1<<hashed|1<<order, orderThroughCall)
+func passThrough(receiver, args Value) Value {
+	result := receiver.only(dataKinds&^FixedPath|Element|Unordered|Serialized|ObjectText|Composite|Pending|FixedClock).
+		merge(receiver, partKinds|Hashed, orderThroughCall).
+		merge(args, dataKinds&^(FixedPath|PortNumber), dataThroughCall).
+		merge(args, Serialized|Element, dataThroughCall)
+	return result.merge(args, Hashed|Unordered, orderThroughCall)
 }
 
 // unknownStatic guesses, from its name, at a static method of a class that was not given.
-func (f *frame) unknownStatic(link *ir.Link, result value) value {
-	if f.op.Target == ir.None || f.table.Knows(link.Owner) || !f.method.Link(&f.method.Ops[f.op.Target]).IsClass {
+func (f *frame) unknownStatic(link *ir.Link, result Value) Value {
+	if f.op.Target == ir.None || f.table.Knows(link.Owner) || !f.method.LinkAt(f.op.Target).IsClass {
 		return result
 	}
-	const guess = 0.6
 	at := f.here()
-	at.state = state{name: link.Owner}
-	switch name := f.name(); {
-	case link.Effect == library.Mutates && (strings.HasPrefix(name, "set") || strings.HasPrefix(name, "register")):
-		f.access(writes, at.state, at, guess)
+	at.state = State{name: link.Owner}
+	switch {
+	case link.Effect == library.Mutates && link.Has(ir.Registers):
+		f.access(Writes, at.state, at, guessedFromName)
 	case link.Effect == library.Resets:
-		f.access(resets, at.state, at, guess)
-	case f.op.NumOperands == 0 && isSingletonGetter(name):
-		return result.with(mark{kind: shared, origin: at, strength: guess})
+		f.access(Resets, at.state, at, guessedFromName)
+	case f.op.NumOperands == 0 && link.Has(ir.ReturnsSingleton):
+		return result.with(Mark{Kind: Shared, Origin: at, Strength: guessedFromName})
 	}
 	return result
-}
-
-func isSingletonGetter(name string) bool {
-	switch name {
-	case "getInstance", "instance", "getDefault", "getSingleton", "getGlobalInstance", "getContext", "getCurrent", "current", "get":
-		return true
-	}
-	return false
 }

@@ -6,13 +6,13 @@ import (
 )
 
 // applyToCollection handles the effects that are too common to be events.
-func (f *frame) applyToCollection(effect library.Effect, receiver, args, input value) (result value, ok bool) {
+func (f *frame) applyToCollection(effect library.Effect, receiver, args, input Value) (result Value, ok bool) {
 	switch effect {
 	case library.MakesHashed:
 		f.record(effect, nil)
-		return f.marked(input.only(dataKinds), hashed), true
+		return f.marked(input.only(dataKinds), Hashed), true
 	case library.MakesOrdered:
-		return f.marked(input.only(dataKinds|orderKinds).turned(1<<hashed, order), ordered), true
+		return f.marked(input.only(dataKinds|orderKinds).Converted(Hashed, Unordered), Ordered), true
 	case library.Sorts:
 		return f.sort(input), true
 	case library.Views:
@@ -20,86 +20,84 @@ func (f *frame) applyToCollection(effect library.Effect, receiver, args, input v
 	case library.ExposesOrder:
 		return f.exposeOrder(input), true
 	case library.IgnoresOrder:
-		return input.only(1<<clock | 1<<elapsed | 1<<zone | 1<<random), true
+		return input.only(Clock | Elapsed | Zone | Random), true
 	case library.LooksUp:
-		return receiver.only(dataKinds|1<<order|1<<element|1<<thread|1<<pending).merge(receiver, partKinds, dataThroughCall), true
+		return receiver.only(dataKinds|Unordered|Element|Thread|Pending).merge(receiver, partKinds, dataThroughCall), true
 	case library.Appends, library.Mutates, library.Resets:
 		return f.change(effect, receiver, args), true
 	}
 	return nil, false
 }
 
-func (f *frame) exposeOrder(input value) value {
+func (f *frame) exposeOrder(input Value) Value {
 	f.recordIteration(input)
-	result := input.only(dataKinds|orderKinds|1<<thread|1<<pending).turned(1<<hashed, order)
-	switch name := f.name(); {
-	case name == "toString":
-		return result.merge(input, 1<<ordered, 1)
-	case name == "format": // The pattern's commas are not expected entries.
-		return result.only(^kinds(1 << composite))
-	case f.op.Flags&ir.InLoop != 0 && (name == "next" || name == "nextElement"):
-		return result.turned(1<<order, element)
-	case name == "next" || name == "findFirst" || name == "findAny":
-		// Tests mostly take the first element of a collection that has just one.
-		return result.only(^kinds(1<<order)).merge(result, 1<<order, 0.4)
+	result := input.only(dataKinds|orderKinds|Thread|Pending).Converted(Hashed, Unordered)
+	switch link := f.link(); {
+	case link.Has(ir.Prints):
+		return result.merge(input, Ordered, 1)
+	case link.Has(ir.Formats): // The pattern's commas are not expected entries.
+		return result.only(^Composite)
+	case f.op.Flags&ir.InLoop != 0 && link.Has(ir.Advances):
+		return result.Converted(Unordered, Element)
+	case link.Has(ir.TakesFirst):
+		return result.only(^Unordered).merge(result, Unordered, firstOfSeveral)
 	}
 	return result
 }
 
-func (f *frame) sort(input value) value {
-	if input.has(order) || input.has(hashed) {
+func (f *frame) sort(input Value) Value {
+	if input.Has(Unordered | Hashed) {
 		f.record(library.Sorts, input)
 	}
-	sorted := func(v value) value { return v.only(^kinds(1<<hashed | 1<<order)) }
-	if f.name() == "sort" { // In place.
+	sorted := func(v Value) Value { return v.only(^(Hashed | Unordered)) }
+	if f.link().Has(ir.SortsInPlace) {
 		f.update(f.op.Target, sorted)
 		if args := f.method.Args(f.op); len(args) > 0 {
 			f.update(args[0], sorted)
 		}
 	}
-	return f.marked(input.only(dataKinds), ordered)
+	return f.marked(input.only(dataKinds), Ordered)
 }
 
-func (f *frame) view(receiver, args value) value {
+func (f *frame) view(receiver, args Value) Value {
 	switch {
-	case f.name() == "collect" && (args.has(hashed) || args.has(ordered)):
+	case f.link().Has(ir.Collects) && args.Has(Hashed|Ordered):
 		return args.merge(receiver, dataKinds, 1)
 	case f.op.NumOperands > 0:
-		return receiver.merge(args, dataKinds|1<<hashed|1<<ordered|1<<order, 1)
-	case f.op.Target == ir.None || f.method.Link(&f.method.Ops[f.op.Target]).IsClass: // An enum's values().
+		return receiver.merge(args, dataKinds|Hashed|Ordered|Unordered, 1)
+	case f.op.Target == ir.None || f.method.LinkAt(f.op.Target).IsClass: // The values of an enumeration.
 		return nil
 	}
 	return f.perhapsHashed(receiver)
 }
 
 // change handles a method that stores its arguments in its receiver, or empties it.
-func (f *frame) change(effect library.Effect, receiver, args value) value {
-	kind := writes
+func (f *frame) change(effect library.Effect, receiver, args Value) Value {
+	kind := Writes
 	if effect == library.Resets {
-		kind = resets
+		kind = Resets
 	}
 	// A project's own method is judged by its summary, not by its name.
 	if len(f.link().Callees) == 0 {
 		f.mutate(receiver, kind)
 	}
-	if f.op.Flags&ir.Deferred != 0 && f.test != nil {
-		f.recordUnsafeWrite(receiver)
+	if f.op.Flags&ir.Deferred != 0 && f.tracing {
+		f.recordPlainChange(receiver)
 	}
-	stored := args.only(dataKinds&^(1<<fixedPath|1<<portNumber) | 1<<thread | 1<<pending)
+	stored := args.only(dataKinds&^(FixedPath|PortNumber) | Thread | Pending)
 	if len(f.link().Callees) > 0 {
-		// Most of what a configured object later returns has nothing to do with one setting.
-		stored = value(nil).merge(stored, allKinds, 0.4)
+		stored = Value(nil).merge(stored, allKinds, storedInObject)
 	}
 	switch {
-	case receiver.has(hashed):
-	case effect == library.Appends && !receiver.has(ordered):
-		stored = stored.merge(args.turned(1<<hashed|1<<element, order), 1<<order|1<<serialized, 1)
+	case receiver.Has(Hashed):
+	case effect == library.Appends && !receiver.Has(Ordered):
+		stored = stored.merge(args.Converted(Hashed|Element, Unordered), Unordered|Serialized, 1)
 	default:
-		stored = stored.merge(args, 1<<hashed|1<<order, orderThroughCall)
+		stored = stored.merge(args, Hashed|Unordered, orderThroughCall)
 	}
 	if len(stored) == 0 {
 		return receiver
 	}
-	f.update(f.op.Target, func(v value) value { return v.merge(stored, allKinds, 1) })
+	f.update(f.op.Target, func(v Value) Value { return v.merge(stored, allKinds, 1) })
 	return receiver.merge(stored, allKinds, 1)
 }

@@ -6,15 +6,15 @@ import (
 )
 
 // marksResult lists effects whose result simply gains one mark.
-var marksResult = map[library.Effect]markKind{
-	library.MakesDuration: duration, library.MakesThread: thread, library.Spawns: pending, library.StartsAsync: pending,
-	library.ThreadSafe: threadSafe, library.ReadsClock: clock, library.UsesDefaultZone: zone, library.ReadsFileTime: fileTime,
-	library.ReflectsOrder: order, library.ListsDirectory: order, library.MakesTemporary: temporary, library.Randomizes: random,
-	library.MakesSequence: composite,
+var marksResult = map[library.Effect]Kinds{
+	library.MakesDuration: Duration, library.MakesThread: Thread, library.Spawns: Pending, library.StartsAsync: Pending,
+	library.ThreadSafe: ThreadSafe, library.ReadsClock: Clock, library.UsesDefaultZone: Zone, library.ReadsFileTime: FileTime,
+	library.ReflectsOrder: Unordered, library.ListsDirectory: Unordered, library.MakesTemporary: Temporary, library.Randomizes: Random,
+	library.MakesSequence: Composite,
 }
 
 // apply performs a library method's effect and returns its result.
-func (f *frame) apply(effect library.Effect, receiver, args value) value {
+func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 	if effect == library.None {
 		return f.unknownCall(receiver, args)
 	}
@@ -22,30 +22,30 @@ func (f *frame) apply(effect library.Effect, receiver, args value) value {
 	if result, ok := f.applyToCollection(effect, receiver, args, input); ok {
 		return result
 	}
-	if effect == library.Seeds && (args.has(clock) || args.has(random)) {
+	if effect == library.Seeds && args.Has(Clock|Random) {
 		effect, input = library.Randomizes, nil
 	}
 	f.record(effect, input)
 	if kind, ok := marksResult[effect]; ok {
-		if effect == library.Randomizes && f.name() == "shuffle" && f.op.NumOperands > 0 {
-			f.update(f.method.Args(f.op)[0], func(v value) value { return f.marked(v, random) })
+		if effect == library.Randomizes && f.link().Has(ir.Shuffles) && f.op.NumOperands > 0 {
+			f.update(f.method.Args(f.op)[0], func(v Value) Value { return f.marked(v, Random) })
 		}
 		if effect == library.Spawns || effect == library.MakesThread || effect == library.StartsAsync {
-			f.markConcurrent(effect)
+			f.recordTasks(effect)
 		}
-		return f.marked(input.only(dataKinds&^(1<<fixedPath)|1<<order|1<<element), kind)
+		return f.marked(input.only(dataKinds&^FixedPath|Unordered|Element), kind)
 	}
 	switch effect {
 	case library.Mocks:
-		return f.marked(nil, mock)
+		return f.marked(nil, Mock)
 	case library.FixesClock:
-		f.update(f.op.Target, func(v value) value { return v.only(^kinds(1<<clock)).merge(args, 1<<clock, 1) })
-		return f.marked(args.only(1<<clock), fixedClock)
+		f.update(f.op.Target, func(v Value) Value { return v.only(^Clock).merge(args, Clock, 1) })
+		return f.marked(args.only(Clock), FixedClock)
 	case library.SetsZone:
-		f.update(f.op.Target, func(v value) value { return v.only(^kinds(1 << zone)) })
-		return receiver.only(^kinds(1 << zone))
+		f.update(f.op.Target, func(v Value) Value { return v.only(^Zone) })
+		return receiver.only(^Zone)
 	case library.Seeds:
-		f.update(f.op.Target, func(v value) value { return v.only(^kinds(1 << random)) })
+		f.update(f.op.Target, func(v Value) Value { return v.only(^Random) })
 		return nil
 	case library.NamesFile:
 		return f.fileName(input)
@@ -54,60 +54,52 @@ func (f *frame) apply(effect library.Effect, receiver, args value) value {
 	case library.ParsesStructure:
 		return input.only(dataKinds)
 	case library.SetsGlobal:
-		f.access(writes, f.global(), f.here(), 1)
+		f.access(Writes, f.setting(), f.here(), 1)
 	case library.GetsGlobal:
-		setting := f.global()
-		f.access(reads, setting, f.here(), 1)
-		if isFolderProperty(setting.name) {
-			return f.marked(nil, fixedPath)
+		state := f.setting()
+		f.access(Reads, state, f.here(), 1)
+		if state.setting == ir.FolderSetting {
+			return f.marked(nil, FixedPath)
 		}
 		return nil
 	case library.Asserts, library.AssertsEqual, library.AssertsOrder, library.AssertsAnyOrder, library.AssertsThat:
 		return f.assert(effect, args)
 	case library.Verifies:
-		return f.marked(nil, mock)
+		return f.marked(nil, Mock)
 	}
 	return passThrough(receiver, args)
 }
 
-func (f *frame) unknownCall(receiver, args value) value {
-	if name := f.name(); name == "equals" || name == "equalsIgnoreCase" || name == "deepEquals" {
-		return receiver.merge(args, allKinds, 1).only(orderKinds&^(1<<hashed) | dataKinds)
+func (f *frame) unknownCall(receiver, args Value) Value {
+	if f.link().Has(ir.Compares) {
+		return receiver.merge(args, allKinds, 1).only(orderKinds&^Hashed | dataKinds)
 	}
 	result := passThrough(receiver, args)
-	if f.op.Kind == ir.New || f.name() == "create" || f.name() == "newBuilder" || f.name() == "url" || f.name() == "uri" {
-		result = result.merge(args, 1<<remoteAddress|1<<portNumber, 1)
+	if f.op.Kind == ir.New || f.link().Has(ir.WrapsAddress) {
+		result = result.merge(args, RemoteAddress|PortNumber, 1)
 	}
 	return result
 }
 
-func (f *frame) serialize(input value) value {
-	result := f.marked(input.only(dataKinds&^(1<<fixedPath)|1<<hashed|1<<order).turned(1<<hashed, order), serialized)
+func (f *frame) serialize(input Value) Value {
+	result := f.marked(input.only(dataKinds&^FixedPath|Hashed|Unordered).Converted(Hashed, Unordered), Serialized)
 	// Many serialisers write into an argument instead of returning the text.
 	for _, ref := range f.method.Args(f.op) {
-		if made := source(f.method, ref); made != nil && made.Kind == ir.New && isTextSink(f.method.Link(made).Type.Name) {
-			f.update(ref, func(v value) value { return v.merge(result, allKinds, 1) })
+		if made := f.method.Source(ref); made != nil && made.Kind == ir.New && f.method.Link(made).Has(ir.TextSink) {
+			f.update(ref, func(v Value) Value { return v.merge(result, allKinds, 1) })
 		}
 	}
 	return result
 }
 
-func isFolderProperty(name string) bool {
-	return name == "system property java.io.tmpdir" || name == "system property user.dir" || name == "system property user.home"
-}
-
-func isTextSink(class string) bool {
-	return class == "StringWriter" || class == "ByteArrayOutputStream"
-}
-
-// fileName keeps fixedPath only for a path that is literal from its start.
-func (f *frame) fileName(input value) value {
+// fileName keeps FixedPath only for a path that is literal from its start.
+func (f *frame) fileName(input Value) Value {
 	first := f.op.Target
-	if args := f.method.Args(f.op); len(args) > 0 && (first == ir.None || f.method.Link(&f.method.Ops[first]).IsClass) {
+	if args := f.method.Args(f.op); len(args) > 0 && (first == ir.None || f.method.LinkAt(first).IsClass) {
 		first = args[0]
 	}
-	if !f.valueOf(first).has(fixedPath) || input.has(random) || input.has(clock) {
-		return input.only(dataKinds &^ (1 << fixedPath))
+	if !f.valueOf(first).Has(FixedPath) || input.Has(Random|Clock) {
+		return input.only(dataKinds &^ FixedPath)
 	}
 	return input.only(dataKinds)
 }

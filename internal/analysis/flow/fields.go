@@ -1,72 +1,83 @@
 package flow
 
-import (
-	"slices"
+import "neuroflake/internal/analysis/ir"
 
-	"neuroflake/internal/analysis/ir"
-	"neuroflake/internal/analysis/library"
-)
-
-// surveyFields finds what each field is made of, and which static ones can change.
-func (a *Analysis) surveyFields(p *ir.Program) {
-	a.initial, a.mutable = map[*ir.Field]value{}, map[*ir.Field]bool{}
-	changing := map[*ir.Class]bool{}
-	for _, method := range p.Methods {
-		for i := range method.Ops {
-			if op := &method.Ops[i]; op.Kind == ir.Write || op.Kind == ir.Call {
-				a.surveyChange(method, op, changing)
-			}
-		}
+func (f *frame) read() Value {
+	link := f.link()
+	if link.IsClass {
+		return nil
 	}
-	for _, file := range p.Files {
-		for _, class := range file.Classes {
-			for _, field := range class.Fields {
-				if field.Is(ir.Static) && holdsChangingObject(field, changing) {
-					a.mutable[field] = true
-				}
-			}
-		}
+	if link.Field != nil && f.tracing {
+		f.inventory.addField(link.Field)
+	}
+	v := f.target().only(dataKinds | partKinds | Element | Mock)
+	switch field := link.Field; {
+	case field == nil && link.Has(ir.UnitOfTime):
+		return f.marked(nil, Duration)
+	case field == nil && f.op.Target == ir.None:
+		return f.unbound[f.name()]
+	case field == nil:
+		return v
+	case field.Constant != nil:
+		return f.literal(field.Class.File, field.Constant)
+	default:
+		return f.readField(field, v)
 	}
 }
 
-var madeAs = map[library.Effect]markKind{
-	library.MakesHashed: hashed, library.MakesOrdered: ordered, library.Sorts: ordered,
-	library.ReadsClock: clock, library.UsesDefaultZone: zone, library.Randomizes: random,
-	library.ThreadSafe: threadSafe, library.MakesThread: thread, library.Mocks: mock,
-}
-
-func (a *Analysis) surveyChange(method *ir.Method, op *ir.Op, changing map[*ir.Class]bool) {
-	target := source(method, op.Target)
-	if target == nil || target.Kind != ir.Read || method.Link(target).Field == nil {
-		return
+func (f *frame) readField(field *ir.Field, v Value) Value {
+	known, ok := f.fields[field]
+	if !ok {
+		known = f.initial[field]
 	}
-	field, effect := method.Link(target).Field, method.Link(op).Effect
-	changes := op.Kind == ir.Write || effect == library.Appends || effect == library.Mutates || effect == library.Resets
-	if changes && field.Is(ir.Static) && !field.Managed && method != method.Class.StaticInit {
-		a.mutable[field] = true
+	v = f.declaredAs(v.merge(known, allKinds, 1))
+	if field.Mock {
+		v = f.marked(v, Mock)
 	}
-	if changes && !field.Is(ir.Static) && method.Name != ir.Constructor {
-		changing[field.Class] = true
+	if field.Managed {
+		return f.marked(v, Temporary)
 	}
-	if op.Kind != ir.Write {
-		return
-	}
-	if made := source(method, method.Args(op)[0]); made != nil && (made.Kind == ir.New || made.Kind == ir.Call) {
-		if kind, ok := madeAs[method.Link(made).Effect]; ok {
-			strength := float32(1)
-			if dataKinds&(1<<kind) != 0 {
-				strength = 0.5 // Tests often set such a field themselves.
-			}
-			a.initial[field] = a.initial[field].with(mark{kind: kind, strength: strength, origin: &site{method: method, op: made}})
+	if f.mutable[field] {
+		at := f.here()
+		at.state = State{Field: field}
+		if f.op.Flags&ir.Assigned == 0 {
+			f.access(Reads, at.state, at, 1)
 		}
+		return v.only(^partKinds).with(Mark{Kind: Shared, Origin: at, Strength: 1})
+	}
+	if f.op.Target == ir.None && !field.Is(ir.Static) {
+		v = f.marked(v, Own)
+	}
+	return v
+}
+
+func (f *frame) write() {
+	target := &f.method.Ops[f.op.Target]
+	assigned := f.operands()
+	f.store(target, assigned)
+	link := f.method.Link(target)
+	switch {
+	case f.method == f.method.Class.StaticInit:
+	case link.Field == nil && target.Target != ir.None && f.method.LinkAt(target.Target).IsClass:
+		f.access(Writes, State{name: link.Owner + "." + f.method.NameOf(target)}, f.here(), 1)
+	case f.mutable[link.Field] && f.initialisesLazily():
+		f.access(Writes, State{Field: link.Field}, f.here(), lazyWrite)
+	default:
+		f.mutate(f.target(), Writes)
 	}
 }
 
-// holdsChangingObject recognises singletons and tests' shared objects, which change through their own methods.
-func holdsChangingObject(field *ir.Field, changing map[*ir.Class]bool) bool {
-	class := field.Type.Class
-	if class == nil || field.Managed || !field.Class.File.TestCode && !slices.Contains(field.Class.Lineage, class) {
-		return false
+func (f *frame) initialisesLazily() bool {
+	assigned := f.method.Source(f.method.Args(f.op)[0])
+	return f.op.Flags&ir.Guarded != 0 && assigned != nil && (assigned.Kind == ir.New || assigned.Kind == ir.Call)
+}
+
+// store remembers the value of the field that a Read names, for the rest of the run.
+func (f *frame) store(read *ir.Op, v Value) {
+	v = v.only(^partKinds)
+	if field := f.method.Link(read).Field; field != nil {
+		f.fields[field] = v
+	} else if read.Target == ir.None {
+		f.unbound[f.method.NameOf(read)] = v
 	}
-	return slices.ContainsFunc(class.Lineage, func(c *ir.Class) bool { return changing[c] })
 }

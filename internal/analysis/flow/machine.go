@@ -5,102 +5,89 @@ import (
 	"neuroflake/internal/analysis/library"
 )
 
-// Bounds on running test helpers in place. Past them a helper's summary is used.
+// Bounds on running test helpers in place. Past them a helper's summary is used. They are judgements:
+// helpers seldom nest deeper, and the second keeps the cost of one test bounded.
 const (
 	maxInlineDepth = 4
 	maxInlinedOps  = 4000
-)
-
-// How much of a belief survives each kind of doubt.
-const (
-	callDecay         = 0.8
-	guardedCalleeCode = 0.7
-	guardedTestCode   = faintest
-)
-
-// phase is a part of a test's run.
-type phase uint8
-
-const (
-	classSetUp phase = iota
-	setUp
-	testBody
-	tearDown
 )
 
 // machine runs methods on marks instead of data, and records what they do.
 type machine struct {
 	*Analysis
 	test *ir.Test // Nil when one method is being summarised.
+	// tracing is set when a Trace is wanted, and not only the effects on shared state.
+	tracing bool
 
-	phase           phase
-	stack           []value
-	fields          map[*ir.Field]value
-	unbound         map[string]value // Fields whose declaration was not given.
+	phase           Phase
+	stack           []Value
+	fields          map[*ir.Field]Value
+	unbound         map[string]Value // Fields whose declaration was not given.
 	inlined         int
-	events          []event
-	accesses        []access
-	findings        []Finding
+	events          []Event
+	accesses        []Access
 	changesReceiver bool
-	strongest       [tearDown + 1][numEvents]float32 // Among the events that callees added.
+	strongest       [TearDown + 1][NumEffects]float32 // Among the events that callees added.
 
-	report *reporter // Nil when only effects on shared state are wanted.
-}
-
-// event is one effect, in the order of the run.
-type event struct {
-	at       *site
-	input    value // The marks of the receiver and the arguments.
-	strength float32
-	effect   library.Effect
-	flags    ir.Flags
-	phase    phase
-	inCallee bool
+	// Filled only when tracing.
+	repeats    []repeat
+	assertions []Assertion
+	tasks      []Task
+	inventory  inventoryBuilder
 }
 
 // frame is one running method.
 type frame struct {
 	*machine
 	method   *ir.Method
-	values   []value
-	caller   *site
-	args     []value
+	values   []Value
+	caller   *Site
+	args     []Value
 	flags    ir.Flags // Of the calls that lead here.
 	depth    int
 	op       *ir.Op
 	index    ir.Ref
-	returned value
+	returned Value
 }
 
-func (m *machine) reset(test *ir.Test, report *reporter) {
+func (m *machine) reset(test *ir.Test, tracing bool) {
 	clear(m.fields)
 	clear(m.unbound)
-	*m = machine{Analysis: m.Analysis, test: test, report: report, phase: testBody, fields: m.fields, unbound: m.unbound,
-		stack: m.stack[:0], events: m.events[:0], accesses: m.accesses[:0], findings: m.findings[:0]}
+	*m = machine{Analysis: m.Analysis, test: test, tracing: tracing, phase: Body, fields: m.fields, unbound: m.unbound,
+		stack: m.stack[:0], events: m.events[:0], accesses: m.accesses[:0],
+		repeats: m.repeats[:0], assertions: m.assertions[:0], tasks: m.tasks[:0], inventory: m.inventory}
+	if tracing {
+		m.inventory.reset()
+	}
 }
 
 func (m *machine) runTest() {
-	f := m.test.Fixtures
-	for _, part := range []struct {
-		phase   phase
-		methods []*ir.Method
-	}{{classSetUp, f.BeforeAll}, {setUp, f.BeforeEach}, {testBody, []*ir.Method{m.test.Method}}, {tearDown, f.AfterEach}, {tearDown, f.AfterAll}} {
-		m.phase, m.inlined = part.phase, 0
-		for _, method := range part.methods {
-			m.run(frame{method: method})
-		}
+	fixtures := m.test.Fixtures
+	m.runPhase(ClassSetUp, fixtures.BeforeAll...)
+	m.runPhase(SetUp, fixtures.BeforeEach...)
+	m.runPhase(Body, m.test.Method)
+	m.runPhase(TearDown, fixtures.AfterEach...)
+	m.runPhase(TearDown, fixtures.AfterAll...)
+}
+
+func (m *machine) runPhase(phase Phase, methods ...*ir.Method) {
+	m.phase, m.inlined = phase, 0
+	for _, method := range methods {
+		m.run(frame{method: method})
 	}
 }
 
-func (m *machine) run(f frame) value {
+func (m *machine) run(f frame) Value {
 	ops, base := f.method.Ops, len(m.stack)
-	if f.depth > 0 || m.phase != testBody {
+	if f.depth > 0 || m.phase != Body {
 		// A fixture is run again for each test of its class, so its size must be bounded.
 		ops = ops[:min(len(ops), maxInlinedOps)]
 		m.inlined += len(ops)
-		m.report.use(f.method)
+		if m.tracing {
+			m.inventory.addMethod(f.method)
+		}
 	}
-	m.stack = append(m.stack, make([]value, len(ops))...)
+	m.stack = append(m.stack, make([]Value, len(ops))...)
 	f.machine, f.values = m, m.stack[base:]
 	for i := range ops {
 		f.op, f.index = &ops[i], ir.Ref(i)
@@ -110,13 +97,15 @@ func (m *machine) run(f frame) value {
 	return f.returned
 }
 
-func (f *frame) step() value {
-	f.report.name(f)
+func (f *frame) step() Value {
+	if f.tracing {
+		f.inventory.addOperation(f)
+	}
 	switch f.op.Kind {
 	case ir.Text, ir.Number:
 		return f.literal(f.method.Class.File, f.op)
-	case ir.This:
-		return f.marked(nil, own)
+	case ir.This, ir.Super:
+		return f.marked(nil, Own)
 	case ir.Parameter:
 		return f.parameter()
 	case ir.Local:
@@ -134,31 +123,33 @@ func (f *frame) step() value {
 	case ir.Lambda:
 		return f.operands().only(orderKinds | dataKinds)
 	case ir.Return:
-		f.returned = f.returned.merge(f.target(), ^kinds(1<<subject), 1)
+		f.returned = f.returned.merge(f.target(), ^Subject, 1)
 	}
 	return nil
 }
 
-func (f *frame) valueOf(ref ir.Ref) value {
+func (f *frame) valueOf(ref ir.Ref) Value {
 	if ref == ir.None {
 		return nil
 	}
 	return f.values[ref]
 }
 
-func (f *frame) target() value { return f.valueOf(f.op.Target) }
+func (f *frame) target() Value { return f.valueOf(f.op.Target) }
 
-func (f *frame) operands() (all value) {
+func (f *frame) operands() (all Value) {
 	for _, ref := range f.method.Args(f.op) {
 		all = all.merge(f.valueOf(ref), allKinds, 1)
 	}
 	return all
 }
 
-func (f *frame) name() string   { return f.method.NameOf(f.op) }
-func (f *frame) link() *ir.Link { return f.method.Link(f.op) }
-func (f *frame) here() *site {
-	return &site{method: f.method, op: f.op, index: f.index, caller: f.caller}
+func (f *frame) name() string        { return f.method.NameOf(f.op) }
+func (f *frame) link() *ir.Link      { return f.method.Link(f.op) }
+func (f *frame) dialect() ir.Dialect { return f.method.Class.File.Dialect }
+
+func (f *frame) here() *Site {
+	return &Site{method: f.method, op: f.op, index: f.index, caller: f.caller}
 }
 
 func (f *frame) allFlags() ir.Flags { return f.flags | f.op.Flags }
@@ -171,26 +162,28 @@ func (f *frame) certainty() float32 {
 	case f.test == nil:
 		return guardedCalleeCode
 	}
-	return guardedTestCode
+	return GuardedTestCode
 }
 
 // marked returns v with a mark that arises at the current operation.
-func (f *frame) marked(v value, kind markKind) value { return f.markedAt(v, kind, 1) }
+func (f *frame) marked(v Value, kind Kinds) Value { return f.markedAt(v, kind, 1) }
 
-func (f *frame) markedAt(v value, kind markKind, strength float32) value {
-	m := mark{kind: kind, strength: strength}
-	if kind < composite { // The others are never shown as the source of a finding.
-		m.origin = f.here()
+func (f *frame) markedAt(v Value, kind Kinds, strength float32) Value {
+	m := Mark{Kind: kind, Strength: strength}
+	if strength >= Faintest && (kind&sourceKinds != 0 || kind&literalKinds != 0 && f.tracing) {
+		m.Origin = f.here()
 	}
 	return v.with(m)
 }
 
-func (f *frame) record(effect library.Effect, input value) {
-	f.events = append(f.events, event{at: f.here(), input: input, strength: f.certainty(), effect: effect, flags: f.allFlags(), phase: f.phase})
+func (f *frame) now() Moment { return Moment{f.here(), f.certainty(), f.phase} }
+
+func (f *frame) record(effect library.Effect, input Value) {
+	f.events = append(f.events, Event{Moment: f.now(), Input: input, Effect: effect, Flags: f.allFlags()})
 }
 
-func (f *frame) parameter() value {
-	var given value
+func (f *frame) parameter() Value {
+	var given Value
 	if len(f.args) > 0 {
 		given, f.args = f.args[0], f.args[1:]
 	}
@@ -198,51 +191,37 @@ func (f *frame) parameter() value {
 }
 
 // declaredAs adds what the current operation's declared type says about a value.
-func (f *frame) declaredAs(v value) value {
+func (f *frame) declaredAs(v Value) Value {
 	switch f.link().Effect {
 	case library.MakesHashed:
-		return f.markedAt(v, hashed, 0.9) // A LinkedHashMap is a HashMap too.
+		return f.markedAt(v, Hashed, declaredHashed)
 	case library.MaybeHashed:
 		return f.perhapsHashed(v)
 	case library.MakesOrdered:
-		return f.marked(v.only(^kinds(1<<hashed)), ordered)
+		return f.marked(v.only(^Hashed), Ordered)
 	case library.Sorts:
-		return f.marked(v.only(^orderKinds), ordered)
+		return f.marked(v.only(^orderKinds), Ordered)
 	case library.FixesClock:
-		return f.marked(v, fixedClock)
+		return f.marked(v, FixedClock)
 	case library.MakesTemporary:
-		return f.marked(v, temporary)
+		return f.marked(v, Temporary)
 	case library.StartsAsync:
-		return f.marked(v, pending)
+		return f.marked(v, Pending)
 	}
 	return v
 }
 
 // perhapsHashed marks a map or set of unknown make: most are hash tables.
-func (f *frame) perhapsHashed(v value) value {
-	if v.has(ordered) || v.has(hashed) {
+func (f *frame) perhapsHashed(v Value) Value {
+	if v.Has(Ordered) || v.Has(Hashed) {
 		return v
 	}
-	return f.markedAt(v, hashed, 0.5)
+	return f.markedAt(v, Hashed, probablyHashed)
 }
-
-// source follows locals back to the operation that made their value.
-func source(method *ir.Method, ref ir.Ref) *ir.Op {
-	for steps := 0; ref != ir.None && steps < maxAliases; steps++ {
-		op := &method.Ops[ref]
-		if op.Kind != ir.Local {
-			return op
-		}
-		ref = op.Target
-	}
-	return nil
-}
-
-const maxAliases = 8
 
 // update changes a mutable object, under each name that it is known by.
-func (f *frame) update(ref ir.Ref, change func(value) value) {
-	for steps := 0; ref != ir.None && steps < maxAliases; steps++ {
+func (f *frame) update(ref ir.Ref, change func(Value) Value) {
+	for steps := 0; ref != ir.None && steps < ir.MaxAliases; steps++ {
 		f.values[ref] = change(f.values[ref])
 		op := &f.method.Ops[ref]
 		switch {

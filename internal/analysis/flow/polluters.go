@@ -4,84 +4,89 @@ import (
 	"cmp"
 	"slices"
 
+	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/base/parallel"
 )
 
-// maxPolluters is how many suspects a finding names.
-const maxPolluters = 5
+// maxSuspects is how many polluters a finding names: a judgement of what a reader will look through.
+const maxSuspects = 5
 
-// writer is a test that leaves some state changed.
-type writer struct {
-	test     int
-	strength float32
+// Polluter is a test that leaves some state changed.
+type Polluter struct {
+	Test     int   // Its index.
+	Write    *Site // Where it makes the change.
+	Strength float32
 }
 
-// writers holds the tests that leave one state changed.
-type writers struct {
-	inOrder   []writer // Tests of one class are neighbours.
-	strongest []writer
+// polluters holds the tests that leave one state changed.
+type polluters struct {
+	inOrder   []Polluter // Tests of one class are neighbours.
+	strongest []Polluter // One more than maxSuspects, since the victim may be among them.
 }
 
 func (a *Analysis) findPolluters() {
-	changes := make([][]access, len(a.tests))
+	leaks := make([][]Access, len(a.tests))
 	parallel.For(len(a.tests), func(i int) {
 		if a.tests[i].Disabled {
 			return
 		}
-		m := a.machine(&a.tests[i], nil)
+		m := a.machine(&a.tests[i], false)
 		defer a.machines.Put(m)
 		m.runTest()
-		changes[i], _ = m.leftChanged()
+		leaks[i], _ = m.leftChanged()
 	})
-	a.polluters = map[state]*writers{}
-	for test, changed := range changes {
-		for _, write := range changed {
-			if write.state.name == unknownProperty {
+	a.polluters = map[State]*polluters{}
+	for test, writes := range leaks {
+		for _, write := range writes {
+			if write.State.setting == ir.UnknownSetting {
 				continue
 			}
-			if a.polluters[write.state] == nil {
-				a.polluters[write.state] = &writers{}
+			if a.polluters[write.State] == nil {
+				a.polluters[write.State] = &polluters{}
 			}
-			a.polluters[write.state].add(writer{test, write.strength})
+			a.polluters[write.State].add(Polluter{test, write.At, write.Strength})
 		}
 	}
 }
 
-func (w *writers) add(next writer) {
-	w.inOrder = append(w.inOrder, next)
-	w.strongest = append(w.strongest, next)
-	slices.SortStableFunc(w.strongest, func(a, b writer) int { return cmp.Compare(b.strength, a.strength) })
-	w.strongest = w.strongest[:min(len(w.strongest), maxPolluters+1)]
+func (p *polluters) add(next Polluter) {
+	p.inOrder = append(p.inOrder, next)
+	p.strongest = append(p.strongest, next)
+	slices.SortStableFunc(p.strongest, func(a, b Polluter) int { return cmp.Compare(b.Strength, a.Strength) })
+	p.strongest = p.strongest[:min(len(p.strongest), maxSuspects+1)]
 }
 
-func (w *writers) strongestBesides(test int) float32 {
-	if w != nil {
-		for _, other := range w.strongest {
-			if other.test != test {
-				return other.strength
+// SurestPolluter returns the other test that most surely leaves a state changed, if any does.
+func (t *Trace) SurestPolluter(s State) (Polluter, bool) {
+	if p := t.run.polluters[s]; p != nil {
+		for _, other := range p.strongest {
+			if other.Test != t.index {
+				return other, true
 			}
 		}
 	}
-	return 0
+	return Polluter{}, false
 }
 
-// suspects returns the likeliest polluters of a test: those of its own class, then the surest.
-func (a *Analysis) suspects(s state, victim int) []int {
-	w := a.polluters[s]
-	at, _ := slices.BinarySearchFunc(w.inOrder, victim, func(w writer, test int) int { return cmp.Compare(w.test, test) })
-	var found []int
-	add := func(other writer) {
-		if other.test != victim && len(found) < maxPolluters && !slices.Contains(found, other.test) {
-			found = append(found, other.test)
+// Suspects returns the indices of the likeliest polluters of a state: those of the test's own class, then the surest.
+func (t *Trace) Suspects(s State) (tests []int) {
+	p := t.run.polluters[s]
+	if p == nil {
+		return nil
+	}
+	add := func(other Polluter) {
+		if other.Test != t.index && len(tests) < maxSuspects && !slices.Contains(tests, other.Test) {
+			tests = append(tests, other.Test)
 		}
 	}
-	for _, other := range w.inOrder[max(at-maxPolluters, 0):min(at+maxPolluters, len(w.inOrder))] {
-		if a.tests[other.test].Class == a.tests[victim].Class {
+	at, _ := slices.BinarySearchFunc(p.inOrder, t.index, func(p Polluter, test int) int { return cmp.Compare(p.Test, test) })
+	for _, other := range p.inOrder[max(at-maxSuspects, 0):min(at+maxSuspects, len(p.inOrder))] {
+		if t.run.tests[other.Test].Class == t.Test.Class {
 			add(other)
 		}
 	}
-	for _, other := range w.strongest {
+	for _, other := range p.strongest {
 		add(other)
 	}
-	return found
+	return tests
 }

@@ -2,173 +2,159 @@ package flow
 
 import (
 	"slices"
-	"strings"
 
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
 
-// state is something that outlives a test: a static field, or a named setting of the JVM.
-type state struct {
-	field  *ir.Field
-	name   string
-	system bool
+// State is something that outlives a test: a static field, a setting of the process, or a class that was not given.
+type State struct {
+	Field   *ir.Field // Nil unless it is a field of the program.
+	name    string
+	setting ir.SettingKind
 }
 
-func (s state) String() string {
-	if s.field != nil {
-		return s.field.Class.Name + "." + s.field.Name
+// IsSetting reports whether the state belongs to the runtime, and not to a class of the project or a library.
+func (s State) IsSetting() bool { return s.setting != ir.NoSetting }
+
+func (s State) String() string {
+	if s.Field != nil {
+		return s.Field.Class.Name + "." + s.Field.Name
 	}
 	return s.name
 }
 
-type accessKind uint8
+func (s State) isTestField() bool { return s.Field != nil && s.Field.Class.File.TestCode }
 
+// AccessKind says what an Access does to its state.
+type AccessKind uint8
+
+// The kinds of access.
 const (
-	reads accessKind = iota
-	writes
-	resets
+	Reads AccessKind = iota
+	Writes
+	Resets // Empties it, or sets it back.
 )
 
-// access is a use of shared state.
-type access struct {
-	state    state
-	at       *site
-	strength float32
-	kind     accessKind
-	phase    phase
-	cleanup  bool
+// Access is a use of shared state.
+type Access struct {
+	Moment
+	State State
+	Kind  AccessKind
+	// Repeats are the other places that a read or a leak stands for.
+	Repeats []*Site
+
+	cleanup bool
 }
 
-// maxAccesses bounds the accesses kept for one run, and so the work of comparing them.
+// maxAccesses bounds the accesses kept for one run, and so the work of comparing them. As many
+// again are kept of those that are certain. It is a judgement: a reader could not use more.
 const maxAccesses = 256
 
-func (f *frame) access(kind accessKind, s state, at *site, strength float32) {
-	a := access{s, at, strength * f.certainty(), kind, f.phase, f.allFlags()&ir.Cleanup != 0}
-	if a.strength < faintest {
+func (f *frame) access(kind AccessKind, s State, at *Site, strength float32) {
+	a := Access{Moment: Moment{at, strength * f.certainty(), f.phase}, State: s, Kind: kind, cleanup: f.allFlags()&ir.Cleanup != 0}
+	if a.Strength < Faintest || kind == Reads && f.readAgain(&a) {
 		return
 	}
-	// Repeated reads add nothing; the order of writes does.
-	if kind == reads {
-		if i := slices.IndexFunc(f.accesses, func(old access) bool { return old.kind == reads && old.state == s }); i >= 0 {
-			if f.accesses[i].strength < a.strength {
-				f.accesses[i].strength, f.accesses[i].at = a.strength, at
-			}
-			return
-		}
-	}
-	if len(f.accesses) < maxAccesses || a.strength == 1 && len(f.accesses) < 2*maxAccesses {
+	if len(f.accesses) < maxAccesses || a.Strength == 1 && len(f.accesses) < 2*maxAccesses {
 		f.accesses = append(f.accesses, a)
 	}
 }
 
-// mutate records a change to an object, which matters if the object outlives the test.
-func (f *frame) mutate(object value, kind accessKind) {
-	if m, ok := object.find(shared); ok && f.method != f.method.Class.StaticInit {
-		f.access(kind, m.origin.state, f.here(), m.strength)
-	}
-	if object.has(own) {
-		f.changesReceiver = true
-	}
-}
-
-// global names the setting that the current call gets or sets.
-func (f *frame) global() state {
-	owner, name := f.link().Owner, f.name()
-	if !strings.HasSuffix(name, "Property") && owner != "Boolean" && owner != "Integer" && owner != "Long" {
-		if strings.HasSuffix(owner, "Holder") || owner == "MDC" {
-			return state{name: owner, system: true}
-		}
-		return state{name: owner + "." + strings.TrimPrefix(strings.TrimPrefix(name, "set"), "get"), system: true}
-	}
-	key := "?"
-	if args := f.method.Args(f.op); len(args) > 0 {
-		if op := source(f.method, args[0]); op != nil && (op.Kind == ir.Text || op.Kind == ir.Read) {
-			key = f.method.NameOf(op)
-			if field := f.method.Link(op).Field; field != nil && field.Constant != nil {
-				key = field.Class.File.Symbols[field.Constant.Name]
-			}
-		}
-	}
-	return state{name: "system property " + key, system: true}
-}
-
-const unknownProperty = "system property ?"
-
-// leftChanged returns the strongest unrestored write to each state, and whether any write was restored.
-func (m *machine) leftChanged() (changed []access, restored *access) {
-	restoresAll := slices.ContainsFunc(m.events, func(e event) bool { return e.effect == library.RestoresGlobals })
+// readAgain folds a read into an earlier one of its state, if there is one. Only the order of writes matters.
+func (m *machine) readAgain(read *Access) bool {
 	for i := range m.accesses {
-		write := &m.accesses[i]
-		if write.kind == reads || write.phase == tearDown || write.cleanup || m.isOwnFixture(write) {
+		first := &m.accesses[i]
+		if first.Kind != Reads || first.State != read.State {
 			continue
 		}
-		if write.state.system && restoresAll || slices.ContainsFunc(m.accesses[i+1:], write.undoneBy) || m.isResetEachTime(write) {
-			restored = write
-		} else if at := slices.IndexFunc(changed, func(a access) bool { return a.state == write.state }); at < 0 {
-			changed = append(changed, *write)
-		} else if changed[at].strength < write.strength {
-			changed[at] = *write
+		weaker := read.At
+		if first.Strength < read.Strength {
+			weaker, first.At, first.Strength = first.At, read.At, read.Strength
 		}
-	}
-	return changed, restored
-}
-
-func (a *access) undoneBy(later access) bool {
-	sameState := later.state == a.state || a.state.system && (later.state.name == "System.Properties" || later.state.name == unknownProperty)
-	return later.kind != reads && sameState && (later.phase == tearDown || later.cleanup)
-}
-
-// isResetEachTime recognises a test class's own static field that set-up resets before every test.
-func (m *machine) isResetEachTime(write *access) bool {
-	return write.state.field != nil && write.state.field.Class.File.TestCode &&
-		slices.ContainsFunc(m.accesses, func(a access) bool { return a.phase == setUp && a.kind != reads && a.state == write.state })
-}
-
-// isOwnFixture recognises set-up that fills or empties the test class's own static fields.
-func (m *machine) isOwnFixture(write *access) bool {
-	return write.phase < testBody && (write.kind == resets || write.state.field != nil && write.state.field.Class.File.TestCode)
-}
-
-// preparedBefore reports whether each run of the test sets a state before the access at index.
-func (m *machine) preparedBefore(index int) bool {
-	read := &m.accesses[index]
-	for i, a := range m.accesses {
-		early := i < index && a.phase != classSetUp || a.phase == setUp || a.phase == tearDown && a.kind == resets
-		if a.kind != reads && a.state == read.state && early && a.strength >= read.strength/2 {
-			return true
+		if m.tracing && read.Phase != TearDown {
+			first.Repeats = append(first.Repeats, weaker)
 		}
+		return true
 	}
 	return false
 }
 
-func (m *machine) checkState(self int) {
-	changed, restored := m.leftChanged()
-	for _, write := range changed {
-		rule := staticStateChange
-		if write.state.system {
-			rule = systemStateChange
-		}
-		m.foundState(rule, write, write.strength)
+// mutate records a change to an object, which matters if the object outlives the test.
+func (f *frame) mutate(object Value, kind AccessKind) {
+	if m, ok := object.Find(Shared); ok && f.method != f.method.Class.StaticInit {
+		f.access(kind, m.Origin.state, f.here(), m.Strength)
 	}
-	if restored != nil {
-		m.foundState(stateRestored, *restored, restored.strength)
-	}
-	for i, read := range m.accesses {
-		if read.kind != reads || read.phase == tearDown {
-			continue
-		}
-		if read.state.field != nil {
-			m.foundState(usesStaticState, read, read.strength)
-		}
-		if strongest := m.polluters[read.state].strongestBesides(self); strongest > 0 && !m.preparedBefore(i) {
-			m.foundState(pollutedState, read, read.strength*strongest)
-		}
+	if object.Has(Own) {
+		f.changesReceiver = true
 	}
 }
 
-func (m *machine) foundState(rule *Rule, a access, strength float32) {
-	if finding := m.found(rule, a.at, strength, a.phase, nil); finding != nil {
-		finding.state = a.state
+// setting returns the state that the current call gets or sets.
+func (f *frame) setting() State {
+	setting := f.dialect().Setting(f.method, f.op)
+	return State{name: setting.Name, setting: setting.Kind}
+}
+
+// leftChanged returns the strongest unrestored write to each state, and the last write that was restored.
+func (m *machine) leftChanged() (leaks []Access, restored *Access) {
+	restoresSettings := slices.ContainsFunc(m.events, func(e Event) bool { return e.Effect == library.RestoresGlobals })
+	for i := range m.accesses {
+		write := &m.accesses[i]
+		switch {
+		case write.Kind == Reads, write.Phase == TearDown, write.cleanup, write.isOwnFixture():
+		case write.State.IsSetting() && restoresSettings, slices.ContainsFunc(m.accesses[i+1:], write.undoneBy), m.isResetEachTime(write):
+			restored = write
+		default:
+			leaks = m.addLeak(leaks, write)
+		}
 	}
+	return leaks, restored
+}
+
+func (m *machine) addLeak(leaks []Access, write *Access) []Access {
+	i := slices.IndexFunc(leaks, func(a Access) bool { return a.State == write.State })
+	if i < 0 {
+		return append(leaks, *write)
+	}
+	leak, weaker := &leaks[i], write.At
+	if leak.Strength < write.Strength {
+		weaker, leak.Moment, leak.Kind = leak.At, write.Moment, write.Kind
+	}
+	if m.tracing {
+		leak.Repeats = append(leak.Repeats, weaker)
+	}
+	return leaks
+}
+
+func (a *Access) undoneBy(later Access) bool {
+	coversAnySetting := later.State.setting == ir.AllSettings || later.State.setting == ir.UnknownSetting
+	sameState := later.State == a.State || a.State.IsSetting() && coversAnySetting
+	return later.Kind != Reads && sameState && (later.Phase == TearDown || later.cleanup)
+}
+
+// isResetEachTime recognises a test class's own static field that set-up resets before every test.
+func (m *machine) isResetEachTime(write *Access) bool {
+	return write.State.isTestField() &&
+		slices.ContainsFunc(m.accesses, func(a Access) bool { return a.Phase == SetUp && a.Kind != Reads && a.State == write.State })
+}
+
+// isOwnFixture recognises set-up that empties some state, or fills the test class's own static fields.
+func (a *Access) isOwnFixture() bool {
+	return a.Phase < Body && (a.Kind == Resets || a.State.isTestField())
+}
+
+// Prepared reports whether each run of the test sets a state before reading it; read points into t.Accesses.
+// The write must be at least half as sure as the read, so that one in a branch does not count.
+func (t *Trace) Prepared(read *Access) bool {
+	before := true
+	for i := range t.Accesses {
+		a := &t.Accesses[i]
+		before = before && a != read
+		early := before && a.Phase != ClassSetUp || a.Phase == SetUp || a.Phase == TearDown && a.Kind == Resets
+		if a.Kind != Reads && a.State == read.State && early && a.Strength >= read.Strength/2 {
+			return true
+		}
+	}
+	return false
 }

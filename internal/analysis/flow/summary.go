@@ -10,22 +10,24 @@ import (
 )
 
 const (
-	// maxCallDepth is how many calls away from a test anything is noticed.
+	// maxCallDepth is how many calls away from a test anything is noticed. By then callDecay
+	// alone leaves a sixth of a strength, so deeper rounds would add little.
 	maxCallDepth = 8
 	// maxSummaryAccesses bounds the reads, and apart from them the writes, that a summary keeps.
+	// It is a judgement: without it, an entry point would carry all the state of its program.
 	maxSummaryAccesses = 8
 )
 
 // summary is what calling a method does, whoever calls it.
 type summary struct {
-	result          value
-	events          []event // The strongest of each effect.
-	accesses        []access
+	result          Value
+	events          []Event // The strongest of each effect.
+	accesses        []Access
 	changesReceiver bool
 }
 
 // travels lists the effects that a caller inherits from the methods that it calls.
-var travels = [numEvents]bool{
+var travels = [NumEffects]bool{
 	library.Sleeps: true, library.Waits: true, library.WaitsBounded: true, library.Spawns: true, library.MakesThread: true, library.Locks: true,
 	library.ReadsClock: true, library.UsesDefaultZone: true, library.ExposesOrder: true, library.ReflectsOrder: true, library.ListsDirectory: true,
 	library.Serializes: true, library.Connects: true, library.Binds: true, library.WritesFile: true, library.DeletesFile: true,
@@ -86,18 +88,18 @@ func (a *Analysis) reachable(p *ir.Program) (methods []*ir.Method, callers [][]*
 }
 
 func (a *Analysis) summariseOne(method *ir.Method) *summary {
-	m := a.machine(nil, nil)
+	m := a.machine(nil, false)
 	defer a.machines.Put(m)
-	const returnedKinds = orderKinds&^(1<<composite|1<<objectText) | dataKinds&^(1<<fixedPath|1<<portNumber|1<<remoteAddress) | partKinds | 1<<ordered | 1<<pending
+	const returnedKinds = orderKinds&^(Composite|ObjectText) | dataKinds&^(FixedPath|PortNumber|RemoteAddress) | partKinds | Ordered | Pending
 	s := summary{result: m.run(frame{method: method}).only(returnedKinds), changesReceiver: m.changesReceiver && method.Name != ir.Constructor}
 	for _, e := range m.events {
-		if !travels[e.effect] {
+		if !travels[e.Effect] {
 			continue
 		}
-		e.input = nil
-		if i := slices.IndexFunc(s.events, func(old event) bool { return old.effect == e.effect }); i < 0 {
+		e.Input = nil
+		if i := slices.IndexFunc(s.events, func(old Event) bool { return old.Effect == e.Effect }); i < 0 {
 			s.events = append(s.events, e)
-		} else if s.events[i].strength < e.strength {
+		} else if s.events[i].Strength < e.Strength {
 			s.events[i] = e
 		}
 	}
@@ -109,14 +111,14 @@ func (a *Analysis) summariseOne(method *ir.Method) *summary {
 	return &kept
 }
 
-func strongestAccesses(m *machine) []access {
+func strongestAccesses(m *machine) []Access {
 	if len(m.accesses) == 0 {
 		return nil
 	}
 	changed, _ := m.leftChanged()
-	read := slices.DeleteFunc(m.accesses, func(a access) bool { return a.kind != reads })
-	for _, list := range []*[]access{&read, &changed} {
-		slices.SortStableFunc(*list, func(a, b access) int { return cmp.Compare(b.strength, a.strength) })
+	read := slices.DeleteFunc(m.accesses, func(a Access) bool { return a.Kind != Reads })
+	for _, list := range []*[]Access{&read, &changed} {
+		slices.SortStableFunc(*list, func(a, b Access) int { return cmp.Compare(b.Strength, a.Strength) })
 		*list = (*list)[:min(len(*list), maxSummaryAccesses)]
 	}
 	return slices.Concat(read, changed)
@@ -127,69 +129,77 @@ func (s *summary) equal(other *summary) bool {
 		return s == other
 	}
 	return s.changesReceiver == other.changesReceiver &&
-		slices.EqualFunc(s.result, other.result, func(a, b mark) bool { return a.kind == b.kind && a.strength == b.strength }) &&
-		slices.EqualFunc(s.events, other.events, func(a, b event) bool { return a.effect == b.effect && a.strength == b.strength }) &&
-		slices.EqualFunc(s.accesses, other.accesses, func(a, b access) bool { return a.state == b.state && a.kind == b.kind && a.strength == b.strength })
+		slices.EqualFunc(s.result, other.result, func(a, b Mark) bool { return a.Kind == b.Kind && a.Strength == b.Strength }) &&
+		slices.EqualFunc(s.events, other.events, func(a, b Event) bool { return a.Effect == b.Effect && a.Strength == b.Strength }) &&
+		slices.EqualFunc(s.accesses, other.accesses, func(a, b Access) bool { return a.State == b.State && a.Kind == b.Kind && a.Strength == b.Strength })
 }
 
 // applySummary adds what a callee does to the current run, and what it returns to result.
-func (f *frame) applySummary(callee ir.Callee, receiver, result value) value {
+func (f *frame) applySummary(callee ir.Callee, receiver, result Value) Value {
 	s := f.summaries[callee.Method.ID]
 	if s == nil {
 		return result
 	}
 	trust := callDecay * callee.Certainty
-	through := func(inner *site) *site {
+	through := func(inner *Site) *Site {
 		at := f.here()
-		if at.inner = inner; inner != nil {
+		at.inner = inner
+		if inner != nil {
 			at.state = inner.state
 		}
 		return at
 	}
 	for _, e := range s.events {
-		if strength := e.strength * trust * f.certainty(); strength >= faintest && f.wants(e.effect, strength) {
-			f.events = append(f.events, event{at: through(e.at), strength: strength, effect: e.effect, flags: f.allFlags(), phase: f.phase, inCallee: true})
+		strength := e.Strength * trust * f.certainty()
+		// A run that looks only for polluters needs no events.
+		if strength < Faintest || f.test != nil && !f.tracing {
+			continue
+		}
+		strongest := &f.strongest[f.phase][e.Effect]
+		isRepeat := strength <= *strongest
+		if isRepeat && (!f.tracing || e.Effect != library.Spawns) {
+			continue
+		}
+		event := Event{Moment: Moment{through(e.At), strength, f.phase}, Effect: e.Effect, Flags: f.allFlags(), InCallee: true, Repeat: isRepeat}
+		if isRepeat {
+			f.repeats = append(f.repeats, repeat{event, len(f.events)})
+		} else {
+			*strongest, f.events = strength, append(f.events, event)
 		}
 	}
 	for _, a := range s.accesses {
-		if strength := a.strength * trust; strength >= faintest {
-			f.access(a.kind, a.state, through(a.at), strength)
+		if strength := a.Strength * trust; strength >= Faintest {
+			f.access(a.Kind, a.State, through(a.At), strength)
 		}
 	}
 	if s.changesReceiver {
 		f.changeThrough(receiver, trust)
 	}
 	for _, m := range s.result {
-		if m.kind == own {
+		if m.Kind == Own {
 			result = result.merge(receiver, partKinds, trust)
-		} else if m.strength *= trust; m.strength >= faintest {
-			m.origin = through(m.origin)
+			continue
+		}
+		m.Strength *= trust
+		if m.Strength >= Faintest {
+			m.Origin = through(m.Origin)
 			result = result.with(m)
 		}
 	}
-	if s.result.has(ordered) && !s.result.has(hashed) {
-		return result.only(^kinds(1 << hashed))
+	if s.result.Has(Ordered) && !s.result.Has(Hashed) {
+		return result.only(^Hashed)
 	}
 	return result
 }
 
-// wants keeps only a callee's effects that are stronger than any seen so far in this phase.
-func (f *frame) wants(effect library.Effect, strength float32) bool {
-	if f.test != nil && f.report == nil || f.strongest[f.phase][effect] >= strength {
-		return false
-	}
-	f.strongest[f.phase][effect] = strength
-	return true
-}
-
-func (f *frame) changeThrough(receiver value, trust float32) {
+func (f *frame) changeThrough(receiver Value, trust float32) {
 	if f.op.Kind == ir.Call && f.op.Target == ir.None {
 		f.changesReceiver = true
 		return
 	}
-	kind := writes
+	kind := Writes
 	if f.link().Effect == library.Resets {
-		kind = resets
+		kind = Resets
 	}
-	f.mutate(value(nil).merge(receiver, partKinds, trust), kind)
+	f.mutate(Value(nil).merge(receiver, partKinds, trust), kind)
 }

@@ -5,37 +5,32 @@ import (
 	"neuroflake/internal/analysis/library"
 )
 
-// Effects that only the analysis gives, for operations inside a lambda that runs on another thread.
-const (
-	unsafeWrite = library.NumEffects + iota
-	numEvents
-)
-
-// recordUnsafeWrite notes a lambda's change to a plain collection that was made outside it.
-func (f *frame) recordUnsafeWrite(receiver value) {
-	made := source(f.method, f.op.Target)
-	if made == nil || made.Kind != ir.New || made.Flags&ir.Deferred != 0 || receiver.has(threadSafe) {
+// recordPlainChange notes a lambda's change to a plain collection that was made outside it.
+func (f *frame) recordPlainChange(receiver Value) {
+	made := f.method.Source(f.op.Target)
+	if made == nil || made.Kind != ir.New || made.Flags&ir.Deferred != 0 || receiver.Has(ThreadSafe) {
 		return
 	}
-	switch f.method.Link(made).Type.Name {
-	case "ArrayList", "LinkedList", "ArrayDeque", "HashMap", "HashSet", "LinkedHashMap", "LinkedHashSet", "TreeMap", "TreeSet", "StringBuilder":
-		f.record(unsafeWrite, nil)
+	if f.method.Link(made).Has(ir.PlainCollection) {
+		f.record(ChangesPlainCollection, Value{{Kind: Plain, Strength: 1, Origin: &Site{method: f.method, op: made}}})
 	}
 }
 
-// markConcurrent reports what the lambdas given to the current call do on the other thread.
-func (f *frame) markConcurrent(effect library.Effect) {
-	if f.report == nil {
+// recordTasks notes what the lambdas given to the current call do on the other thread.
+func (f *frame) recordTasks(start library.Effect) {
+	if !f.tracing {
 		return
 	}
 	for _, ref := range f.method.Args(f.op) {
-		f.checkTask(f.lambdaOf(ref), effect)
+		if lambda := f.lambdaOf(ref); lambda != ir.None {
+			f.tasks = append(f.tasks, Task{Start: start, Events: f.eventsOf(lambda), AssertionsBefore: len(f.assertions)})
+		}
 	}
 }
 
 // lambdaOf returns the Lambda operation behind a value, or None.
 func (f *frame) lambdaOf(ref ir.Ref) ir.Ref {
-	for steps := 0; ref != ir.None && steps < maxAliases; steps++ {
+	for steps := 0; ref != ir.None && steps < ir.MaxAliases; steps++ {
 		switch op := &f.method.Ops[ref]; {
 		case op.Kind == ir.Lambda:
 			return ref
@@ -50,26 +45,16 @@ func (f *frame) lambdaOf(ref ir.Ref) ir.Ref {
 	return ir.None
 }
 
-// maxTaskEvents bounds the look back from a call to the events of its lambda.
+// maxTaskEvents bounds the look back from a call to the events of its lambda, which
+// keeps a test with many tasks linear. It is a judgement, at far more than a task has.
 const maxTaskEvents = 200
 
-func (f *frame) checkTask(lambda ir.Ref, effect library.Effect) {
-	if lambda == ir.None {
-		return
-	}
+func (f *frame) eventsOf(lambda ir.Ref) (events []Event) {
 	first := f.method.Ops[lambda].Target
 	for _, e := range f.events[max(len(f.events)-maxTaskEvents, 0):] {
-		if e.at.method != f.method || e.at.index < first || e.at.index >= lambda {
-			continue
-		}
-		if e.effect == unsafeWrite {
-			f.found(unsynchronizedWrite, e.at, e.strength, e.phase, nil)
-		} else if isAssertion(e.effect) && effect != library.StartsAsync {
-			f.found(assertionInThread, e.at, e.strength, e.phase, nil)
+		if e.At.method == f.method && first <= e.At.index && e.At.index < lambda {
+			events = append(events, e)
 		}
 	}
-}
-
-func isAssertion(effect library.Effect) bool {
-	return library.Asserts <= effect && effect <= library.Verifies
+	return events
 }

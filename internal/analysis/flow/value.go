@@ -1,92 +1,97 @@
 package flow
 
-import (
-	"slices"
+import "slices"
 
-	"neuroflake/internal/analysis/ir"
-)
+// Kinds is a set of things that can be known about a value.
+type Kinds uint32
 
-// markKind is one thing that can be known about a value.
-type markKind uint8
-
+// The kinds of mark.
 const (
 	// Unspecified order.
-	hashed  markKind = iota // A container whose order is unspecified.
-	element                 // One element of it, inside a loop over all.
-	order                   // A sequence or text that inherited that order.
-	serialized
-	// Time and chance.
-	clock
-	elapsed
-	zone
-	fileTime
-	random
-	// What literals look like.
-	composite // Several entries in a fixed order.
-	objectText
-	remoteAddress
-	fixedPath
-	portNumber
-	// What a value is, as opposed to what it was made from.
-	temporary
-	duration
-	ordered
-	fixedClock
-	thread
-	pending
-	threadSafe
-	mock
-	subject // The object of a fluent assertion.
-	shared  // Static state, or part of it.
-	own     // The receiver of the current method, or part of it.
-)
 
-// kinds is a set of markKind.
-type kinds uint32
+	Hashed     Kinds = 1 << iota // A container whose order is unspecified.
+	Element                      // One element of it, inside a loop over all.
+	Unordered                    // A sequence or text that inherited that order.
+	Serialized                   // Text from a serialiser.
+
+	// Time and chance.
+
+	Clock    // Read from the real clock.
+	Elapsed  // The difference of two such readings.
+	Zone     // Depends on the default time zone or locale.
+	FileTime // A file's timestamp.
+	Random   // Drawn without a seed.
+
+	// What literals look like.
+
+	ObjectText    // Two or more named members.
+	RemoteAddress // A host outside the machine.
+	FixedPath     // Could be a path.
+	PortNumber    // Could be a port.
+	Composite     // Several entries in a fixed order.
+
+	// What a value is, as opposed to what it was made from.
+
+	Temporary  // A fresh temporary file or folder.
+	Duration   // A length of time.
+	Ordered    // A container with a defined order.
+	FixedClock // A fake clock.
+	Thread     // A thread, or a pool of them.
+	Pending    // The handle of work that was started.
+	ThreadSafe // Made for threads to share.
+	Plain      // See ChangesPlainCollection.
+	Mock       // A test double, whose calls are not followed.
+	Subject    // The object of a fluent assertion.
+	Shared     // Static state, or part of it.
+	Own        // The receiver of the current method, or part of it.
+)
 
 const (
-	orderKinds kinds = 1<<hashed | 1<<element | 1<<order | 1<<serialized | 1<<composite | 1<<objectText
-	dataKinds  kinds = 1<<clock | 1<<elapsed | 1<<zone | 1<<fileTime | 1<<random | 1<<remoteAddress | 1<<fixedPath | 1<<portNumber | 1<<temporary
-	partKinds  kinds = 1<<shared | 1<<own
-	allKinds         = ^kinds(0)
+	orderKinds = Hashed | Element | Unordered | Serialized | Composite | ObjectText
+	dataKinds  = Clock | Elapsed | Zone | FileTime | Random | RemoteAddress | FixedPath | PortNumber | Temporary
+	partKinds  = Shared | Own
+	allKinds   = ^Kinds(0)
+
+	// The kinds that findings point to. Recording an origin for the others would only cost time.
+	sourceKinds  = Hashed | Element | Unordered | Serialized | Clock | Elapsed | Zone | FileTime | Random
+	literalKinds = ObjectText | RemoteAddress | FixedPath | PortNumber
 )
 
-// faintest is the strength below which a mark or an effect is forgotten. With
-// the decay at each call, it bounds how far anything travels.
-const faintest = 0.1
-
-// mark is a belief about a value, with the place where it arose.
-type mark struct {
-	origin   *site
-	strength float32
-	kind     markKind
+// Mark is a belief about a value.
+type Mark struct {
+	// Origin is where it arose. It is set for the kinds from Hashed to PortNumber.
+	Origin   *Site
+	Strength float32
+	Kind     Kinds // Just one.
 }
 
-// value holds at most one mark of each kind. It is never changed in place.
-type value []mark
+// Value holds at most one mark of each kind, the strongest. It is never changed in place.
+type Value []Mark
 
-func (v value) find(kind markKind) (mark, bool) {
+// Find returns the value's mark of a kind, or of one of several.
+func (v Value) Find(kind Kinds) (Mark, bool) {
 	for _, m := range v {
-		if m.kind == kind {
+		if m.Kind&kind != 0 {
 			return m, true
 		}
 	}
-	return mark{}, false
+	return Mark{}, false
 }
 
-func (v value) has(kind markKind) bool {
-	_, ok := v.find(kind)
+// Has reports whether the value has a mark of any of the kinds.
+func (v Value) Has(kinds Kinds) bool {
+	_, ok := v.Find(kinds)
 	return ok
 }
 
 // with returns v with m, unless it has a stronger mark of that kind.
-func (v value) with(m mark) value {
-	if m.strength < faintest {
+func (v Value) with(m Mark) Value {
+	if m.Strength < Faintest {
 		return v
 	}
 	for i, old := range v {
-		if old.kind == m.kind {
-			if old.strength >= m.strength {
+		if old.Kind == m.Kind {
+			if old.Strength >= m.Strength {
 				return v
 			}
 			v = slices.Clone(v)
@@ -98,75 +103,35 @@ func (v value) with(m mark) value {
 }
 
 // merge returns v with those marks of other that are in keep, weakened by factor.
-func (v value) merge(other value, keep kinds, factor float32) value {
+func (v Value) merge(other Value, keep Kinds, factor float32) Value {
 	if len(v) == 0 && factor == 1 {
 		return other.only(keep)
 	}
 	for _, m := range other {
-		if keep&(1<<m.kind) != 0 {
-			m.strength *= factor
+		if keep&m.Kind != 0 {
+			m.Strength *= factor
 			v = v.with(m)
 		}
 	}
 	return v
 }
 
-func (v value) only(keep kinds) value {
-	unwanted := func(m mark) bool { return keep&(1<<m.kind) == 0 }
+func (v Value) only(keep Kinds) Value {
+	unwanted := func(m Mark) bool { return keep&m.Kind == 0 }
 	if !slices.ContainsFunc(v, unwanted) {
 		return v
 	}
 	return slices.DeleteFunc(slices.Clone(v), unwanted)
 }
 
-// turned returns v with each mark of a kind in from changed to the kind to.
-func (v value) turned(from kinds, to markKind) value {
+// Converted returns v with each mark of a kind in from changed to the kind to.
+func (v Value) Converted(from Kinds, to Kinds) Value {
 	result := v.only(^from)
 	for _, m := range v {
-		if from&(1<<m.kind) != 0 {
-			m.kind = to
+		if from&m.Kind != 0 {
+			m.Kind = to
 			result = result.with(m)
 		}
 	}
 	return result
-}
-
-// site is an operation, with the calls that lead to it and from it.
-type site struct {
-	method *ir.Method
-	op     *ir.Op
-	index  ir.Ref // Of op within method.
-	caller *site  // The call that entered method, when method was run in place.
-	inner  *site  // Where the matter continues, when op calls a summarised method.
-	state  state  // For a shared mark: which state.
-}
-
-func (s *site) innermost() *site {
-	for s.inner != nil {
-		s = s.inner
-	}
-	return s
-}
-
-// describe names an operation as the source would, without any local's name.
-func (s *site) describe() string {
-	name, link := ir.SimpleName(s.method.NameOf(s.op)), s.method.Link(s.op)
-	switch s.op.Kind {
-	case ir.New:
-		return "new " + name + "()"
-	case ir.Call:
-		if link.Owner != "" {
-			return link.Owner + "." + name + "()"
-		}
-		return name + "()"
-	case ir.Text:
-		return "a literal"
-	case ir.Element:
-		return "a loop"
-	case ir.Write:
-		return "an assignment"
-	case ir.Local, ir.Parameter:
-		return "a " + link.Type.Name
-	}
-	return name
 }

@@ -1,11 +1,19 @@
 // Package ir is the seam between a language and the analysis: classes
 // whose methods are flat lists of operations, and the links between them.
+//
+// A front end lowers each source file to a File, and gives it a Dialect. Build then
+// resolves the names in all files against each other and against a library table.
 package ir
+
+import "neuroflake/internal/base/textfile"
 
 // File is one lowered source file.
 type File struct {
 	Path    string
 	Package string
+	Dialect Dialect
+	// Offsets maps places in the decoded text to the file as it was saved.
+	Offsets textfile.Offsets
 	// Imports and StaticImports map a simple name to the class that it is, or that holds it.
 	Imports, StaticImports map[string]string
 	// Wildcards are the packages and classes whose members are all imported.
@@ -38,7 +46,7 @@ const (
 // Annotation is an annotation with the arguments that matter to test frameworks.
 type Annotation struct {
 	Name      string // As written.
-	Disabled  bool   // It says enabled = false.
+	Disabled  bool   // Its arguments switch the test off.
 	DataGiven bool   // It names a data provider.
 	Argument  string // The class named by a lone class literal.
 }
@@ -54,7 +62,7 @@ type Declaration struct {
 // Is reports whether the declaration has any of the modifiers.
 func (d *Declaration) Is(modifiers Modifiers) bool { return d.Modifiers&modifiers != 0 }
 
-// Class is a class, interface, enum or record. Methods outside any class belong to one with no name.
+// Class is a type that has fields and methods. Methods outside any class belong to one with no name.
 type Class struct {
 	Declaration
 	File       *File
@@ -79,13 +87,11 @@ type Class struct {
 	methods    map[string][]*Method
 }
 
-// BinaryName returns package.Outer$Inner.
-func (c *Class) BinaryName() string { return c.qualifiedName("$") }
-
-func (c *Class) qualifiedName(separator string) string {
+// QualifiedName returns the package, a dot, and the enclosing classes and the class joined by separator.
+func (c *Class) QualifiedName(separator string) string {
 	switch {
 	case c.Outer != nil:
-		return c.Outer.qualifiedName(separator) + separator + c.Name
+		return c.Outer.QualifiedName(separator) + separator + c.Name
 	case c.File.Package != "" && c.Name != "":
 		return c.File.Package + "." + c.Name
 	}
@@ -108,7 +114,7 @@ type Field struct {
 	Class    *Class
 	TypeName string
 	Type     Type
-	// Constant is the Text or Number operation that a final field is set to.
+	// Constant is the Text or Number operation that a Final field is set to.
 	Constant *Op
 	// Mock is set when a framework fills the field with a test double.
 	Mock bool
@@ -125,7 +131,7 @@ type Method struct {
 	Class      *Class
 	ID         int      // Dense and stable for one set of files.
 	Parameters []string // Their types' names.
-	ResultName string   // "void" when it returns nothing.
+	ResultName string   // As the language spells it.
 	Result     Type
 	Ops        []Op
 	Operands   []Ref

@@ -6,7 +6,7 @@ import (
 )
 
 // Bounds on the methods that one call may stand for. Past them the call says
-// too little about any one target, and following it would cost too much.
+// too little about any one target, and following it would cost too much. All three are judgements.
 const (
 	maxOverloads       = 3
 	maxImplementations = 6

@@ -12,7 +12,8 @@ type Link struct {
 	// Owner is the simple name of the class that a call or constructor belongs to, if known.
 	Owner   string
 	Effect  library.Effect
-	IsClass bool // A Read that names a class, not a value.
+	IsClass bool   // A Read that names a class, not a value.
+	Traits  Traits // Of Type, and of the member that the operation names.
 	Field   *Field
 	// Declared is the method that a call names, and Callees are those that it may run.
 	Declared *Method
@@ -57,16 +58,17 @@ func (l *linker) link(m *Method, op *Op) uint32 {
 		key.name = 0
 	case Local:
 		if op.Target != None && l.prefersValueType(m, op) {
-			return l.valueLink(m.Link(&m.Ops[op.Target]).Type)
+			return l.valueLink(m.LinkAt(op.Target).Type)
 		}
 	case Read, Call, New:
-		if key.hasTarget = op.Target != None; key.hasTarget {
-			key.receiver = m.Link(&m.Ops[op.Target]).Type
+		key.hasTarget = op.Target != None
+		if key.hasTarget {
+			key.receiver = m.LinkAt(op.Target).Type
 		}
 		key.args.count = int(op.NumOperands)
 		for i, arg := range m.Args(op)[:min(key.args.count, len(key.args.first))] {
 			if arg != None {
-				key.args.first[i] = m.Link(&m.Ops[arg]).Type.Name
+				key.args.first[i] = m.LinkAt(arg).Type.Name
 			}
 		}
 	}
@@ -85,7 +87,12 @@ func (l *linker) intern(key linkKey) uint32 {
 	index, ok := l.known[key]
 	if !ok {
 		index = uint32(len(l.file.links))
-		l.file.links = append(l.file.links, l.resolve(key))
+		link := l.resolve(key)
+		link.Traits = l.file.Dialect.TypeTraits(link.Type.Name)
+		if key.kind == Call || key.kind == Read {
+			link.Traits |= l.file.Dialect.MemberTraits(l.file.Symbols[key.name])
+		}
+		l.file.links = append(l.file.links, link)
 		l.known[key] = index
 	}
 	return index
@@ -96,14 +103,11 @@ func (l *linker) resolve(key linkKey) Link {
 	switch key.kind {
 	case Element:
 		return Link{Type: key.receiver}
-	case Text:
-		return Link{Type: Type{Name: "String"}}
-	case ClassLiteral:
-		return Link{Type: Type{Name: "Class"}}
+	case Text, ClassLiteral:
+		return Link{Type: Type{Name: l.file.Dialect.TypeOf(key.kind)}}
+	case Super:
+		return Link{Type: Type{SimpleName(key.scope.Extends), key.scope.super}}
 	case This:
-		if name == "super" {
-			return Link{Type: Type{SimpleName(key.scope.Extends), key.scope.super}}
-		}
 		return Link{Type: Type{key.scope.Name, key.scope}}
 	case Read:
 		return l.resolveRead(key, name)
@@ -200,3 +204,6 @@ func (l *linker) resolveCall(key linkKey, name string) Link {
 	}
 	return link
 }
+
+// Has reports whether the link has any of the traits.
+func (l *Link) Has(traits Traits) bool { return l.Traits&traits != 0 }

@@ -15,18 +15,37 @@ const (
 	Number                     // A numeric literal, in Name.
 	Null                       // The null literal.
 	ClassLiteral               // The class called Name.
-	This                       // The receiver; Name is "super" for its superclass.
+	This                       // The receiver.
+	Super                      // The receiver, seen as an object of its superclass.
 	Parameter                  // The next parameter, of the type Name.
 	Local                      // Target seen as the type Name; an operand is an earlier value that may remain.
 	Read                       // The field, class or package Name, within Target if there is one.
 	Write                      // Sets the field that the Read at Target names to the operand.
 	Call                       // Calls the method Name on Target.
 	New                        // Constructs the class Name.
-	Element                    // Each element of Target in turn.
-	Combine                    // Applies the operator Name to the operands.
+	Element                    // Each element of Target in turn; Name is empty in a loop, and else Presumed.
+	Combine                    // Applies the operator Name to the operands; see Minus and its neighbours.
 	Lambda                     // A function whose operations begin at Target; the operands are its results.
 	Return                     // Returns Target.
 )
+
+// The operators that the analysis tells apart, as the Name of a Combine. A front end maps its
+// own to them. Any other name computes a plain value, such as a product or an ordering of two numbers.
+const (
+	Minus      = "-"
+	Plus       = "+"  // Of numbers or of text.
+	Accumulate = "+=" // Any operator whose result replaces its first operand.
+	List       = "{}" // The operands as the entries of a sequence.
+	Choice     = "?"  // One of the operands.
+	Index      = "[]" // An entry of the first operand.
+	Not        = "!"
+	And        = "&&"
+	Or         = "||"
+	Equal      = "=="
+)
+
+// Presumed is the Name of an Element that a Lambda's parameter is only taken to be, because the Lambda is passed to a method of Target.
+const Presumed = "lambda"
 
 // Flags describe the control flow around an operation.
 type Flags uint8
@@ -37,20 +56,22 @@ const (
 	Retried        // In a loop that runs until something has happened.
 	Guarded        // May well not run: in a branch, a handler, or a lambda or class that nothing uses.
 	Deferred       // In a lambda or an anonymous class.
-	Cleanup        // In a finally block.
+	Cleanup        // In a block that runs however the code before it ends.
 	Assigned       // A Read that only names the target of a Write.
 )
 
 // Op is one step of a method. Operands come before the operations that use them.
 type Op struct {
-	Name        Symbol
-	Target      Ref
-	Line        int32
-	link        uint32
-	FirstArg    uint32 // An index into Method.Operands.
-	NumOperands uint16
-	Kind        OpKind
-	Flags       Flags
+	Name   Symbol
+	Target Ref
+	// The place in the source. Start and End are byte offsets into the decoded text; see File.Span.
+	Line, EndLine int32
+	Start, End    int32
+	link          uint32
+	FirstArg      uint32 // An index into Method.Operands.
+	NumOperands   uint16
+	Kind          OpKind
+	Flags         Flags
 }
 
 // NameOf returns the text of an operation's name.
@@ -63,3 +84,22 @@ func (m *Method) Args(op *Op) []Ref {
 
 // Link returns what an operation was resolved to. It is never nil once the program is linked.
 func (m *Method) Link(op *Op) *Link { return &m.Class.File.links[op.link] }
+
+// LinkAt returns the Link of the operation at ref, which must not be None.
+func (m *Method) LinkAt(ref Ref) *Link { return m.Link(&m.Ops[ref]) }
+
+// MaxAliases bounds how many locals a value is followed through. It is a judgement:
+// people seldom copy a variable more than twice, and the bound keeps generated code linear.
+const MaxAliases = 8
+
+// Source follows locals back to the operation that made their value. It returns nil if there is none.
+func (m *Method) Source(ref Ref) *Op {
+	for steps := 0; ref != None && steps < MaxAliases; steps++ {
+		op := &m.Ops[ref]
+		if op.Kind != Local {
+			return op
+		}
+		ref = op.Target
+	}
+	return nil
+}

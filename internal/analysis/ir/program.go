@@ -9,6 +9,7 @@ import (
 )
 
 // maxLineage bounds the ancestors kept for a class, and so the cost of every member look-up.
+// It is a judgement: hand-written hierarchies stay far below it.
 const maxLineage = 64
 
 // Program is a set of linked files.
@@ -53,7 +54,7 @@ func (p *Program) eachClass(step func(*Class)) {
 }
 
 func (p *Program) register(class *Class) {
-	name := class.qualifiedName(".")
+	name := class.QualifiedName(".")
 	p.classes[name] = append(p.classes[name], class)
 	if outer := class.Outer; outer != nil {
 		if outer.nested == nil {

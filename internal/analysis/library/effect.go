@@ -88,3 +88,6 @@ var effectNames = [NumEffects]string{
 }
 
 func (e Effect) String() string { return effectNames[e] }
+
+// IsAssertion reports whether a call with this effect can fail the test.
+func (e Effect) IsAssertion() bool { return Asserts <= e && e <= Verifies }

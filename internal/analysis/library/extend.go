@@ -12,6 +12,7 @@ import (
 )
 
 // maxMembers bounds the pairs of class and method in one file, since one row can name many.
+// It is a judgement, at over ten times the size of the largest built-in table.
 const maxMembers = 20000
 
 // Extend returns a table with the rows of a CSV file added. Errors begin with name.
@@ -25,7 +26,8 @@ func (t *Table) Extend(name string, text []byte) (*Table, error) {
 	extended, members := t.clone(), 0
 	for _, record := range records {
 		classes, methods := strings.Fields(record.Get("class")), strings.Fields(record.Get("method"))
-		if members += len(classes) * len(methods); members > maxMembers {
+		members += len(classes) * len(methods)
+		if members > maxMembers {
 			return nil, fmt.Errorf("%s: describes more than the limit of %d methods", name, maxMembers)
 		}
 		if err := extended.addRecord(classes, methods, record); err != nil {
@@ -44,7 +46,8 @@ func (t *Table) addRecord(classes, methods []string, record csvfile.Record) (err
 		return errors.New("the class or the method is empty; write * for any")
 	}
 	row := Row{Effect: Effect(effect), Returns: simpleName(record.Get("returns"))}
-	if row.minArgs, row.maxArgs, err = parseArguments(record.Get("arguments")); err != nil {
+	row.minArgs, row.maxArgs, err = parseArguments(record.Get("arguments"))
+	if err != nil {
 		return err
 	}
 	for _, row.pattern = range methods {

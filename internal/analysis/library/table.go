@@ -1,12 +1,13 @@
 // Package library describes what methods outside the scanned code do.
+//
+// It holds the effects, which all languages share, and the form of a table. The rows
+// come from a language's front end, and from the user; docs/library.md gives their format.
 package library
 
 import (
-	_ "embed"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Declared is the method name of rows that describe a declared type itself.
@@ -14,9 +15,6 @@ const Declared = "(type)"
 
 // anyClass is the class of rows that hold for every receiver, known or not.
 const anyClass = "*"
-
-//go:embed builtin.csv
-var builtinText []byte
 
 // Row is the behaviour of some methods.
 type Row struct {
@@ -36,14 +34,10 @@ type Table struct {
 
 type member struct{ class, method string }
 
-// Builtin returns the table of the JDK and common libraries.
-var Builtin = sync.OnceValue(func() *Table {
-	table, err := (&Table{exact: map[member][]Row{}, patterns: map[string][]Row{}, classes: map[string]bool{}}).Extend("builtin.csv", builtinText)
-	if err != nil {
-		panic(err) // The table is compiled in, and a test reads it.
-	}
-	return table
-})
+// Parse returns the table in a CSV file. Errors begin with name.
+func Parse(name string, text []byte) (*Table, error) {
+	return (&Table{classes: map[string]bool{}}).Extend(name, text)
+}
 
 // Knows reports whether any row names the class.
 func (t *Table) Knows(class string) bool { return t.classes[class] }

@@ -185,7 +185,8 @@ func (u *unit) declareInitialiser(field *ir.Field, declarator *node, m *members)
 			m.constants[field.Name] = c
 		}
 		if kind, text, ok := b.literal(&value); ok {
-			field.Constant = &ir.Op{Kind: kind, Name: u.symbol(text), Line: value.Line}
+			constant := placed(ir.Op{Kind: kind, Name: u.symbol(text)}, &value)
+			field.Constant = &constant
 			return
 		}
 	}

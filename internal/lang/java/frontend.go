@@ -4,7 +4,6 @@ package java
 
 import (
 	"neuroflake/internal/analysis/ir"
-	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/java/javasyntax"
@@ -15,7 +14,7 @@ import (
 type FrontEnd struct{}
 
 var jvm = &lang.Platform{
-	Library: library.Builtin,
+	Library: builtinLibrary,
 	Words: map[string]string{
 		"waiting":     "awaitility timeunit",
 		"futures":     "countdownlatch completable",
@@ -35,5 +34,5 @@ func (FrontEnd) Parse(_ string, text []byte) (*syntax.File, error) { return java
 
 // TestID returns package.Class#method, with Outer$Inner for a nested class.
 func (FrontEnd) TestID(test *ir.Test) string {
-	return core.JoinID(test.Class.BinaryName(), test.Method.Name)
+	return core.JoinID(test.Class.QualifiedName("$"), test.Method.Name)
 }

@@ -21,7 +21,7 @@ func (FrontEnd) Lower(path string, source []byte, options lang.Options) (lang.Lo
 	defer tree.Release()
 	comments := lang.Comments(tree, commentMarks) // Before lowering rewrites the tree.
 	u := &unit{tree: tree, options: options, symbols: make(map[string]ir.Symbol, 128)}
-	u.file = &ir.File{Path: path, TestCode: inTestFolder(path, ""), Imports: map[string]string{}}
+	u.file = &ir.File{Path: path, Dialect: dialect{}, TestCode: inTestFolder(path, ""), Imports: map[string]string{}}
 	u.symbol("")
 	u.declare(tree.Root)
 	return lang.Lowered{File: u.file, ErrorLine: errorLine, Comments: comments}, nil

@@ -15,8 +15,10 @@ func (e *emitter) expression(n *node) ir.Ref {
 		return e.op(ir.Read, e.text(n), ir.None, n)
 	case "field_access":
 		return e.fieldAccess(n)
-	case "this", "super":
+	case "this":
 		return e.op(ir.This, n.Kind, ir.None, n)
+	case "super":
+		return e.op(ir.Super, n.Kind, ir.None, n)
 	case "null_literal":
 		return e.op(ir.Null, "", ir.None, n)
 	case "class_literal":
@@ -38,13 +40,13 @@ func (e *emitter) expression(n *node) ir.Ref {
 		return e.lambda(n, ir.None)
 	case "ternary_expression":
 		e.expression(n.Child("condition"))
-		return e.op(ir.Combine, "?", ir.None, n, e.under(ir.Guarded, n.Child("consequence")), e.under(ir.Guarded, n.Child("alternative")))
+		return e.op(ir.Combine, ir.Choice, ir.None, n, e.under(ir.Guarded, n.Child("consequence")), e.under(ir.Guarded, n.Child("alternative")))
 	case "binary_expression", "unary_expression":
 		return e.combine(operator(n), n)
 	case "array_access":
-		return e.combine("[]", n)
+		return e.combine(ir.Index, n)
 	case "array_initializer", "array_creation_expression", "dimensions_expr":
-		return e.combine("{}", n)
+		return e.combine(ir.List, n)
 	case "switch_expression":
 		return e.statement(n)
 	}
@@ -104,11 +106,16 @@ func (e *emitter) call(n *node) ir.Ref {
 	if object.Is("this") || isDottedName(object) && isUsuallyImported(e.lastName(object)) {
 		object = nil
 	}
+	// In a chain over several lines, a call is reported from its own name on.
+	place := node{Line: name.Line, EndLine: n.EndLine, Start: name.Start, End: n.End}
+	if n.Line == name.Line {
+		place.Start = n.Start
+	}
 	if e.text(name) == "fail" && e.guard != ir.None {
 		e.statementsOf(n.Child("arguments"))
-		return e.op(ir.Call, "fail", ir.None, name, e.guard) // The condition is what is asserted.
+		return e.op(ir.Call, "fail", ir.None, &place, e.guard) // The condition is what is asserted.
 	}
-	return e.withArguments(ir.Call, e.text(name), e.receiver(object), name, n)
+	return e.withArguments(ir.Call, e.text(name), e.receiver(object), &place, n)
 }
 
 func (e *emitter) statementsOf(n *node) {
@@ -156,7 +163,7 @@ func (e *emitter) assignment(n *node) ir.Ref {
 	target := n.Operand()
 	value := e.expression(n.Child("right"))
 	if operator(n) != "=" {
-		value = e.op(ir.Combine, "+=", ir.None, n, e.expression(target), value)
+		value = e.op(ir.Combine, ir.Accumulate, ir.None, n, e.expression(target), value)
 	}
 	switch {
 	case target.Is(kindLocal) && e.flags&(ir.Guarded|ir.InLoop) != 0:
@@ -183,7 +190,7 @@ func (e *emitter) lambda(n *node, source ir.Ref) ir.Ref {
 	e.flags, e.guard, e.results = e.flags&^ir.Retried|ir.Deferred, ir.None, &results
 	element := ir.None
 	if source != ir.None {
-		element = e.op(ir.Element, "lambda", source, n)
+		element = e.op(ir.Element, ir.Presumed, source, n)
 	}
 	switch n.Kind {
 	case "class_body":

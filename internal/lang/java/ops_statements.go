@@ -43,10 +43,19 @@ func parameterName(parameter *node) (name *node) {
 
 func (e *emitter) op(kind ir.OpKind, name string, target ir.Ref, at *node, operands ...ir.Ref) ir.Ref {
 	operands = operands[:min(len(operands), math.MaxUint16)]
-	e.ops = append(e.ops, ir.Op{Kind: kind, Name: e.symbol(name), Target: target, Line: at.Line, Flags: e.flags,
-		FirstArg: uint32(len(e.operands)), NumOperands: uint16(len(operands))})
+	e.ops = append(e.ops, placed(ir.Op{Kind: kind, Name: e.symbol(name), Target: target, Flags: e.flags,
+		FirstArg: uint32(len(e.operands)), NumOperands: uint16(len(operands))}, at))
 	e.operands = append(e.operands, operands...)
 	return ir.Ref(len(e.ops) - 1)
+}
+
+// placed returns op with the place of a node. One that the canonical form made up stands where its parts do.
+func placed(op ir.Op, at *node) ir.Op {
+	op.Line, op.EndLine, op.Start, op.End = at.Line, at.EndLine, at.Start, at.End
+	if at.End == 0 && len(at.Children) > 0 {
+		op.Start, op.End = at.Children[0].Start, lastChild(at).End
+	}
+	return op
 }
 
 // under runs a statement or expression with further flags.
@@ -75,7 +84,7 @@ func (e *emitter) statement(n *node) ir.Ref {
 	case "while_statement", "do_statement", "for_statement":
 		e.loop(n)
 	case "enhanced_for_statement":
-		e.setLocal(n.Child("name"), e.op(ir.Element, "", e.expression(n.Child("value")), n), ir.None)
+		e.setLocal(n.Child("name"), e.op(ir.Element, "", e.expression(n.Child("value")), header(n)), ir.None)
 		e.under(ir.InLoop, n.Child("body"))
 	case "catch_clause":
 		e.setLocal(parameterName(n.First("catch_formal_parameter")), ir.None, ir.None)
@@ -87,7 +96,7 @@ func (e *emitter) statement(n *node) ir.Ref {
 			e.under(ir.Guarded, group)
 		}
 	case "synchronized_statement":
-		e.op(ir.Call, "synchronized", ir.None, n, e.expression(n.Operand()))
+		e.op(ir.Call, "synchronized", ir.None, header(n), e.expression(n.Operand()))
 		e.statement(n.Child("body"))
 	case "assert_statement":
 		e.op(ir.Call, "assertTrue", ir.None, n, e.expression(n.Operand()))
@@ -117,6 +126,15 @@ func (e *emitter) statement(n *node) ir.Ref {
 		return e.expression(n)
 	}
 	return ir.None
+}
+
+// header returns the place of a statement without its body.
+func header(statement *node) *node {
+	place := &node{Line: statement.Line, EndLine: statement.EndLine, Start: statement.Start, End: statement.End}
+	if parts := statement.Children; len(parts) >= 2 && parts[len(parts)-2].End > 0 {
+		place.EndLine, place.End = parts[len(parts)-2].EndLine, parts[len(parts)-2].End
+	}
+	return place
 }
 
 func (e *emitter) declare(n *node) {

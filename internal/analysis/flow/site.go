@@ -1,0 +1,93 @@
+package flow
+
+import (
+	"slices"
+
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/core"
+)
+
+// Site is an operation, with the calls that lead to it and from it.
+type Site struct {
+	method *ir.Method
+	op     *ir.Op
+	caller *Site  // The call that entered method, when method was run in place.
+	inner  *Site  // Where the matter continues, when op calls a summarised method.
+	state  State  // For a Shared mark: which state.
+	index  ir.Ref // Of op within method.
+}
+
+// Op returns the site's own operation.
+func (s *Site) Op() *ir.Op { return s.op }
+
+// Link returns what the operation refers to.
+func (s *Site) Link() *ir.Link { return s.method.Link(s.op) }
+
+// File returns the file that holds the operation.
+func (s *Site) File() *ir.File { return s.method.Class.File }
+
+// Span returns the place of the operation.
+func (s *Site) Span() core.Span { return s.File().Span(s.op) }
+
+// Definition is like Span, but for the read of a constant it returns the place of the constant's value.
+func (s *Site) Definition() core.Span {
+	if field := s.Link().Field; field != nil && field.Constant != nil {
+		return field.Class.File.Span(field.Constant)
+	}
+	return s.Span()
+}
+
+// InCallee reports whether the matter lies in the code under test that the operation calls.
+func (s *Site) InCallee() bool { return s.inner != nil }
+
+// Outermost returns the operation of the test's body or fixture that leads to s.
+func (s *Site) Outermost() *Site {
+	for s.caller != nil {
+		s = s.caller
+	}
+	return s
+}
+
+// Innermost returns the operation where the matter lies.
+func (s *Site) Innermost() *Site {
+	for s.inner != nil {
+		s = s.inner
+	}
+	return s
+}
+
+// Callers returns the calls from Outermost on that lead to Innermost, which is left out.
+func (s *Site) Callers() []*Site {
+	var calls []*Site
+	for at := s.caller; at != nil; at = at.caller {
+		calls = append(calls, at)
+	}
+	slices.Reverse(calls)
+	for at := s; at.inner != nil; at = at.inner {
+		calls = append(calls, at)
+	}
+	return calls
+}
+
+// String names the operation as the source would, without any local's name.
+func (s *Site) String() string {
+	name, link := ir.SimpleName(s.method.NameOf(s.op)), s.Link()
+	switch s.op.Kind {
+	case ir.New:
+		return s.File().Dialect.Construction(name)
+	case ir.Call:
+		if link.Owner != "" {
+			return link.Owner + "." + name + "()"
+		}
+		return name + "()"
+	case ir.Text:
+		return "a literal"
+	case ir.Element:
+		return "a loop"
+	case ir.Write:
+		return "an assignment"
+	case ir.Local, ir.Parameter:
+		return "a " + link.Type.Name
+	}
+	return name
+}

@@ -1,0 +1,42 @@
+package flow
+
+// A strength runs from 1, for what is certain, down to Faintest. Each doubt on the way multiplies it by one
+// of the factors here. None was fitted to data: they are judgements that put weaker evidence below stronger.
+// The models are trained on the strengths that they give, so a change here calls for training them again.
+const (
+	// Faintest is the strength below which a mark or an effect is forgotten.
+	// With callDecay, it bounds how far anything travels.
+	Faintest = 0.1
+
+	// GuardedTestCode is for test code in a branch. It is the least that is still seen, because
+	// adding a branch that never runs must barely move a test's score.
+	GuardedTestCode = Faintest
+	// guardedCalleeCode is for a branch in the code under test, where most real work is done.
+	guardedCalleeCode = 0.7
+	// callDecay is for each call into the code under test.
+	callDecay = 0.8
+
+	// What is presumed to pass from the arguments of an unknown method to its result.
+	// Data mostly does; an order, only if the method happens to keep it.
+	dataThroughCall  = 0.8
+	orderThroughCall = 0.5
+	// storedInObject is for a value given to a project's own setter: most of
+	// what a configured object later returns has nothing to do with one setting.
+	storedInObject = 0.4
+	// firstOfSeveral is low, as tests mostly take the first element of a collection that has just one.
+	firstOfSeveral = 0.4
+
+	// declaredHashed is for a hash table's type, which a subtype that keeps its order has too.
+	declaredHashed = 0.9
+	// probablyHashed is for a map or set of unknown make.
+	probablyHashed = 0.5
+	// initialData is for a field that is set from a clock or the like somewhere, since tests often set it themselves.
+	initialData = 0.5
+	// handWrittenText is for a literal like a query string, which is mostly built in a fixed order.
+	handWrittenText = 0.5
+
+	// guessedFromName is for a static method of a class that was not given.
+	guessedFromName = 0.6
+	// lazyWrite is for filling a cache or singleton on first use, which seldom changes what others see.
+	lazyWrite = 0.2
+)

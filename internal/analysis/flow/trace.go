@@ -1,0 +1,108 @@
+package flow
+
+import (
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
+)
+
+// Trace is what one test does, with its fixtures, its helpers and the code under test. Lists are in the order of the run.
+type Trace struct {
+	Test *ir.Test
+	*Inventory
+
+	Assertions []Assertion
+	Tasks      []Task
+	// Accesses holds the changes to shared state, and one read of each state.
+	Accesses []Access
+	// Leaks holds, for each state that the test leaves changed, its strongest write.
+	Leaks []Access
+	// Restored is the last write that the test undoes, or nil.
+	Restored *Access
+
+	run   *machine
+	index int // Of Test.
+}
+
+// Phase is a part of a test's run.
+type Phase uint8
+
+// The phases, in their order.
+const (
+	ClassSetUp Phase = iota
+	SetUp
+	Body
+	TearDown
+)
+
+// Scope says where, seen from a test, some code runs.
+type Scope uint8
+
+// The scopes.
+const (
+	InBody Scope = iota
+	InFixture
+	InCallee
+)
+
+// Scope returns the scope of the test's own code in this phase.
+func (p Phase) Scope() Scope {
+	if p == Body {
+		return InBody
+	}
+	return InFixture
+}
+
+// Moment is one execution of an operation.
+type Moment struct {
+	At       *Site
+	Strength float32 // How sure it is to happen.
+	Phase    Phase
+}
+
+// Effects that no library row has, and that the analysis works out.
+const (
+	// ChangesPlainCollection is a lambda's change to a collection that was made outside it and
+	// is not thread-safe. The event's Input has a Plain mark, whose origin is where it was made.
+	ChangesPlainCollection = library.NumEffects + iota
+	// NumEffects is one more than the last effect that an Event can have.
+	NumEffects
+)
+
+// Event is an operation with an effect. Looking into collections and changing them is too common to be one.
+type Event struct {
+	Moment
+	Input  Value // The marks of the receiver and the arguments.
+	Effect library.Effect
+	Flags  ir.Flags // Of the operation, and of the calls that lead to it.
+	// InCallee is set for an effect of the code under test, which has no Input.
+	InCallee bool
+	// Repeat is set for a callee's start of a thread that is no stronger than an earlier one in its
+	// phase. It says nothing new about the test, but is one more place. Other such effects are left out.
+	Repeat bool
+}
+
+// Assertion is one check of a value. Each link of a fluent chain is one.
+type Assertion struct {
+	Moment
+	// Input holds the marks of all that is checked and expected, but not of the failure message.
+	Input Value
+	// Effect is library.Asserts, AssertsEqual, AssertsOrder or AssertsAnyOrder.
+	Effect library.Effect
+}
+
+// Task is a lambda that is handed to another thread.
+type Task struct {
+	// Start is the effect of the call that takes it: library.Spawns, MakesThread or StartsAsync.
+	Start  library.Effect
+	Events []Event // Those of the lambda's own operations.
+	// AssertionsBefore places the task among the trace's Assertions.
+	AssertionsBefore int
+}
+
+// CalleeStrength returns how surely the code under test has an effect during a phase, or 0.
+func (t *Trace) CalleeStrength(phase Phase, effect library.Effect) float32 {
+	return t.run.strongest[phase][effect]
+}
+
+// ChecksShapeOnly reports whether the assertion looks at presence, size, type or membership, and at no order.
+func (a *Assertion) ChecksShapeOnly() bool { return a.Effect == library.AssertsAnyOrder }

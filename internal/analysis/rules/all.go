@@ -1,0 +1,73 @@
+package rules
+
+// All lists every rule: hazards, then safeguards, then usages.
+var All = []*Rule{
+	sleepBeforeAssertion,
+	fixedSleep,
+	boundedWait,
+	unawaitedAsync,
+	fixedPort,
+	realNetwork,
+	garbageCollection,
+	unjoinedThread,
+	concurrentWorkers,
+	assertionInThread,
+	unsynchronizedWrite,
+	clockInAssertion,
+	elapsedTime,
+	defaultZone,
+	fileTimestamp,
+	hashOrder,
+	reflectionOrder,
+	directoryOrder,
+	serializedText,
+	literalObjectText,
+	staticState,
+	systemState,
+	pollutedState,
+	sharedFile,
+	unseededRandom,
+
+	joined,
+	polling,
+	fixedClock,
+	sorted,
+	orderIgnored,
+	stateRestored,
+	temporaryFile,
+	seededRandom,
+
+	usesSleep,
+	usesWaits,
+	usesAsync,
+	usesThreads,
+	usesLocks,
+	usesAtomics,
+	usesService,
+	usesNetwork,
+	usesProcess,
+	usesClock,
+	usesDates,
+	usesHashTable,
+	iteratesHashTable,
+	usesUnorderedListing,
+	usesSerializer,
+	usesFiles,
+	usesDatabase,
+	usesStaticState,
+	usesSettings,
+	usesRandom,
+	usesMocks,
+	usesAssertions,
+}
+
+// ByID returns the rule with the given id, or nil.
+func ByID(id string) *Rule { return byID[id] }
+
+var byID = func() map[string]*Rule {
+	rules := map[string]*Rule{}
+	for _, rule := range All {
+		rules[rule.ID] = rule
+	}
+	return rules
+}()

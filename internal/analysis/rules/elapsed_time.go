@@ -1,0 +1,18 @@
+package rules
+
+import (
+	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/core"
+)
+
+var elapsedTime = &Rule{
+	ID:      "elapsed-time",
+	Kind:    Hazard,
+	Class:   core.Time,
+	Summary: "The test asserts how long something took.",
+	Fix:     "Use a fake ticker, or assert a lower bound only.",
+	message: "measures elapsed time, which reaches the assertion",
+	Prior:   Prior{Risk: timeRisk},
+
+	onAssertion: func(p *pass, a *flow.Assertion) { p.reportIfChecked(a, flow.Elapsed) },
+}

@@ -1,0 +1,94 @@
+package rules
+
+import (
+	"path"
+	"strconv"
+
+	"neuroflake/internal/analysis/flow"
+)
+
+// match is one place where a rule's pattern holds. A rule makes one with an at… function, and reports it.
+type match struct {
+	flow.Moment
+	// root is the code to change, when that is not At itself.
+	root *flow.Site
+	// assertion is the one at risk, if the rule knows it.
+	assertion *flow.Site
+	// state is the shared state concerned, if any, and polluted says that other tests are to blame for it.
+	state    flow.State
+	polluted bool
+	// repeats are further places of the same match, and isRepeat marks a match that is only such a place.
+	// They are listed in findings, but add nothing to a fact.
+	repeats  []*flow.Site
+	isRepeat bool
+
+	rule *Rule
+}
+
+func atEvent(e *flow.Event) match { return match{Moment: e.Moment, isRepeat: e.Repeat} }
+
+func atAccess(a *flow.Access) match {
+	return match{Moment: a.Moment, state: a.State, repeats: a.Repeats}
+}
+
+// atOrigin places a match where a mark arose, and names the assertion that the mark reached.
+func atOrigin(m flow.Mark, weight float32, reached *flow.Assertion) match {
+	return match{Moment: flow.Moment{At: m.Origin, Strength: m.Strength * weight * reached.Strength, Phase: reached.Phase}, assertion: reached.At}
+}
+
+// weighted returns the match weakened by a doubt.
+func (m match) weighted(factor float32) match {
+	m.Strength *= factor
+	return m
+}
+
+// before returns the match with the assertion that follows it.
+func (m match) before(assertion *flow.Event) match {
+	m.assertion = assertion.At
+	return m
+}
+
+// causedBy returns the match with its root cause.
+func (m match) causedBy(root *flow.Site) match {
+	m.root = root
+	return m
+}
+
+// report records a match of the current rule.
+func (p *pass) report(m match) {
+	if m.Strength < flow.Faintest {
+		return
+	}
+	m.rule = p.rule
+	if !m.isRepeat {
+		p.count(&m)
+	}
+	if m.rule.Kind == Hazard {
+		p.hazards = append(p.hazards, m)
+	}
+}
+
+// reportIfChecked reports the source of a kind of data, if it reaches an assertion that looks at its value.
+func (p *pass) reportIfChecked(a *flow.Assertion, kind flow.Kinds) {
+	if source, ok := a.Input.Find(kind); ok && !a.ChecksShapeOnly() {
+		p.report(atOrigin(source, 1, a))
+	}
+}
+
+// String says in one clause what was found.
+func (m *match) String() string {
+	at := m.At.Innermost()
+	message := at.String() + " " + Worded(m.rule.message, m.At.File().Dialect)
+	if state := m.state.String(); state != "" {
+		message += " " + state
+	}
+	if m.assertion == nil {
+		return message
+	}
+	assertion := m.assertion.Outermost()
+	line := strconv.Itoa(int(assertion.Op().Line))
+	if assertion.File() != at.File() {
+		return message + " at " + path.Base(assertion.File().Path) + ":" + line
+	}
+	return message + " on line " + line
+}

@@ -1,0 +1,16 @@
+package rules
+
+import (
+	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/core"
+)
+
+var usesSerializer = &Rule{
+	ID:      "uses-serializer",
+	Kind:    Usage,
+	Class:   core.UnorderedCollections,
+	Summary: "The code serialises an object.",
+	message: "serialises an object",
+	Prior:   Prior{InCallee: hintRisk},
+	effects: []library.Effect{library.Serializes},
+}
