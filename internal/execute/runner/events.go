@@ -33,7 +33,9 @@ type event struct {
 // eventLog turns events into entries.
 type eventLog struct {
 	onEntry func(Entry)
-	entries []Entry
+	// complete, if set, adds to an entry what else its event says.
+	complete func(entry *Entry, event []byte)
+	entries  []Entry
 	// open holds the entries that have started and not ended.
 	open []Entry
 }
@@ -42,8 +44,14 @@ type eventLog struct {
 // If onEntry is set, it hears of each entry as it ends; the Result has the last word, since it takes back the
 // passed cases of a test that never finished. What ended before ctx did is kept. The caller discards the Exit.
 func FollowEvents(ctx context.Context, host *proc.Host, command proc.Command, onEntry func(Entry)) (*Result, *proc.Exit, error) {
+	return FollowOwnEvents(ctx, host, command, nil, onEntry)
+}
+
+// FollowOwnEvents is FollowEvents for events with fields of a runner's own, which complete moves into their entries.
+func FollowOwnEvents(ctx context.Context, host *proc.Host, command proc.Command, complete func(entry *Entry, event []byte),
+	onEntry func(Entry)) (*Result, *proc.Exit, error) {
 	defer os.Remove(command.Progress)
-	log := &eventLog{onEntry: onEntry}
+	log := &eventLog{onEntry: onEntry, complete: complete}
 	command.OnLine = log.add
 	exit, err := host.Attend(ctx, command)
 	if err != nil {
@@ -71,6 +79,9 @@ func (l *eventLog) add(line []byte) {
 	}
 	entry := Entry{ID: e.ID, Case: e.Case, Round: e.Round, Status: e.Status, Exposure: e.Exposure, Delayed: e.Delayed,
 		Duration: time.Duration(e.Seconds * float64(time.Second))}
+	if l.complete != nil && e.Status != started {
+		l.complete(&entry, line)
+	}
 	l.open = slices.DeleteFunc(l.open, func(o Entry) bool { return o.ID == e.ID && o.Case == e.Case })
 	switch e.Status {
 	case started:

@@ -5,11 +5,9 @@ package jvm
 import (
 	"cmp"
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -90,14 +88,26 @@ func (f *Finder) sourcesOf(class string) []string {
 			}
 		})
 	}
+	return findSources(f.sources, class, "")
+}
+
+// findSources looks a class up among files, which are keyed by their names without endings.
+// The name of its file may be given, as a class file records it.
+func findSources(sources map[string][]string, class, fileName string) []string {
 	dot := strings.LastIndexByte(class, '.')
 	pkg, name := class[:max(dot, 0)], class[dot+1:]
-	if files := declaring(f.sources[name], pkg, name); len(files) > 0 {
+	name, _, _ = strings.Cut(name, "$")
+	if fileName != "" {
+		return slices.DeleteFunc(slices.Clone(sources[strings.TrimSuffix(fileName, filepath.Ext(fileName))]), func(path string) bool {
+			return filepath.Base(path) != fileName || packageOf(readSource(path)) != pkg
+		})
+	}
+	if files := declaring(sources[name], pkg, name); len(files) > 0 {
 		return files
 	}
 	// A class that is not public may stand in a file of another name.
 	var neighbours []string
-	for _, paths := range f.sources {
+	for _, paths := range sources {
 		for _, path := range paths {
 			if strings.HasSuffix(filepath.ToSlash(filepath.Dir(path)), strings.ReplaceAll(pkg, ".", "/")) {
 				neighbours = append(neighbours, path)
@@ -111,25 +121,48 @@ func (f *Finder) sourcesOf(class string) []string {
 func declaring(paths []string, pkg, name string) []string {
 	declaration := regexp.MustCompile(`\b(?:class|record|object)\s+` + regexp.QuoteMeta(name) + `[^\pL\pN_$]`)
 	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		source, _ := textfile.Read(path, maxSourceBytes) // A file that cannot be read declares nothing.
-		declared := ""
-		if match := packageLine.FindSubmatch(source); match != nil {
-			declared = string(match[1])
-		}
-		return declared != pkg || !declaration.Match(source)
+		source := readSource(path)
+		return packageOf(source) != pkg || !declaration.Match(source)
 	})
 }
 
+func readSource(path string) []byte {
+	source, _ := textfile.Read(path, maxSourceBytes) // A file that cannot be read declares nothing.
+	return source
+}
+
+func packageOf(source []byte) string {
+	if match := packageLine.FindSubmatch(source); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// markers returns the names of the files that make a folder a module.
+func (f *Finder) markers() []string {
+	switch f.tool {
+	case "maven":
+		return []string{"pom.xml"}
+	case "gradle":
+		return gradleFiles
+	default:
+		return append([]string{"pom.xml"}, gradleFiles...)
+	}
+}
+
+// usesMaven gives a module with both builds to Maven, unless only Gradle is at hand.
+func (f *Finder) usesMaven(module string) bool {
+	_, noMaven := exec.LookPath("mvn")
+	prefersGradle := f.tool == "" && runner.Exists(module, "gradlew") && !runner.Exists(module, "mvnw") && noMaven != nil
+	return f.tool != "gradle" && runner.Exists(module, "pom.xml") && !prefersGradle
+}
+
 func (f *Finder) runnerFor(file string) runner.Runner {
-	markers := map[string][]string{"": append([]string{"pom.xml"}, gradleFiles...), "maven": {"pom.xml"}, "gradle": gradleFiles}
-	module := runner.Above(filepath.Dir(file), markers[f.tool]...)
+	module := runner.Above(filepath.Dir(file), f.markers()...)
 	if module == "" {
 		return nil
 	}
-	// A project with both builds gets Maven, unless only Gradle is at hand.
-	_, noMaven := exec.LookPath("mvn")
-	prefersGradle := f.tool == "" && runner.Exists(module, "gradlew") && !runner.Exists(module, "mvnw") && noMaven != nil
-	if f.tool != "gradle" && runner.Exists(module, "pom.xml") && !prefersGradle {
+	if f.usesMaven(module) {
 		if f.runners[module] == nil {
 			f.runners[module] = newMaven(f.setup, module)
 		}
@@ -148,25 +181,3 @@ func (f *Finder) runnerFor(file string) runner.Runner {
 	return f.runners[key]
 }
 
-// toolCommand prefers a project's wrapper to the installed tool.
-func toolCommand(dir, wrapper, windowsEnding, installed string) []string {
-	if runtime.GOOS == "windows" {
-		wrapper += windowsEnding
-	}
-	home := runner.Above(dir, wrapper)
-	if home == "" {
-		return []string{installed}
-	}
-	path := runner.Within(dir, filepath.Join(home, wrapper))
-	if runtime.GOOS == "windows" {
-		return []string{filepath.Join(dir, path)}
-	}
-	if !strings.Contains(path, "/") {
-		path = "./" + path
-	}
-	if info, err := os.Stat(filepath.Join(home, wrapper)); err == nil && info.Mode()&0o111 == 0 {
-		// Archives lose the execute bit. The arguments remain arguments, and are not parsed.
-		return []string{"sh", path}
-	}
-	return []string{path}
-}

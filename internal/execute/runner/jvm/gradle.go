@@ -38,8 +38,11 @@ type gradlePlan struct {
 }
 
 func newGradle(setup runner.Setup, module, task string) *gradle {
-	root := cmp.Or(runner.Above(module, "settings.gradle", "settings.gradle.kts"), module)
-	return &gradle{Setup: setup, root: root, module: module, task: task}
+	return &gradle{Setup: setup, root: gradleRoot(module), module: module, task: task}
+}
+
+func gradleRoot(module string) string {
+	return cmp.Or(runner.Above(module, "settings.gradle", "settings.gradle.kts"), module)
 }
 
 func (g *gradle) Name() string   { return "gradle" }

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
@@ -80,7 +79,7 @@ func (m *maven) Build(ctx context.Context) error {
 		}
 		defer exit.Discard()
 		if !exit.OK() {
-			return runner.Unavailable("not compiled: " + mavenComplaint(exit))
+			return buildFailure(args, m.root, exit, mavenStarted, mavenComplaint(exit))
 		}
 		m.config, err = readSurefireConfig(exit.Output, m.module)
 		m.config.canSeparate = m.config.canSeparate && !m.mayNeedTestNGReport()
@@ -174,6 +173,15 @@ func (m *maven) Run(ctx context.Context, r runner.Request) (result *runner.Resul
 	return result, err
 }
 
+func (m *maven) runTests(ctx context.Context, ids []string, limits proc.Limits) (*runner.Result, error) {
+	if m.config.ownReports == "" {
+		if err := m.Build(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return m.Run(ctx, runner.Request{ID: ids[0], Batch: ids[1:], Limits: limits})
+}
+
 var runningLine = regexp.MustCompile(`(?m)^(?:\[INFO\] )?Running ([\pL\pN_$.]+)\s*$`)
 
 func (m *maven) read(exit *proc.Exit) *runner.Result {
@@ -189,11 +197,11 @@ func (m *maven) read(exit *proc.Exit) *runner.Result {
 		// Surefire's reportNameSuffix follows the class in brackets.
 		class, name := core.SplitID(entry.ID)
 		class, _, _ = strings.Cut(class, "(")
-		result.Entries[i].ID = class + "#" + name
+		result.Entries[i].ID = core.JoinID(class, name)
 	}
 	crashed := strings.Contains(output, "The forked VM terminated without")
 	if running := runningLine.FindAllStringSubmatch(output, -1); running != nil && (exit.Hung || crashed) {
-		result.Stuck = running[len(running)-1][1] + "#"
+		result.Stuck = core.SetupID(running[len(running)-1][1])
 	}
 	switch {
 	case result.Stopped:
@@ -258,11 +266,8 @@ func reactorRoot(module string) string {
 	root := module
 	for dir := module; !runner.Exists(dir, ".git") && filepath.Dir(dir) != dir; {
 		dir = filepath.Dir(dir)
-		pom, _ := textfile.Read(filepath.Join(dir, "pom.xml"), maxSourceBytes) // Most folders have none.
-		for _, match := range moduleElement.FindAllSubmatch(xmlComment.ReplaceAll(pom, nil), -1) {
-			if listed := filepath.Join(dir, strings.TrimSuffix(string(match[1]), "pom.xml")); listed == root || listed == module {
-				root = dir
-			}
+		if listed := listedModules(dir); slices.Contains(listed, root) || slices.Contains(listed, module) {
+			root = dir
 		}
 	}
 	return root

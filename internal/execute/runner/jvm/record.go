@@ -17,8 +17,8 @@ import (
 	"neuroflake/internal/execute/runner"
 )
 
-//go:embed launcher/*.java
-var launcherSources embed.FS
+//go:embed replayed/*.java
+var replayedSources embed.FS
 
 // The recording runs with this zone and language. Where they are gone, the
 // build has pinned its own, and experiments must not override those.
@@ -150,7 +150,7 @@ func compile(ctx context.Context, host *proc.Host, jdk string, options []string,
 	for _, class := range classes {
 		options = append(options, filepath.Join(sources, class+".java"))
 	}
-	folder, err := fs.Sub(launcherSources, "launcher")
+	folder, err := fs.Sub(replayedSources, "replayed")
 	if err != nil {
 		return "", err
 	}

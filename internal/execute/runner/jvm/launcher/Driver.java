@@ -1,7 +1,23 @@
 package neuroflake.launcher;
 
+import java.util.List;
+
 /** Runs tests through one framework. */
 interface Driver {
-  /** Runs a step, or returns false when the class belongs to another framework. */
-  boolean run(Class<?> testClass, Step step);
+  /** Says whether a second driver should get a class. */
+  default boolean claims(Class<?> testClass) {
+    return false;
+  }
+
+  /** Returns the tests that the build would run for one of its classes, and runs none. */
+  List<TestName> list(Class<?> candidate);
+
+  /** Runs the build's whole suite. */
+  void runAll();
+
+  /** Runs the first of the steps, and any that can follow in the same call. Returns how many. */
+  int run(List<Step> steps);
+
+  /** Tells the build's own listeners that no more tests follow. */
+  default void finish() {}
 }

@@ -1,65 +1,83 @@
 package neuroflake.launcher;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
-/** Runs tests in exactly the order of a plan, in this one JVM. */
+/** Stands in for the build tool's own main class in a test JVM, and follows a plan. */
 public final class Launcher {
+  /** How long shutdown hooks may take. A judgement: all results are written by then. */
+  private static final long EXIT_MILLIS = 5000;
+
   private Launcher() {}
 
-  /** Takes the plan's file: entries of the form kind=value, each ended by a NUL. */
-  public static void main(String[] arguments)
-      throws IOException, InterruptedException, ReflectiveOperationException {
-    String plan = new String(Files.readAllBytes(Paths.get(arguments[0])), StandardCharsets.UTF_8);
-    Events events = new Events(arguments[0] + ".events");
-    List<Driver> drivers = new ArrayList<>();
-    for (String entry : plan.split("\0")) {
-      String[] pair = entry.split("=", 2);
-      if (pair[0].equals("property")) {
-        String[] property = pair[1].split("=", 2);
-        System.setProperty(property[0], property[1]);
-      } else if (pair[0].equals("driver")) {
-        Class<?> driver = Class.forName("neuroflake.launcher." + pair[1]);
-        drivers.add(driver.asSubclass(Driver.class).getDeclaredConstructor().newInstance());
-      } else if (pair[0].equals("gate")) {
-        waitAt(Paths.get(pair[1]));
-      } else {
-        run(new Step(Arrays.asList(pair[1].split("\t")), events), drivers);
-      }
-    }
-    // Threads that a test left running must not keep the JVM alive.
-    System.exit(0);
-  }
-
-  /** Says that the JVM is up by creating a file, and goes on when that is removed. */
-  private static void waitAt(Path gate) throws IOException, InterruptedException {
-    Files.createFile(gate);
-    while (Files.exists(gate)) {
-      Thread.sleep(2);
-    }
-  }
-
-  private static void run(Step step, List<Driver> drivers) {
+  /** Takes the path of the plan. */
+  public static void main(String[] arguments) {
+    int code = 0;
+    PrintStream errors = System.err;
     try {
-      Class<?> testClass = Class.forName(step.className, false, Launcher.class.getClassLoader());
-      for (Driver driver : drivers) {
-        if (driver.run(testClass, step)) {
-          break;
-        }
-      }
-    } catch (ClassNotFoundException | LinkageError | RuntimeException e) {
-      // The framework failed, not a test.
-      for (String method : step.methods) {
-        step.report(step.className, method, "missing", e);
+      follow(new Plan(arguments[0]));
+    } catch (Throwable e) {
+      errors.print("error in the test framework: ");
+      e.printStackTrace(errors);
+      code = 1;
+    }
+    exit(code);
+  }
+
+  private static void follow(Plan plan) throws IOException, ReflectiveOperationException {
+    plan.pairs("property").forEach(System::setProperty);
+    if (!plan.one("assertions").isEmpty()) {
+      // Surefire does this in place of passing -ea.
+      boolean enabled = Boolean.parseBoolean(plan.one("assertions"));
+      ClassLoader.getSystemClassLoader().setDefaultAssertionStatus(enabled);
+    }
+    Build build = new Build(plan, new Report(plan));
+    Driver driver = build.driver(plan.one("driver"));
+    if (!plan.one("listing").isEmpty()) {
+      list(build, driver, plan.one("listing"));
+      return;
+    }
+    List<Step> steps = plan.steps;
+    if (steps.isEmpty()) {
+      driver.runAll();
+    }
+    for (int done = 0; done < steps.size(); ) {
+      done += driver.run(steps.subList(done, steps.size()));
+    }
+    driver.finish();
+  }
+
+  /** Writes an entry class=id for each test. */
+  private static void list(Build build, Driver driver, String path) throws IOException {
+    StringBuilder listing = new StringBuilder();
+    for (Class<?> candidate : build.classes()) {
+      for (TestName test : driver.list(candidate)) {
+        listing.append(candidate.getName()).append('=').append(test.id()).append('\0');
       }
     }
-    // Build tools clear this flag between classes too.
-    Thread.interrupted();
+    Files.write(Paths.get(path), listing.toString().getBytes(StandardCharsets.UTF_8));
+  }
+
+  /** Ends the JVM, whatever threads and shutdown hooks the tests have left. */
+  private static void exit(int code) {
+    Thread watchdog =
+        new Thread("neuroflake-exit") {
+          @Override
+          public void run() {
+            try {
+              Thread.sleep(EXIT_MILLIS);
+            } catch (InterruptedException e) {
+              interrupt();
+            }
+            Runtime.getRuntime().halt(code);
+          }
+        };
+    watchdog.setDaemon(true);
+    watchdog.start();
+    System.exit(code);
   }
 }

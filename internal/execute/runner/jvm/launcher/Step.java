@@ -1,48 +1,58 @@
 package neuroflake.launcher;
 
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 
 /** One execution of a class, with its set-up and teardown around the chosen methods. */
 final class Step {
+  final int round;
+
+  /** The agent's condition, or null for that of the plan. */
+  final String condition;
+
   final String className;
 
-  /** The methods to run, in order; or, in a step for a whole class, those to leave out. */
-  final List<String> methods;
+  private final Map<String, Integer> positions = new LinkedHashMap<>();
+  private boolean wholeClass;
 
-  private final int round;
-  private final boolean wholeClass;
-  private final Events events;
-
-  /** Takes the round, the class, "only" or "except", and the methods. */
-  Step(List<String> fields, Events events) {
-    round = Integer.parseInt(fields.get(0));
-    className = fields.get(1);
-    wholeClass = fields.get(2).equals("except");
-    methods = fields.subList(3, fields.size());
-    this.events = events;
+  Step(int round, String condition, String className) {
+    this.round = round;
+    this.condition = condition.isEmpty() ? null : condition;
+    this.className = className;
   }
 
-  boolean includes(String owner, String name) {
-    boolean listed = className.equals(owner) && methods.contains(method(name));
-    return wholeClass != listed;
+  /** Takes an empty name for all the tests of the class. */
+  void add(String method) {
+    if (method.isEmpty()) {
+      wholeClass = true;
+    } else {
+      positions.putIfAbsent(method, positions.size());
+    }
   }
 
-  boolean isOrdered() {
-    return !wholeClass && methods.size() > 1;
+  /** Returns the methods to run, in order. */
+  Set<String> methods() {
+    return positions.keySet();
   }
 
-  int position(String name) {
-    return methods.indexOf(method(name));
+  boolean isWholeClass() {
+    return wholeClass;
   }
 
-  /** Reports on a test, or on its class when the name is empty. */
-  void report(String owner, String name, String status, Throwable cause) {
-    String method = method(name);
-    events.write(owner + "#" + method, name.substring(method.length()), round, status, cause);
+  boolean includes(TestName test) {
+    return position(test) >= 0;
   }
 
-  /** Removes the parameters from a name like adds[1] or adds(int). */
-  private static String method(String name) {
-    return name == null ? "" : name.split("[\\[(]", 2)[0];
+  /** Returns a test's place in the step, or -1. */
+  int position(TestName test) {
+    int otherwise = wholeClass ? positions.size() : -1;
+    return test.className.equals(className) ? positions.getOrDefault(test.method, otherwise) : -1;
+  }
+
+  /** Returns the name of the outermost class. */
+  String topClass() {
+    int dollar = className.indexOf('$', className.lastIndexOf('.') + 2);
+    return dollar < 0 ? className : className.substring(0, dollar);
   }
 }

@@ -1,0 +1,9 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.execution.MojoExecutionListener</role>
+      <role-hint>neuroflake</role-hint>
+      <implementation>neuroflake.recorder.SurefireWatcher</implementation>
+    </component>
+  </components>
+</component-set>
