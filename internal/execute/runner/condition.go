@@ -59,3 +59,15 @@ const (
 	// AtSharedAccess pauses a thread between its accesses to data that another thread uses too.
 	AtSharedAccess DelayPoint = "shared"
 )
+
+// Env returns the variables that set the zone and the locale of a program that follows the C library's conventions.
+func (c Condition) Env() []string {
+	var env []string
+	if c.Zone != "" {
+		env = append(env, "TZ="+c.Zone)
+	}
+	if c.Locale != "" {
+		env = append(env, "LANG="+c.Locale+".UTF-8", "LC_ALL="+c.Locale+".UTF-8")
+	}
+	return env
+}

@@ -56,3 +56,25 @@ func isForeign(dir string) bool {
 		return strings.HasPrefix(name, ".")
 	}
 }
+
+// Holds reports whether path is dir, or lies under it.
+func Holds(dir, path string) bool { return filepath.IsLocal(filepath.FromSlash(Within(dir, path))) }
+
+// WalkSources calls visit for each file in or under some paths, as Walk does, but not for the projects that tests keep as their data.
+func WalkSources(paths []string, visit func(path string)) {
+	for _, top := range paths {
+		if info, err := os.Stat(top); err == nil && !info.IsDir() {
+			visit(top)
+			continue
+		}
+		Walk(top, func(path string) {
+			if !slices.ContainsFunc(strings.Split(Within(top, filepath.Dir(path)), "/"), isData) {
+				visit(path)
+			}
+		})
+	}
+}
+
+func isData(folder string) bool {
+	return slices.Contains([]string{"testdata", "fixtures", "__fixtures__", "vendor", "third_party"}, folder)
+}

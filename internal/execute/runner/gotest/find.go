@@ -20,11 +20,12 @@ type Finder struct {
 	// modules maps a module's path to its folder.
 	modules  map[string]string
 	packages map[string]*goRunner
+	suites map[string]*suite
 }
 
 // NewFinder returns a Finder for the Go modules at, above and below the folder of setup.
 func NewFinder(setup runner.Setup) *Finder {
-	return &Finder{setup: setup, packages: map[string]*goRunner{}}
+	return &Finder{setup: setup, packages: map[string]*goRunner{}, suites: map[string]*suite{}}
 }
 
 var testName = regexp.MustCompile(`^(?:Test|Example|Fuzz)[\pL\pN_]*(?:/|$)`)
