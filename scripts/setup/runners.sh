@@ -10,6 +10,10 @@ if [ ! -e "$tools/node_modules/jest" ] || [ ! -e "$tools/node_modules/vitest" ];
 	npm install --prefix "$tools" --silent --ignore-scripts --no-package-lock jest@30 vitest@3
 fi
 
+if [ ! -e "$tools/vitest5/node_modules/vitest" ]; then
+	npm install --prefix "$tools/vitest5" --silent --ignore-scripts --no-package-lock vitest@5
+fi
+
 if [ ! -x "$tools/venv/bin/pytest" ]; then
 	python3 -m venv "$tools/venv"
 	"$tools/venv/bin/pip" install --quiet pytest==9.2.0 pytest-rerunfailures==16.7

@@ -25,6 +25,7 @@ type event struct {
 	Status              core.Outcome
 	Seconds             float64
 	Type, Message, Text string
+	Unloaded            bool
 	// Durations in Exposure and Delayed are nanoseconds.
 	Exposure *Exposure
 	Delayed  time.Duration
@@ -77,7 +78,7 @@ func (l *eventLog) add(line []byte) {
 	if json.Unmarshal(line, &e) != nil || !core.IsID(e.ID) {
 		return // A killed process leaves half a line.
 	}
-	entry := Entry{ID: e.ID, Case: e.Case, Round: e.Round, Status: e.Status, Exposure: e.Exposure, Delayed: e.Delayed,
+	entry := Entry{ID: e.ID, Case: e.Case, Round: e.Round, Status: e.Status, Exposure: e.Exposure, Delayed: e.Delayed, Unloaded: e.Unloaded,
 		Duration: time.Duration(e.Seconds * float64(time.Second))}
 	if l.complete != nil && e.Status != started {
 		l.complete(&entry, line)

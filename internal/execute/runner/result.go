@@ -23,6 +23,8 @@ type Entry struct {
 	Duration time.Duration
 	// Failure is set for Failed and Aborted, and may give the reason for Skipped and Missing.
 	Failure *testreport.Failure
+	// Unloaded marks the failed set-up of a container that could not even be compiled or imported.
+	Unloaded bool
 	// Exposure is set in a traced run.
 	Exposure *Exposure
 	// Delayed is the sum of the pauses that a Delay added.
@@ -211,6 +213,9 @@ func (o Summary) within(class *Entry) Summary {
 		// A neighbour may be to blame, so this is neither a pass nor a failure.
 		return Summary{Status: core.Missing, Reason: "it passed, but the code around it failed: " + failure.Headline()}
 	}
+	if class.Unloaded {
+		return Summary{Status: core.Aborted, Reason: "not compiled: " + failure.Headline(), Failure: failure}
+	}
 	return Summary{Status: core.Aborted, Reason: "its set-up failed: " + failure.Headline(), Failure: failure}
 }
 
@@ -234,4 +239,14 @@ func (r *Result) Neighbours(id string) (others []string, before int) {
 		before = len(others)
 	}
 	return others, before
+}
+
+// FailToLoad gives the Problem of a process that ran nothing to each container of its plan, so that it is no empty pass.
+func (r *Result) FailToLoad(plan Plan) {
+	failure := &testreport.Failure{Message: strings.TrimPrefix(r.Problem, "not compiled: ")}
+	for round, step := range plan.Steps {
+		entry := Entry{ID: core.SetupID(core.ContainerOf(step.Tests[0])), Round: round, Status: core.Failed, Failure: failure, Unloaded: true}
+		r.Entries = append(r.Entries, entry)
+		plan.Tell(entry)
+	}
 }

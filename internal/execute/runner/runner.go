@@ -127,6 +127,8 @@ type Setup struct {
 	Dir string
 	// Args are the user's own arguments for the runner.
 	Args []string
+	// Chosen is true when the user named the runner.
+	Chosen bool
 }
 
 // Finder locates tests for one kind of runner.

@@ -57,7 +57,7 @@ func Open(host *proc.Host, options Options) (*Project, error) {
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("%s is not a folder", options.Dir)
 	}
-	setup := runner.Setup{Host: host, Dir: dir, Args: options.Args}
+	setup := runner.Setup{Host: host, Dir: dir, Args: options.Args, Chosen: options.Runner != ""}
 	if options.Command != "" {
 		command, err := custom.New(setup, options.Command, options.Reports)
 		return &Project{dir, []runner.Finder{command}, true}, err

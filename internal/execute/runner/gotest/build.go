@@ -81,7 +81,9 @@ func (f *Finder) packagesIn(ctx context.Context, module string, paths []string) 
 			continue
 		}
 		path, dir := fields[1], fields[2]
-		if slices.ContainsFunc(paths, func(p string) bool { return runner.Holds(p, dir) || strings.HasSuffix(p, ".go") && filepath.Dir(p) == dir }) {
+		if slices.ContainsFunc(paths, func(p string) bool {
+			return runner.Holds(p, dir) || strings.HasSuffix(p, ".go") && filepath.Dir(p) == dir
+		}) {
 			packages = append(packages, f.suite(path, dir))
 		}
 	}

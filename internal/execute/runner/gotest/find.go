@@ -20,7 +20,7 @@ type Finder struct {
 	// modules maps a module's path to its folder.
 	modules  map[string]string
 	packages map[string]*goRunner
-	suites map[string]*suite
+	suites   map[string]*suite
 }
 
 // NewFinder returns a Finder for the Go modules at, above and below the folder of setup.

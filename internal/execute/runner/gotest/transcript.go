@@ -42,6 +42,7 @@ type transcript struct {
 	// filtered is true when the user's -run selects among subtests.
 	filtered bool
 
+	began   time.Time
 	entries []runner.Entry
 	steps   int
 	open    []*function
@@ -54,7 +55,7 @@ type transcript struct {
 }
 
 func newTranscript(path string, plan runner.Plan, filtered bool) *transcript {
-	return &transcript{path: path, plan: plan, filtered: filtered, printed: map[string][]byte{}}
+	return &transcript{path: path, plan: plan, filtered: filtered, began: time.Now(), printed: map[string][]byte{}}
 }
 
 func (t *transcript) read(line []byte) {
@@ -96,6 +97,10 @@ func (t *transcript) find(name string) int {
 func (t *transcript) announce(action, name string) {
 	if action == "NAME" && name == "" && t.failed != nil {
 		return
+	}
+	if len(t.entries) == 0 {
+		// What TestMain takes before the first test tells a slow start from a hang.
+		t.add(runner.Entry{ID: core.SetupID(t.path), Status: core.Passed, Duration: time.Since(t.began)})
 	}
 	t.release()
 	t.speaker = name
@@ -146,7 +151,7 @@ func (t *transcript) release() {
 }
 
 func (t *transcript) failureOf(name string) *testreport.Failure {
-	return testreport.NewFailure("", "", "=== RUN   "+name+"\n"+string(t.printed[name]))
+	return testreport.NewFailure("", "", "=== RUN   "+cmp.Or(name, "TestMain")+"\n"+string(t.printed[name]))
 }
 
 // report adds the entries of a function that has ended. The last is its own.

@@ -3,7 +3,6 @@ package jest
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 
-	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
@@ -29,11 +27,12 @@ type Finder struct {
 	// tool is "jest" or "vitest" when the user chose.
 	tool     string
 	packages map[string]*script
+	suites   map[string]*suite
 }
 
 // NewFinder returns a Finder. The tool may be empty.
 func NewFinder(setup runner.Setup, tool string) *Finder {
-	return &Finder{setup, tool, map[string]*script{}}
+	return &Finder{setup, tool, map[string]*script{}, map[string]*suite{}}
 }
 
 // Find implements runner.Finder.
@@ -51,7 +50,7 @@ func (f *Finder) Find(_ context.Context, id, file string) ([]runner.Target, erro
 	if root == "" {
 		return nil, nil
 	}
-	root, tool := f.toolOf(root)
+	root, tool, _ := f.toolOf(root)
 	if f.packages[root] == nil {
 		f.packages[root] = &script{Setup: f.setup, root: root, tool: tool, files: map[string]string{}}
 	}
@@ -60,18 +59,16 @@ func (f *Finder) Find(_ context.Context, id, file string) ([]runner.Target, erro
 }
 
 // toolOf returns the nearest package that names Jest or Vitest, since a workspace may do so only at its root.
-func (f *Finder) toolOf(nearest string) (root, tool string) {
+func (f *Finder) toolOf(nearest string) (root, tool string, named bool) {
 	for root = nearest; root != ""; root = runner.Above(filepath.Dir(root), "package.json") {
-		var manifest struct{ Scripts, Dependencies, DevDependencies map[string]any }
-		text, _ := textfile.Read(filepath.Join(root, "package.json"), 16<<20)
-		_ = json.Unmarshal(text, &manifest) // The tool itself complains best about a broken manifest.
+		manifest := readManifest(root)
 		for _, byScript := range []bool{true, false} {
 			for _, tool := range []string{"vitest", "jest"} {
 				configs, _ := filepath.Glob(filepath.Join(root, tool+".config.*"))
 				inScript := strings.Contains(fmt.Sprint(manifest.Scripts["test"]), tool)
 				declared := configs != nil || manifest.DevDependencies[tool] != nil || manifest.Dependencies[tool] != nil
 				if (f.tool == "" || f.tool == tool) && (inScript || declared && !byScript) {
-					return root, tool
+					return root, tool, true
 				}
 			}
 		}
@@ -80,9 +77,9 @@ func (f *Finder) toolOf(nearest string) (root, tool string) {
 		}
 	}
 	if f.tool == "vitest" || f.tool == "" && runner.Exists(nearest, "node_modules/vitest") {
-		return nearest, "vitest"
+		return nearest, "vitest", false
 	}
-	return nearest, "jest"
+	return nearest, "jest", false
 }
 
 type script struct {

@@ -20,18 +20,21 @@ import (
 )
 
 //go:embed neuroflake_plugin.py
-var plugin string
+var oldPlugin string
 
 var rootFiles = []string{"pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg", "setup.py"}
 
 // Finder locates tests by ids like dotted.module.Class#function, or by pytest's node ids.
 type Finder struct {
-	setup runner.Setup
-	roots map[string]*pytest
+	setup  runner.Setup
+	roots  map[string]*pytest
+	suites map[string]*suite
 }
 
 // NewFinder returns a Finder.
-func NewFinder(setup runner.Setup) *Finder { return &Finder{setup, map[string]*pytest{}} }
+func NewFinder(setup runner.Setup) *Finder {
+	return &Finder{setup, map[string]*pytest{}, map[string]*suite{}}
+}
 
 // Find implements runner.Finder.
 func (f *Finder) Find(_ context.Context, id, file string) ([]runner.Target, error) {
@@ -59,10 +62,6 @@ func (f *Finder) Find(_ context.Context, id, file string) ([]runner.Target, erro
 	return []runner.Target{{ID: id, File: found.file, Runner: f.roots[root]}}, nil
 }
 
-func (f *Finder) rootOf(dir string) string {
-	return cmp.Or(runner.Above(dir, rootFiles...), f.setup.Dir)
-}
-
 // node is a test as pytest addresses it: a file, and names joined by ::.
 type node struct{ file, names string }
 
@@ -80,9 +79,9 @@ func (n node) id(root string) string {
 func locate(dir, id string) node {
 	class, function := core.SplitID(id)
 	parts := strings.Split(strings.ReplaceAll(strings.TrimSuffix(class, ".py"), "/", "."), ".")
-	for i := len(parts); i > 0 && function != ""; i-- {
+	for i := len(parts); i > 0; i-- {
 		if file := filepath.Join(dir, filepath.Join(parts[:i]...)+".py"); runner.Exists(file, "") {
-			return node{file, strings.Join(append(parts[i:], function), "::")}
+			return node{file, strings.Trim(strings.Join(append(parts[i:], function), "::"), ":")}
 		}
 	}
 	return node{}
@@ -107,8 +106,8 @@ func (p *pytest) Abilities() runner.Ability {
 }
 
 // python prefers the active virtual environment, then the project's own.
-func (p *pytest) python() []string {
-	for _, home := range []string{os.Getenv("VIRTUAL_ENV"), filepath.Join(p.root, ".venv"), filepath.Join(p.root, "venv")} {
+func python(root string) []string {
+	for _, home := range []string{os.Getenv("VIRTUAL_ENV"), filepath.Join(root, ".venv"), filepath.Join(root, "venv")} {
 		for _, program := range []string{"bin/python", "Scripts/python.exe"} {
 			if home != "" && runner.Exists(home, program) {
 				return []string{filepath.Join(home, program), "-m", "pytest"}
@@ -128,7 +127,7 @@ func (p *pytest) python() []string {
 func (p *pytest) Build(ctx context.Context) error {
 	p.hasLocales = runner.HasLocales(ctx, p.Host)
 	p.pluginDir = p.Host.Path("plugin")
-	return errors.Join(os.Mkdir(p.pluginDir, 0o700), os.WriteFile(filepath.Join(p.pluginDir, "neuroflake_plugin.py"), []byte(plugin), 0o600))
+	return errors.Join(os.Mkdir(p.pluginDir, 0o700), os.WriteFile(filepath.Join(p.pluginDir, "neuroflake_plugin.py"), []byte(oldPlugin), 0o600))
 }
 
 func (p *pytest) node(id string) node { return cmp.Or(p.nodes[id], locate(p.root, id)) }
@@ -172,7 +171,7 @@ func (p *pytest) Command(r runner.Request) string {
 	if r.Repeat > 1 || len(r.Without) > 0 || slices.Contains(r.Before, r.ID) {
 		return ""
 	}
-	return runner.ShellLine(p.root, env(r), slices.Concat(p.python(), p.selection(r, p.Selector), p.Args)...)
+	return runner.ShellLine(p.root, env(r), slices.Concat(python(p.root), p.selection(r, p.Selector), p.Args)...)
 }
 
 func (p *pytest) Run(ctx context.Context, r runner.Request) (*runner.Result, error) {
@@ -182,7 +181,7 @@ func (p *pytest) Run(ctx context.Context, r runner.Request) (*runner.Result, err
 	}
 	defer os.Remove(events + ".json")
 	// The plugin picks tests from whole files. A cache of our own leaves the user's list of last failures alone.
-	args := slices.Concat(p.python(), []string{"-p", "neuroflake_plugin", "-q", "-o", "cache_dir=" + p.pluginDir + ".cache"}, p.selection(r, p.path), p.Args)
+	args := slices.Concat(python(p.root), []string{"-p", "neuroflake_plugin", "-q", "-o", "cache_dir=" + p.pluginDir + ".cache"}, p.selection(r, p.path), p.Args)
 	path := strings.TrimSuffix(p.pluginDir+string(os.PathListSeparator)+os.Getenv("PYTHONPATH"), string(os.PathListSeparator))
 	r.Announce()
 	exit, err := p.Host.Run(ctx, proc.Command{Args: args, Dir: p.root, Limits: r.Limits, Progress: events,
