@@ -7,7 +7,7 @@ import (
 )
 
 func FuzzExtract(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/hazards/*.java")
+	paths, _ := filepath.Glob("../internal/analysis/rules/testdata/*.java")
 	for _, path := range paths {
 		source, err := os.ReadFile(path)
 		if err != nil {
