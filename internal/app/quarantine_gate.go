@@ -20,8 +20,10 @@ type QuarantineGateOptions struct {
 	Logs    []string
 	// ExitCode is the runner's, or 0 if it is unknown.
 	ExitCode int
-	Module   string
-	MinTests int
+	// ExitedCleanly says that an ExitCode of 0 is known.
+	ExitedCleanly bool
+	Module        string
+	MinTests      int
 	// AllowRetried accepts a test whose last attempt passed, quarantined or not.
 	AllowRetried bool
 	History      HistorySource
@@ -40,7 +42,7 @@ func QuarantineGate(ctx context.Context, o QuarantineGateOptions) (*quarantine.D
 		return nil, err
 	}
 	gate := &quarantine.Gate{List: list, Project: project, Records: records, Now: time.Now(),
-		Module: o.Module, MinTests: o.MinTests, ExitCode: o.ExitCode, AllowRetried: o.AllowRetried}
+		Module: o.Module, MinTests: o.MinTests, ExitCode: o.ExitCode, ExitedCleanly: o.ExitedCleanly, AllowRetried: o.AllowRetried}
 	files := testreport.Find(o.Reports)
 	for report, err := range files.Reports(o.Stdin) {
 		if err != nil {
@@ -55,9 +57,7 @@ func QuarantineGate(ctx context.Context, o QuarantineGateOptions) (*quarantine.D
 		if err != nil {
 			gate.Block("", err.Error())
 		}
-		for _, problem := range testreport.LogProblems(string(log)) {
-			gate.Block(path, problem.String())
-		}
+		gate.AddLog(path, string(log))
 	}
 	return gate.Decide(), nil
 }

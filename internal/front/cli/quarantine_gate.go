@@ -17,21 +17,22 @@ func newQuarantineGateCommand() *cobra.Command {
 		Long: `Pass only if every failure matches an entry's test and its failure signature.
 
 A new kind of failure, a build error, a missing or truncated report, or a run
-with no tests fails. Let the runner go on after a failure, or the tests that it
-never reached will not be missed.`,
+with no tests fails. So does any failure in the log that those tests do not
+explain. What the reports and the log cannot show is listed as unverified.`,
 		Example: "  mvn -B clean test -Dmaven.test.failure.ignore=true >build.log &&\n    neuroflake quarantine gate '**/target/surefire-reports' --log build.log",
 		Args:    cobra.MinimumNArgs(1),
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&o.ExitCode, "exit-code", 0, "the runner's exit code; one that failed tests do not explain fails the gate")
 	flags.IntVar(&o.MinTests, "min-tests", 1, "fail if fewer than `N` tests ran")
-	flags.BoolVar(&o.AllowRetried, "allow-retried", false, "accept any test whose last attempt passed, quarantined or not")
-	flags.StringArrayVar(&o.Logs, "log", nil, "the build's log `FILE`, to search for compiler errors, crashes and skipped modules")
+	flags.BoolVar(&o.AllowRetried, "allow-retried", false, "accept a test whose last attempt passed, quarantined or not, unless it found a data race")
+	flags.StringArrayVar(&o.Logs, "log", nil, "the build's log `FILE`, in which failed tests must explain every failed goal or task")
 	moduleFlag(cmd, &o.Module)
 	historyFlag(cmd)
 	file, format := quarantineFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o.File, o.Reports, o.Stdin, o.History, o.Warn = *file, args, cmd.InOrStdin(), historySource(cmd), warnings(cmd)
+		o.ExitedCleanly = flags.Changed("exit-code") && o.ExitCode == 0
 		decision, err := app.QuarantineGate(cmd.Context(), o)
 		if err != nil {
 			return err

@@ -109,6 +109,27 @@ func (c *Checkout) Find(ctx context.Context, named string) []string {
 	return shorter
 }
 
+// Nearest returns the file that a path from a report means, preferring the one nearest
+// to a known file. It returns "" if none fits.
+func (c *Checkout) Nearest(ctx context.Context, named, near string) string {
+	if file, inside := c.Relative(named); inside && path.IsAbs(named) && c.Has(file) {
+		return file
+	}
+	files := c.Find(ctx, named)
+	if len(files) == 0 {
+		return ""
+	}
+	return slices.MaxFunc(files, func(a, b string) int { return commonPrefix(a, near) - commonPrefix(b, near) })
+}
+
+func commonPrefix(a, b string) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
 func (c *Checkout) index(ctx context.Context) map[string][]string {
 	if c.byName == nil {
 		c.byName = map[string][]string{}

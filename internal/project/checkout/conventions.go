@@ -2,6 +2,7 @@ package checkout
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -31,6 +32,11 @@ const (
 	// functionKeyword matches the word before the name of a test function.
 	functionKeyword = `\b(?:void|def|func|fn|fun)`
 )
+
+var functionStart = regexp.MustCompile(`^(?:[\w@]+ )*` + functionKeyword + ` |^(?:it|test)\b[.(]`)
+
+// StartsFunction reports whether a line, without its indentation, looks like the first of a test function.
+func StartsFunction(line string) bool { return functionStart.MatchString(line) }
 
 // IsInstalled reports whether a file belongs to a dependency or a cache.
 func IsInstalled(file string) bool {

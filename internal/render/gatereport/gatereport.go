@@ -31,6 +31,12 @@ func WriteText(w io.Writer, d *quarantine.Decision) error {
 		fmt.Fprintf(&text, "skipped  %s: a quarantined test should keep running\n", plaintext.Line(name))
 	}
 	list("BLOCKS ", d.Blocking)
+	// They qualify a pass, and would only crowd a failure's reasons.
+	if d.Passed {
+		for _, doubt := range d.Unverified {
+			fmt.Fprintf(&text, "unverified: %s\n", plaintext.Line(doubt))
+		}
+	}
 	_, err := fmt.Fprintf(w, "%sTests run: %d. Failures: %d excused, %d blocking.\n", &text, d.Ran, len(d.Excused), len(d.Blocking))
 	return err
 }

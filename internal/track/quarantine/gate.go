@@ -24,11 +24,16 @@ type Gate struct {
 	MinTests int
 	// ExitCode is the runner's, or 0 if it is unknown.
 	ExitCode int
-	// AllowRetried accepts any test whose last attempt passed.
+	// ExitedCleanly says that the runner is known to have exited with 0. If it was told to
+	// go on past failed tests, that proves that nothing else failed.
+	ExitedCleanly bool
+	// AllowRetried accepts a test whose last attempt passed, unless it found a data race.
 	AllowRetried bool
 
 	entries  map[string][]*Entry
 	ran      map[history.Key]bool
+	shown    shownFailures
+	logs     []namedLog
 	decision Decision
 }
 
@@ -42,6 +47,8 @@ type Decision struct {
 	Excused  []Finding `json:"excused"`
 	// Skipped lists the quarantined tests that the run skipped.
 	Skipped []string `json:"skipped"`
+	// Unverified says which other failures the excused ones may hide. It does not block.
+	Unverified []string `json:"unverified"`
 }
 
 // Finding is a failure, and why it blocks or does not.
@@ -75,6 +82,8 @@ func (g *Gate) Add(ctx context.Context, report *testreport.Report) {
 	if len(report.Tests)+len(report.Problems) == 0 && report.Dialect != testreport.Surefire && report.Dialect != testreport.Gradle {
 		g.Block(report.Path, "no test ran in this report")
 	}
+	g.shown.add(report)
+	g.judgeTeardowns(ctx, report)
 	locator := report.Locator(g.Project, g.Module)
 	for _, test := range report.Tests {
 		key := history.KeyOf(test, locator.Place(ctx, test))
@@ -96,19 +105,16 @@ func (g *Gate) entry(key history.Key) *Entry {
 
 func (g *Gate) judge(report string, key history.Key, test *testreport.Test) {
 	seen := map[string]bool{}
-	for _, attempt := range test.Attempts {
-		// A parent's failure is judged through its subtests.
-		if !attempt.Outcome.Unsuccessful() || attempt.Failure.Inherited {
-			continue
-		}
-		finding := Finding{ID: key.ID, Case: key.Case, Module: key.Module, Report: report, Signature: attempt.Failure.Signature()}
+	for _, failure := range test.Failures() {
+		finding := Finding{ID: key.ID, Case: key.Case, Module: key.Module, Report: report, Signature: failure.Signature()}
 		if seen[finding.Signature] {
 			continue
 		}
 		seen[finding.Signature] = true
 		var excused bool
-		finding.Reason, excused = g.excuse(key, test, finding.Signature)
+		finding.Reason, excused = g.excuse(key, test, failure)
 		if excused {
+			g.noteSetup(test)
 			g.decision.Excused = append(g.decision.Excused, finding)
 		} else {
 			g.decision.Blocking = append(g.decision.Blocking, finding)
@@ -116,20 +122,24 @@ func (g *Gate) judge(report string, key history.Key, test *testreport.Test) {
 	}
 }
 
-func (g *Gate) excuse(key history.Key, test *testreport.Test, signature string) (reason string, excused bool) {
+func (g *Gate) excuse(key history.Key, test *testreport.Test, failure *testreport.Failure) (reason string, excused bool) {
 	entry := g.entry(key)
-	switch retried := test.Attempts[len(test.Attempts)-1].Outcome == core.Passed; {
-	case test.Setup:
-		return "its class or file could not be set up, so other tests did not run", false
-	case retried && g.AllowRetried:
+	switch retried := test.PassedInTheEnd(); {
+	case retried && g.AllowRetried && !failure.IsDataRace():
 		return "it passed on a retry", true
+	case entry == nil && failure.IsDataRace():
+		return "it found a data race, which is a bug even if a retry passes", false
+	case entry == nil && test.Setup && !retried:
+		return "its class or file could not be set up or torn down, and that is not quarantined", false
+	case entry == nil && test.Namesake:
+		return "it is not quarantined, and a pass under its name may be another test's; give each a name of its own", false
 	case entry == nil && len(g.entries[key.ID]) > 0:
 		return "its entry is for another module or case", false
 	case entry == nil && retried:
 		return "it passed on a retry, but is not quarantined", false
 	case entry == nil:
 		return "it is not quarantined", false
-	case !slices.Contains(entry.Signatures, signature):
+	case !failure.Untold && !failure.Matches(entry.Signatures):
 		return "it is quarantined, but this is a new kind of failure", false
 	case entry.DaysLeft(g.Now) < 0:
 		return fmt.Sprintf("its quarantine ended on %s (%s)", entry.Deadline, entry.Owner), false
@@ -151,13 +161,9 @@ func (g *Gate) Decide() *Decision {
 	} else if d.Ran < g.MinTests {
 		g.Block("", fmt.Sprintf("only %d tests ran, of at least %d", d.Ran, g.MinTests))
 	}
-	switch code := g.ExitCode; {
-	case code != 0 && !testreport.MeansFailedTests(code):
-		g.Block("", fmt.Sprintf("the runner's exit code %d is not that of failed tests", code))
-	case code != 0 && len(d.Blocking)+len(d.Excused) == 0:
-		g.Block("", fmt.Sprintf("the runner exited with %d, but the reports show no failure", code))
-	}
+	g.judgeRun()
 	d.Passed = len(d.Blocking) == 0
 	d.Blocking, d.Excused, d.Skipped = append([]Finding{}, d.Blocking...), append([]Finding{}, d.Excused...), append([]string{}, d.Skipped...)
+	d.Unverified = append([]string{}, d.Unverified...)
 	return d
 }

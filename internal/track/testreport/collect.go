@@ -59,19 +59,24 @@ func (c *collector) separateNamesakes() {
 		if !test.Namesake {
 			continue
 		}
-		attempts := test.Attempts
-		test.Attempts = nil
-		current, number := test, 1
-		for i, attempt := range attempts {
-			if i > 0 && (!attempt.Outcome.Unsuccessful() || !attempts[i-1].Outcome.Unsuccessful()) {
-				number++
-				current = new(*test)
-				current.Case, current.Attempts = fmt.Sprintf("%s (%d)", test.Case, number), nil
-				c.report.Tests = append(c.report.Tests, current)
+		var groups [][]Attempt
+		for i, attempt := range test.Attempts {
+			if i == 0 || !attempt.Outcome.Unsuccessful() || !test.Attempts[i-1].Outcome.Unsuccessful() {
+				groups = append(groups, nil)
 			}
-			current.Attempts = append(current.Attempts, attempt)
+			groups[len(groups)-1] = append(groups[len(groups)-1], attempt)
 		}
-		test.Namesake = number > 1
+		c.split(test, groups)
+	}
+}
+
+// split makes a test of each group of attempts. The first keeps the name.
+func (c *collector) split(test *Test, groups [][]Attempt) {
+	test.Attempts, test.Namesake = groups[0], len(groups) > 1
+	for i, attempts := range groups[1:] {
+		namesake := new(*test)
+		namesake.Case, namesake.Attempts = fmt.Sprintf("%s (%d)", test.Case, i+2), attempts
+		c.report.Tests = append(c.report.Tests, namesake)
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 // maxMessageBytes is a judgement: enough for a diff, small enough to store with each failure.
 const maxMessageBytes = 8 << 10
 
+// maxHeadlineBytes is a judgement of what a person reads. Stored signatures depend on it.
+const maxHeadlineBytes = 300
+
 var (
 	typePrefix  = lazyPattern(`^((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Failed|Throwable|Exit))(?: \[\w+\])?(?::\s*|$)`)
 	firstFrame  = lazyPattern(`(?m)^\s*(?:at \S.*(?:\)|:\d+)|❯ .*:\d+|stack backtrace:|note: run with .*)\s*$`)
@@ -66,7 +69,7 @@ func (f *Failure) Headline() string {
 	if f.Type != "" && line != "" {
 		line = f.Type + ": " + line
 	}
-	return shorten(cmp.Or(line, f.Type, "no message"), 300)
+	return shorten(cmp.Or(line, f.Type, "no message"), maxHeadlineBytes)
 }
 
 // shorten ends an overlong text with a hash, so that different texts stay different.
@@ -77,3 +80,8 @@ func shorten(text string, limit int) string {
 	hash := sha256.Sum256([]byte(text))
 	return fmt.Sprintf("%s… #%x", strings.ToValidUTF8(text[:limit-17], ""), hash[:6])
 }
+
+var raceReport = lazyPattern(`WARNING: DATA RACE|race detected during execution of test|WARNING: ThreadSanitizer: data race|fatal error: concurrent map `)
+
+// IsDataRace reports whether a race detector found a race. That is a fault of the code, however seldom it shows.
+func (f *Failure) IsDataRace() bool { return raceReport().MatchString(f.Text) }

@@ -31,12 +31,16 @@ type goEvent struct {
 
 // goPackage is one run of a package's test binary.
 type goPackage struct {
-	output          excerpt
-	running         map[string]*excerpt
-	ended           []*Test
+	output  excerpt
+	running map[string]*excerpt
+	ended   []*Test
+	// failedSubtests has, for each running test, the failures of its subtests.
+	failedSubtests  map[string][]*Failure
 	failed, cached  bool
 	raced, finished bool
 	crash           string
+	// afterTests is not nil once the tests have ended, and takes what is printed then.
+	afterTests []string
 }
 
 type goReader struct {
@@ -69,6 +73,7 @@ func (r *Report) parseGoEvents(text io.Reader) error {
 	for _, name := range slices.Sorted(maps.Keys(g.packages)) {
 		g.endPackage(name)
 	}
+	dropPartialPasses(r)
 	return nil
 }
 
@@ -115,7 +120,7 @@ func (g *goReader) event(e goEvent) {
 	}
 	p := entry(g.packages, e.Package)
 	if p.running == nil {
-		p.running = map[string]*excerpt{}
+		p.running, p.failedSubtests = map[string]*excerpt{}, map[string][]*Failure{}
 	}
 	if p.crash == "" && goCrash().MatchString(e.Output) {
 		p.crash = strings.TrimSpace(e.Output)
@@ -159,17 +164,22 @@ func (g *goReader) endTest(p *goPackage, e goEvent, outcome core.Outcome) {
 		attempt.Failure = goFailure(entry(p.running, e.Test).String())
 	}
 	delete(p.running, e.Test)
+	p.passUp(e.Test, attempt)
 	name, subtest := cutBefore(e.Test, "/")
 	test := g.test(Test{ID: core.JoinID(e.Package, name), Case: subtest})
 	test.Attempts = append(test.Attempts, attempt)
 	p.ended = append(p.ended, test)
-	p.failed = p.failed || outcome == core.Failed
+	if outcome == core.Failed {
+		p.failed = true
+		g.report.FailureEntries++
+	}
 }
 
 func (g *goReader) packageEvent(p *goPackage, e goEvent) {
 	switch e.Action {
 	case "output":
 		p.output.add(e.Output)
+		p.noteTeardown(strings.TrimSpace(e.Output))
 		p.cached = p.cached || strings.HasPrefix(e.Output, "ok ") && strings.Contains(e.Output, "\t(cached)")
 		p.raced = p.raced || strings.HasPrefix(e.Output, "WARNING: DATA RACE")
 	case "pass", "skip":
@@ -198,6 +208,20 @@ func (g *goReader) packageFailed(p *goPackage, e goEvent) {
 	case !p.failed || p.raced:
 		g.report.Problems = append(g.report.Problems, Problem{SetupFailed, e.Package, *goFailure(output)})
 		p.crash = ""
+	default:
+		g.report.Teardowns = append(g.report.Teardowns, Teardown{e.Package, p.afterTests})
+	}
+}
+
+var goClosingLine = lazyPattern(`^(?:FAIL\s|coverage: |exit status 1$|$)`)
+
+func (p *goPackage) noteTeardown(line string) {
+	const maxLines = 1000 // A judgement.
+	switch {
+	case line == "FAIL" && p.afterTests == nil:
+		p.afterTests = []string{}
+	case p.afterTests != nil && len(p.afterTests) < maxLines && !goClosingLine().MatchString(line):
+		p.afterTests = append(p.afterTests, line)
 	}
 }
 
@@ -226,36 +250,8 @@ func (g *goReader) endPackage(name string) {
 	for _, test := range p.ended {
 		test.Cached = p.cached && (test.Cached || len(test.Attempts) == 1)
 	}
-	if p.failed {
-		markInherited(p.ended)
-	}
 	if len(g.packages) == 0 && g.hasPart(1) {
+		dropPartialPasses(g.report)
 		g.handOutPart()
-	}
-}
-
-// markInherited marks the silent failures of tests that have a failed subtest.
-func markInherited(tests []*Test) {
-	parents, seen := map[string]bool{}, map[*Test]bool{}
-	for _, test := range tests {
-		if seen[test] {
-			continue
-		}
-		seen[test] = true
-		if outcome := test.Outcome(); outcome == core.Passed || outcome == core.Skipped {
-			continue
-		}
-		for i, c := range test.Case {
-			if c == '/' {
-				parents[test.ID+test.Case[:i]] = true
-			}
-		}
-	}
-	for test := range seen {
-		for _, attempt := range test.Attempts {
-			if attempt.Outcome == core.Failed && parents[test.FullID()] && attempt.Failure.Message == "" {
-				attempt.Failure.Inherited = true
-			}
-		}
 	}
 }

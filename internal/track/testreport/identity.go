@@ -2,16 +2,16 @@ package testreport
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"neuroflake/internal/core"
 )
 
-var (
-	scriptFile = lazyPattern(`\.[cm]?[jt]sx?$`)
-	// caseOnlyName is a display name of JUnit 5 that does not say which method it belongs to.
-	caseOnlyName = lazyPattern(`^\[\d+\]|^\d+ ?[-:=] |^repetition \d+ of \d+`)
-)
+var scriptFile = lazyPattern(`\.[cm]?[jt]sx?$`)
+
+// setupNames are what Surefire and Gradle call the entry of a class's failed set-up or teardown.
+var setupNames = []string{"", "initializationError", "classMethod", "executionError", "<beforeAll>", "<afterAll>"}
 
 func (c *junitCase) identity(dialect Dialect, suite junitSuite) Test {
 	file := strings.ReplaceAll(cmp.Or(c.file, suite.file), `\`, "/")
@@ -32,7 +32,12 @@ func (c *junitCase) identity(dialect Dialect, suite junitSuite) Test {
 		}
 	default:
 		name, test.Case = splitJavaName(name)
-		test.Setup = name == "" || name == c.class || name == "initializationError" || name == "classMethod" || name == "executionError"
+		// Other tools repeat a plain test's name as its class.
+		namesClass := name == c.class && (dialect != JUnit || strings.Contains(name, ".") && !strings.Contains(name, " "))
+		test.Setup = namesClass || slices.Contains(setupNames, name)
+	}
+	if test.Setup {
+		name, test.Case = "", ""
 	}
 	test.ID = core.JoinID(cmp.Or(c.class, suite.name), name)
 	return test
@@ -46,7 +51,7 @@ func (c *junitCase) scriptIdentity(file, suite string) Test {
 	class, title := strings.TrimSpace(c.class), strings.TrimSpace(c.name)
 	setup := len(c.own) > 0 && (class == "Test suite failed to run" || title == file || strings.Contains(title, "Test execution failure"))
 	switch {
-	case class == "Test suite failed to run" || title == file:
+	case setup || class == "Test suite failed to run" || title == file:
 		title = ""
 	case class != "" && strings.ReplaceAll(class, `\`, "/") != file && title != class && !strings.HasPrefix(title, class+" "):
 		title = strings.ReplaceAll(class, " › ", " ") + " " + title
@@ -72,23 +77,6 @@ func cutBefore(text, anyOf string) (before, rest string) {
 		return text[:i], text[i:]
 	}
 	return text, ""
-}
-
-// mayBeNamesake reports whether the attempts under this name may belong to
-// different tests. repeated says that an earlier element had the same name.
-func (c *junitCase) mayBeNamesake(dialect Dialect, repeated bool) bool {
-	if !repeated && len(c.before) == 0 {
-		return false
-	}
-	switch dialect {
-	case Jest, Vitest, Surefire:
-		// These never write a retry as a second element.
-		return repeated
-	case Gradle, JUnit:
-		// Gradle takes equal display names for retries, even when it merges them.
-		return caseOnlyName().MatchString(c.name)
-	}
-	return false
 }
 
 var plainName = lazyPattern(`^[\p{L}_$][\p{L}\p{N}_$]*[/\[({]`)

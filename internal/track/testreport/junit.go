@@ -3,6 +3,7 @@ package testreport
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -22,6 +23,7 @@ type junitReader struct {
 	// listed counts the failure elements so far, to compare with the totals.
 	listed    int
 	lastClass string
+	repeats   repeats
 }
 
 type junitSuite struct {
@@ -50,9 +52,7 @@ func (j *junitReader) open(e element) *excerpt {
 	case "testsuites", "testsuite":
 		j.openSuite(e)
 	case "property":
-		if e.attr("name") == "go.version" {
-			j.report.Dialect = GoTest
-		}
+		j.property(e.attr("name"), e.attr("value"))
 	case "testcase":
 		j.closeCase()
 		j.current = &junitCase{class: e.attr("classname"), name: e.attr("name"), file: e.attr("file"),
@@ -76,11 +76,24 @@ func (j *junitReader) open(e element) *excerpt {
 	return nil
 }
 
+func (j *junitReader) property(name, value string) {
+	if name == "go.version" {
+		j.report.Dialect = GoTest
+	} else if strings.HasSuffix(name, "rerunFailingTestsCount") {
+		reruns, _ := strconv.Atoi(value)
+		j.repeats.rerunLimit = max(j.repeats.rerunLimit, reruns)
+	}
+}
+
 func (j *junitReader) openSuite(e element) {
 	failures, _ := strconv.Atoi(e.attr("failures"))
 	errors, _ := strconv.Atoi(e.attr("errors"))
 	j.suites = append(j.suites, junitSuite{e.attr("name"), e.attr("file"), failures + errors, j.listed})
 	j.report.noteStart(e.attr("timestamp"))
+	if e.Name.Local == "testsuite" {
+		tests, _ := strconv.Atoi(e.attr("tests"))
+		j.repeats.declared += tests
+	}
 	if j.report.Dialect == JUnit {
 		j.report.Dialect = dialectOf(e, len(j.suites) == 1)
 	}
@@ -96,7 +109,7 @@ func dialectOf(suite element, isRoot bool) Dialect {
 		return Jest
 	case name == "vitest tests":
 		return Vitest
-	case name == "nextest-run":
+	case name == "nextest-run" || isRoot && suite.attr("uuid") != "":
 		return Nextest
 	case isRoot && suite.attr("hostname") != "" && suite.attr("timestamp") != "":
 		return Gradle
@@ -169,22 +182,30 @@ func (j *junitReader) closeCase() {
 		j.handOutPart()
 	}
 	j.lastClass = c.class
-	test := j.test(identity)
-	own := c.ownAttempt()
-	if j.report.Dialect == Pytest && len(test.Attempts) > 0 {
-		// pytest repeats an element for a teardown error, never for a new attempt.
-		test.Attempts[0] = test.Attempts[0].joined(own)
-		return
+	if j.report.Dialect == Vitest && len(c.own) > 0 && j.isGroupOfEarlierTests(identity.ID) {
+		identity.ID, identity.Setup = core.SetupID(core.ContainerOf(identity.ID)), true
 	}
-	if c.mayBeNamesake(j.report.Dialect, len(test.Attempts) > 0) {
-		test.Namesake = true
-	}
-	for _, retry := range c.before {
-		test.Attempts = append(test.Attempts, retry.attempt())
-	}
-	test.Attempts = append(test.Attempts, own)
-	for _, retry := range c.after {
-		test.Attempts = append(test.Attempts, retry.attempt())
+	j.countFailures(c)
+	j.repeats.add(j.report.Dialect, j.test(identity), c)
+}
+
+// isGroupOfEarlierTests recognises Vitest's entry for a describe block whose hook failed, which follows the file's tests.
+func (j *junitReader) isGroupOfEarlierTests(id string) bool {
+	const lookBack = 1000 // A judgement, which keeps the cost linear.
+	tests := j.report.Tests
+	return slices.ContainsFunc(tests[max(0, len(tests)-lookBack):], func(t *Test) bool { return strings.HasPrefix(t.ID, id+" > ") })
+}
+
+func (j *junitReader) countFailures(c *junitCase) {
+	switch j.report.Dialect {
+	case Gradle:
+		// Gradle counts every attempt.
+		j.report.FailureEntries += len(c.before) + min(len(c.own), 1) + len(c.after)
+	case Pytest, JUnit:
+		// pytest counts a failure and a teardown's error, and each failed subtest.
+		j.report.FailureEntries += len(c.own)
+	default:
+		j.report.FailureEntries += min(len(c.own), 1)
 	}
 }
 
@@ -197,9 +218,11 @@ func (j *junitReader) finish() {
 }
 
 func (j *junitReader) settle() {
+	j.repeats.settle(j.report)
 	j.separateNamesakes()
 	if j.report.Dialect == GoTest {
 		markInherited(j.report.Tests)
+		dropPartialPasses(j.report)
 	}
 }
 
@@ -224,6 +247,19 @@ func (c *junitCase) ownAttempt() Attempt {
 		attempt.Outcome = core.Skipped
 	}
 	return attempt
+}
+
+// attempts returns the entry's own attempt, between the retries that it holds.
+func (c *junitCase) attempts() []Attempt {
+	attempts := make([]Attempt, 0, len(c.before)+1+len(c.after))
+	for _, retry := range c.before {
+		attempts = append(attempts, retry.attempt())
+	}
+	attempts = append(attempts, c.ownAttempt())
+	for _, retry := range c.after {
+		attempts = append(attempts, retry.attempt())
+	}
+	return attempts
 }
 
 func (f *junitFailure) attempt() Attempt { return Attempt{f.outcome, f.duration, f.failure()} }

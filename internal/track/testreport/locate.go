@@ -17,6 +17,8 @@ type Locator struct {
 	// module is what the report's own path suggests.
 	module string
 	known  map[[2]string]checkout.Place
+	// sources has the lines of the files that failures name, by container and file.
+	sources map[[2]string][]string
 }
 
 // Locator returns the report's locator in a project. A module that is not empty overrides the report's path.
@@ -24,7 +26,7 @@ func (r *Report) Locator(project *checkout.Checkout, module string) *Locator {
 	if module == "" {
 		module = r.moduleIn(project)
 	}
-	return &Locator{project, r.Dialect, checkout.CleanModule(module), map[[2]string]checkout.Place{}}
+	return &Locator{project, r.Dialect, checkout.CleanModule(module), map[[2]string]checkout.Place{}, map[[2]string][]string{}}
 }
 
 // idsHoldModule reports whether the dialect's ids name a package, which no two modules share.
@@ -55,7 +57,7 @@ func (r *Report) moduleIn(project *checkout.Checkout) string {
 	return ""
 }
 
-// Place returns where a test of the report lives.
+// Place returns where a test of the report lives, and pins its failures to their source there.
 func (l *Locator) Place(ctx context.Context, test *Test) checkout.Place {
 	container := core.ContainerOf(test.ID)
 	key := [2]string{container, test.File}
@@ -64,7 +66,22 @@ func (l *Locator) Place(ctx context.Context, test *Test) checkout.Place {
 		place = l.find(ctx, container, test.File)
 		l.known[key] = place
 	}
+	for _, failure := range test.Failures() {
+		failure.pin(func(file string) []string { return l.linesOf(ctx, file, test, place) })
+	}
 	return place
+}
+
+func (l *Locator) linesOf(ctx context.Context, file string, test *Test, place checkout.Place) []string {
+	key := [2]string{core.ContainerOf(test.ID), file}
+	if l.sources[key] == nil {
+		near := place.File
+		if l.dialect == GoTest {
+			near = l.project.Declaration(ctx, test.ID, place).File
+		}
+		l.sources[key] = readLines(l.project, l.project.Nearest(ctx, file, near))
+	}
+	return l.sources[key]
 }
 
 func (l *Locator) find(ctx context.Context, container, reported string) checkout.Place {

@@ -117,7 +117,6 @@ func TestProblems(t *testing.T) {
 		"old build":      {"# q\nq.go:1:2: bad\nFAIL\tq [build failed]\n" + events("run A", "pass A", "pass"), []ProblemKind{BuildFailed}},
 		"suite error":    {`<testsuite><error message="x"/><testcase name="a"/></testsuite>`, []ProblemKind{SetupFailed}},
 		"header only":    {`<testsuites errors="1"><testsuite errors="1"><testcase name="a"/></testsuite></testsuites>`, []ProblemKind{Unlisted}},
-		"configuration":  {`<testng-results><class name="C"><test-method is-config="true" name="up" status="FAIL"/></class></testng-results>`, []ProblemKind{SetupFailed}},
 	} {
 		if got := kinds(read(t, c.text)); !slices.Equal(got, c.want) {
 			t.Errorf("%s: %v, want %v", name, got, c.want)
@@ -194,7 +193,7 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte(`<testng-results><test-method name="m" status="FAIL"><value>1</value><exception class="E"><message>m</message></exception></test-method></testng-results>`))
 	f.Add([]byte(`<testsuites name="jest tests"><testcase name="a{b}"><flakyError><stackTrace>at a.B.c(B.java:1)</stackTrace></flakyError><skipped/></testcase></testsuites>`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		LogProblems(string(data))
+		Diagnostics(string(data))
 		CargoFailures(string(data))
 		report, err := Read("r", bytes.NewReader(data))
 		if err != nil {

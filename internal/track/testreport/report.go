@@ -5,6 +5,7 @@
 package testreport
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +28,19 @@ const (
 	GoTest   Dialect = "go"
 )
 
+// MeansFailedTests reports whether the dialect's runner exits with a code when only tests fail.
+func (d Dialect) MeansFailedTests(exitCode int) bool {
+	const nextestCode, cargoTestCode = 100, 101
+	switch d {
+	case Nextest:
+		// Its 101 is a failed build.
+		return exitCode == nextestCode
+	case JUnit:
+		return exitCode == 1 || exitCode == nextestCode || exitCode == cargoTestCode
+	}
+	return exitCode == 1
+}
+
 // Report is the content of one report file.
 type Report struct {
 	Path    string
@@ -41,10 +55,21 @@ type Report struct {
 	Tests []*Test
 	// Problems are the failures of the run that belong to no test.
 	Problems []Problem
+	// FailureEntries counts the failures as the runner's own summary does, to compare with its log.
+	FailureEntries int
+	// Teardowns has an entry for each run of a Go package in which tests failed.
+	Teardowns []Teardown
 	// Partial marks the first tests of a large report, whose rest follows. See Files.PartSize.
 	Partial bool
 
 	parts *parts
+}
+
+// Teardown is what a Go package printed after its last test. Its failed tests
+// hide whether TestMain failed too: the exit code is 1 either way.
+type Teardown struct {
+	Package string
+	Output  []string
 }
 
 // Test is one test, or one case of a parameterised test, with its attempts.
@@ -63,7 +88,7 @@ type Test struct {
 	Attempts []Attempt
 	// Cached marks a result that the runner replayed without running the test.
 	Cached bool
-	// Setup marks an entry that stands for a class or a file which could not be set up.
+	// Setup marks an entry that stands for the set-up or teardown of a class or a file. Its ID is a core.SetupID.
 	Setup bool
 	// Namesake marks one of several entries that share a name and may be
 	// different tests. They are kept apart, and numbered in Case from the second on.
@@ -81,6 +106,47 @@ func (t *Test) Outcome() core.Outcome {
 	}
 	return outcome
 }
+
+// PassedInTheEnd reports whether the last attempt passed.
+func (t *Test) PassedInTheEnd() bool { return t.Attempts[len(t.Attempts)-1].Outcome == core.Passed }
+
+// Failures returns the failures that are the test's own, and tell something. An
+// Untold one is among them only when there is no other.
+func (t *Test) Failures() []*Failure {
+	var told, untold []*Failure
+	for _, attempt := range t.Attempts {
+		switch {
+		case !attempt.Outcome.Unsuccessful() || attempt.Failure.Inherited:
+		case attempt.Failure.Untold:
+			untold = []*Failure{attempt.Failure}
+		default:
+			told = append(told, attempt.Failure)
+		}
+	}
+	if told == nil {
+		return untold
+	}
+	return told
+}
+
+func (t *Test) count(counts func(core.Outcome) bool) (n int) {
+	for _, attempt := range t.Attempts {
+		if counts(attempt.Outcome) {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *Test) passes() int   { return t.count(isPass) }
+func (t *Test) failures() int { return t.count(core.Outcome.Unsuccessful) }
+
+// dropPasses takes back the passes of a test that failed, when they prove nothing.
+func (t *Test) dropPasses() {
+	t.Attempts = slices.DeleteFunc(t.Attempts, func(a Attempt) bool { return isPass(a.Outcome) })
+}
+
+func isPass(outcome core.Outcome) bool { return outcome == core.Passed }
 
 // Attempt is one execution of a test.
 type Attempt struct {
@@ -102,6 +168,10 @@ type Failure struct {
 	Inherited bool
 	// Cut marks a test that was still running where a truncated report ends.
 	Cut bool
+	// Untold marks a failure of which the report keeps nothing but the retry that followed.
+	Untold bool
+
+	source pinnedSource
 }
 
 // ProblemKind says how a run failed outside its tests.

@@ -2,6 +2,7 @@ package testreport
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,6 +17,7 @@ type mask struct {
 
 // masks hide what differs between two occurrences of one failure. Other numbers
 // stay: an expected value is often all that tells two assertions apart.
+// Stored signatures depend on them: a new mask belongs in loosen, which applies to those too.
 var masks = sync.OnceValue(func() []mask {
 	var list []mask
 	for _, pair := range [][2]string{
@@ -70,30 +72,59 @@ func maskNearMisses(message string) string {
 	return message
 }
 
-// Signature names the kind of a failure, and is equal for its repetitions. It
-// holds the exception's type, the message without its passing details, the
-// root cause and the function that failed. The line is part of it only when
-// the message would fit any assertion.
-//
-// Histories and quarantine files store signatures, so their form must not change.
-func (f *Failure) Signature() string {
+// Signature names the kind of a failure, and is equal for its repetitions. It holds the
+// exception's type, the message without its passing details, the root cause and the function that
+// failed. When the message would fit any assertion it also holds the statement, if the failure was
+// pinned to its source, or else the line.
+func (f *Failure) Signature() string { return f.signatureAt(f.source) }
+
+func (f *Failure) signatureAt(source pinnedSource) string {
+	message := steady(withoutOrderDetails(cmp.Or(source.errors, f.Message)))
+	return f.compose(loosen(message), source.statement)
+}
+
+// Matches reports whether one of some stored signatures stands for the failure. Histories and
+// quarantine files also hold signatures that were made without the source, or by release 1.0.0.
+func (f *Failure) Matches(stored []string) bool {
+	for _, form := range []string{f.Signature(), f.signatureAt(pinnedSource{}), f.compose(steady(f.Message), "")} {
+		if slices.ContainsFunc(stored, func(signature string) bool { return SameSignature(signature, form) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// SameSignature reports whether two stored signatures stand for one kind of failure.
+func SameSignature(a, b string) bool { return a == b || loosen(a) == loosen(b) }
+
+// compose must keep its form without a statement, for that is what release 1.0.0 stored.
+func (f *Failure) compose(message, statement string) string {
 	if f.Inherited {
 		return "a subtest failed"
 	}
-	message := steady(f.Message)
 	signature := strings.TrimSuffix(strings.TrimPrefix(f.Type+": "+message, ": "), ": ")
 	if causes := causedBy().FindAllStringSubmatch(f.Text, -1); causes != nil {
 		signature += " caused by " + steady(causes[len(causes)-1][1])
 	}
-	frames := f.Frames()
-	if i := slices.IndexFunc(frames, func(frame Frame) bool { return !frame.Library }); i >= 0 {
-		if bareMessage().MatchString(message) {
-			signature += " at " + frames[i].place()
-		} else if name := frames[i].steadyFunction(); name != "" {
-			signature += " in " + name
+	frame, found := f.innermostOwnFrame()
+	switch isBare := found && bareMessage().MatchString(message); {
+	case isBare && statement != "":
+		signature += " in " + cmp.Or(frame.steadyFunction(), path.Base(frame.File)) + " at " + statement
+	case isBare:
+		signature += " at " + frame.place()
+	case frame.Function != "":
+		signature += " in " + frame.steadyFunction()
+	}
+	return shorten(cmp.Or(strings.TrimSpace(signature), "no message"), maxHeadlineBytes)
+}
+
+func (f *Failure) innermostOwnFrame() (Frame, bool) {
+	for _, frame := range f.Frames() {
+		if !frame.Library {
+			return frame, true
 		}
 	}
-	return shorten(cmp.Or(strings.TrimSpace(signature), "no message"), 300)
+	return Frame{}, false
 }
 
 // steady masks a message, and drops the lines that then repeat.
@@ -112,9 +143,3 @@ func steady(message string) string {
 	}
 	return strings.Join(lines, " ")
 }
-
-// Matches reports whether one of some stored signatures stands for the failure.
-func (f *Failure) Matches(stored []string) bool { return slices.Contains(stored, f.Signature()) }
-
-// SameSignature reports whether two stored signatures stand for one kind of failure.
-func SameSignature(a, b string) bool { return a == b }

@@ -98,22 +98,3 @@ func TestDiagnostics(t *testing.T) {
 		}
 	}
 }
-
-func TestLogProblems(t *testing.T) {
-	t.Parallel()
-	const goal = "[ERROR] Failed to execute goal org.apache.maven.plugins:"
-	for line, want := range map[string]int{
-		goal + "maven-surefire-plugin:3.5.2:test (default-test) on project a: There are test failures.": 0,
-		goal + "maven-surefire-plugin:3.5.2:test (default-test) on project a: ":                         0,
-		goal + "maven-enforcer-plugin:3.0.0:enforce (rules) on project a: Some rules failed":            1,
-		"[INFO] billing ............................ SKIPPED":                                           1,
-		"[ERROR] Java heap space":                         1,
-		"Execution failed for task ':a:test'.":            0,
-		"Execution failed for task ':a:compileTestJava'.": 1,
-		"!!!!!!! stopping after 1 failures !!!!!!!":       1,
-	} {
-		if got := len(LogProblems(line)); got != want {
-			t.Errorf("%s: %d problems, want %d", line, got, want)
-		}
-	}
-}

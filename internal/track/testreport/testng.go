@@ -9,21 +9,34 @@ import (
 	"neuroflake/internal/core"
 )
 
-var objectHash = lazyPattern(`@[0-9a-f]+$`)
+var (
+	objectHash     = lazyPattern(`@[0-9a-f]+$`)
+	hashedInstance = lazyPattern(`instance:([\w.$]+@[0-9a-f]+)`)
+)
 
 // testNGReader reads testng-results.xml.
 type testNGReader struct {
 	collector
 	variant, class string
 	current        *testNGMethod
+	// executions has the results so far of each test, which may be those of several.
+	executions map[*Test][]*testNGExecution
+}
+
+// testNGExecution is one call of a method on an instance, with its retries.
+type testNGExecution struct {
+	attempts []Attempt
+	// instance is empty unless it is known to be one object, called without parameters.
+	instance    string
+	awaitsRetry bool
 }
 
 type testNGMethod struct {
-	name, status, exception string
-	isConfig, retried       bool
-	duration                time.Duration
-	parameters              []*excerpt
-	message, trace          excerpt
+	name, signature, status, exception string
+	isConfig, retried                  bool
+	duration                           time.Duration
+	parameters                         []*excerpt
+	message, trace                     excerpt
 }
 
 func (n *testNGReader) open(e element) *excerpt {
@@ -43,7 +56,7 @@ func (n *testNGReader) open(e element) *excerpt {
 			n.handOutPart()
 		}
 	case "test-method":
-		n.current = &testNGMethod{name: e.attr("name"), status: e.attr("status"), isConfig: e.attr("is-config") == "true",
+		n.current = &testNGMethod{name: e.attr("name"), signature: e.attr("signature"), status: e.attr("status"), isConfig: e.attr("is-config") == "true",
 			retried: e.attr("retried") == "true", duration: parseSeconds(e.attr("duration-ms")) / 1000}
 	default:
 		if n.current != nil {
@@ -74,21 +87,54 @@ func (n *testNGReader) close(name string) {
 		return
 	}
 	n.current = nil
-	id, attempt := core.JoinID(n.class, m.name), m.attempt()
-	if m.isConfig {
-		if attempt.Outcome.Unsuccessful() {
-			n.report.Problems = append(n.report.Problems, Problem{SetupFailed, id, *attempt.Failure})
-		}
-		return
+	attempt := m.attempt()
+	if attempt.Outcome.Unsuccessful() && !m.retried {
+		n.report.FailureEntries++
 	}
-	parameters, opaque := m.parameterCase()
-	test := n.test(Test{ID: id, Case: parameters, Variant: n.variant})
-	test.Attempts = append(test.Attempts, attempt)
-	// Rows that print only as Type@hash look alike; a final failure is no retry of another.
-	test.Namesake = test.Namesake || opaque && attempt.Outcome == core.Failed && !m.retried
+	if !m.isConfig {
+		n.add(n.test(Test{ID: core.JoinID(n.class, m.name), Case: m.parameterCase(), Variant: n.variant}), m, attempt)
+	} else if attempt.Outcome.Unsuccessful() {
+		setup := n.test(Test{ID: core.SetupID(n.class), Variant: n.variant, Setup: true})
+		setup.Attempts = append(setup.Attempts, attempt)
+	}
 }
 
-func (n *testNGReader) finish() { n.separateNamesakes() }
+func (n *testNGReader) add(test *Test, m *testNGMethod, attempt Attempt) {
+	executions := n.executions[test]
+	if len(executions) == 0 || !executions[len(executions)-1].awaitsRetry {
+		executions = append(executions, &testNGExecution{})
+		n.executions[test] = executions
+	}
+	last := executions[len(executions)-1]
+	last.attempts, last.awaitsRetry = append(last.attempts, attempt), m.retried
+	if match := hashedInstance().FindStringSubmatch(m.signature); match != nil && len(m.parameters) == 0 {
+		last.instance = match[1]
+	}
+	test.Attempts = append(test.Attempts, attempt)
+}
+
+// finish separates the instances of a factory, and rows that print alike, where one of them
+// failed for good. The calls that invocationCount makes on one object stay one test.
+func (n *testNGReader) finish() {
+	for _, test := range slices.Clip(n.report.Tests) {
+		executions := n.executions[test]
+		var failed, others [][]Attempt
+		oneObject := true
+		for _, e := range executions {
+			oneObject = oneObject && e.instance != "" && e.instance == executions[0].instance
+			if e.attempts[len(e.attempts)-1].Outcome.Unsuccessful() {
+				failed = append(failed, e.attempts)
+			} else {
+				others = append(others, e.attempts)
+			}
+		}
+		if !oneObject && len(failed) > 0 && len(others) > 0 {
+			// Instances run in no fixed order. With the failures first, each keeps its number from run to run.
+			n.split(test, append(failed, others...))
+		}
+	}
+	clear(n.executions)
+}
 
 func (m *testNGMethod) attempt() Attempt {
 	attempt := Attempt{Outcome: core.Passed, Duration: m.duration}
@@ -104,15 +150,14 @@ func (m *testNGMethod) attempt() Attempt {
 	return attempt
 }
 
-func (m *testNGMethod) parameterCase() (text string, opaque bool) {
+// parameterCase leaves out the hashes of objects, which differ from run to run.
+func (m *testNGMethod) parameterCase() string {
 	if len(m.parameters) == 0 {
-		return "", false
+		return ""
 	}
 	values := make([]string, len(m.parameters))
 	for i, parameter := range m.parameters {
-		value := parameter.String()
-		values[i] = objectHash().ReplaceAllString(value, "")
-		opaque = opaque || values[i] != value
+		values[i] = objectHash().ReplaceAllString(parameter.String(), "")
 	}
-	return "[" + strings.Join(values, ", ") + "]", opaque
+	return "[" + strings.Join(values, ", ") + "]"
 }

@@ -117,9 +117,6 @@ func namesTheTestsOf(nativePath string, surefire []string) bool {
 		return false
 	}
 	countTests(native, 1)
-	for _, problem := range native.Problems {
-		count(problem.Scope, core.Failed, 1)
-	}
 	for _, n := range spare {
 		if n < 0 {
 			return false

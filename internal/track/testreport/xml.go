@@ -93,7 +93,7 @@ func (r *Report) formatOf(root string) (xmlFormat, error) {
 		return &junitReader{collector: newCollector(r)}, nil
 	case "testng-results":
 		r.Dialect = TestNG
-		return &testNGReader{collector: newCollector(r)}, nil
+		return &testNGReader{collector: newCollector(r), executions: map[*Test][]*testNGExecution{}}, nil
 	}
 	return nil, fmt.Errorf("%w: its root element is <%s>", errOtherFormat, root)
 }

@@ -165,22 +165,6 @@ func (c *code) locate(frame testreport.Frame, near string) (testreport.Frame, bo
 	if frame.Library {
 		return frame, false
 	}
-	if file, inside := c.project.Relative(frame.File); inside && path.IsAbs(frame.File) && c.project.Has(file) {
-		frame.File = file
-		return frame, true
-	}
-	files := c.project.Find(c.ctx, frame.File)
-	if len(files) == 0 {
-		return frame, false
-	}
-	frame.File = slices.MaxFunc(files, func(a, b string) int { return commonPrefix(a, near) - commonPrefix(b, near) })
-	return frame, true
-}
-
-func commonPrefix(a, b string) int {
-	n := 0
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
+	frame.File = c.project.Nearest(c.ctx, frame.File, near)
+	return frame, frame.File != ""
 }

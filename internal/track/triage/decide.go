@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"neuroflake/internal/project/checkout"
+	"neuroflake/internal/track/testreport"
 )
 
 // These limits are judgements.
@@ -20,6 +21,10 @@ const (
 // decide is the root of the tree. The first branch that applies gives the answer.
 func decide(e *evidence) decision {
 	switch {
+	case e.failure.IsDataRace():
+		return decideRace(e)
+	case e.problem == testreport.BuildFailed && unresolvedDependency().MatchString(e.failure.Message):
+		return decideUnresolved(e)
 	case e.past.provenIntermittent:
 		return decideIntermittent(e).asFlaky()
 	case e.missing.isModule:
@@ -46,6 +51,16 @@ func (e *evidence) suspect(list edits) edits {
 		return list
 	}
 	return list.upTo(freshAge)
+}
+
+// decideRace never says environment: a retry that passes only missed the race.
+func decideRace(e *evidence) decision {
+	d := raceInSource.because("the race detector found a data race, which is a bug however seldom it shows")
+	if e.onlyInTests {
+		d = raceInTests.because("the race detector found a data race, and every access that it names is in the tests")
+	}
+	d.flaky = e.past.provenIntermittent || e.past.knownFlake
+	return d
 }
 
 func decideIntermittent(e *evidence) decision {

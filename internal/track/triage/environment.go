@@ -13,13 +13,15 @@ type symptom struct {
 	topic *regexp.Regexp
 }
 
+const unreachable = "the network or a service is unreachable"
+
 var symptoms = sync.OnceValue(func() []symptom {
 	const networkCode = `sock|listen|port\b|bind|server|close|shutdown|start|stop|connect|dial|http|ur[il]|host|addr|endpoint|proxy|tls|ssl|\b\d{4,5}\b`
 	var list []symptom
 	for _, row := range [][3]string{
 		{"a port is in use", `address already in use|EADDRINUSE|only one usage of each socket address|port \d+ (?:is|was) already in use|AddrInUse`, networkCode},
 		{"Docker is not available", `could not find a valid Docker environment|attempts to find a Docker environment failed|cannot connect to the Docker daemon`, `docker`},
-		{"the network or a service is unreachable", anyOf(languages.Unreachable, `connection refused|ECONNREFUSED|actively refused|ECONNRESET|connection reset`,
+		{unreachable, anyOf(languages.Unreachable, `connection refused|ECONNREFUSED|actively refused|ECONNRESET|connection reset`,
 			`ENOTFOUND|EAI_AGAIN|name or service not known|failure in name resolution|nodename nor servname`,
 			`network is unreachable|ENETUNREACH|EHOSTUNREACH|no route to host|connect(?:ion)? timed out|ETIMEDOUT`), networkCode},
 		{"the disk is full or read-only", `no space left on device|ENOSPC|disk quota exceeded|EDQUOT|not enough space on the disk|read-only file system|EROFS`,

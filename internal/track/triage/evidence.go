@@ -17,6 +17,8 @@ type evidence struct {
 	// site is the innermost place in the project, and inSource says that it is outside the tests.
 	site     testreport.Frame
 	inSource bool
+	// onlyInTests is true when the failure names places in the project, all of them in its tests.
+	onlyInTests bool
 	// testLine is the text of the test's statement that failed.
 	testLine string
 	// changes is nil when git has nothing to say.
@@ -49,6 +51,7 @@ func (c *code) gather(s *subject, record *history.Record, origin checkout.Origin
 		e.declared = c.project.Declaration(c.ctx, s.key.ID, checkout.Place{Module: s.key.Module, File: s.file})
 	}
 	frames := c.place(e)
+	e.onlyInTests = len(frames) > 0 && !slices.ContainsFunc(frames, func(f testreport.Frame) bool { return !c.inTests(f.File, f.Line) })
 	inTest := c.testFrame(e, frames)
 	e.past = c.readPast(e, record, origin)
 	c.measureEdits(e, frames, inTest)

@@ -14,6 +14,16 @@ var (
 	// A run that failed outside any test.
 	unexplainedRun = decision{label: Environment, confidence: 0.4}
 
+	// A race detector spoke.
+	raceInSource = decision{label: RealBug, confidence: 0.9}
+	raceInTests  = decision{label: TestBug, confidence: 0.8}
+
+	// The build tool could not get a dependency.
+	dependencyUnavailable           = decision{label: Environment, confidence: 0.85}
+	dependencyUnavailableWithoutGit = decision{label: Environment, confidence: 0.75}
+	dependencyJustDeclared          = decision{label: RealBug, confidence: 0.8}
+	dependencyAfterManifestChange   = decision{label: RealBug, confidence: 0.55}
+
 	// The test passed on the very code that failed.
 	provenFlake           = decision{label: Environment, confidence: 0.9}
 	flakeAfterFreshChange = decision{label: Environment, confidence: 0.6}

@@ -58,7 +58,7 @@ func (c *code) readPast(e *evidence, record *history.Record, origin checkout.Ori
 			p.window = min(p.window, age-1)
 		}
 	}
-	p.knownFlake = p.stats.Status == history.Flaky && slices.Contains(p.stats.Signatures, e.failure.Signature())
+	p.knownFlake = p.stats.Status == history.Flaky && e.failure.Matches(p.stats.Signatures)
 	if v := p.stats.Verdict; v != nil && v.Verdict == core.Flake && isNow(v.Revision) && p.knownFlake {
 		p.provenIntermittent = true
 	}
@@ -82,10 +82,9 @@ func (c *code) ageOf(r *history.Revision) int {
 
 // findOnset looks for the start of this kind of flake: an older flake of another kind is no alibi.
 func (c *code) findOnset(e *evidence, record *history.Record, earlier []history.Tally, isNow func(*history.Revision) bool) onset {
-	signature := e.failure.Signature()
 	first := slices.IndexFunc(earlier, func(t history.Tally) bool {
-		return slices.Contains(t.Signatures, signature) || slices.ContainsFunc(record.Verdicts, func(v history.Verdict) bool {
-			return v.Revision == t.Revision && slices.Contains(v.Signatures, signature)
+		return e.failure.Matches(t.Signatures) || slices.ContainsFunc(record.Verdicts, func(v history.Verdict) bool {
+			return v.Revision == t.Revision && e.failure.Matches(v.Signatures)
 		})
 	})
 	o, to := onset{justNow: first < 0, where: "this change"}, ""

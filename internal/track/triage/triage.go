@@ -104,13 +104,7 @@ func (t *Triage) AddReport(ctx context.Context, report *testreport.Report) {
 	explained := false
 	for _, test := range report.Tests {
 		place := locator.Place(ctx, test)
-		for _, attempt := range test.Attempts {
-			explained = t.addAttempt(test, place, attempt) || explained
-			if test.Setup {
-				// Jest tells of one such failure twice.
-				break
-			}
-		}
+		explained = t.addTest(test, place) || explained
 	}
 	for _, problem := range report.Problems {
 		// The test that crashed stands for the crash.
@@ -120,25 +114,27 @@ func (t *Triage) AddReport(ctx context.Context, report *testreport.Report) {
 	}
 }
 
-func (t *Triage) addAttempt(test *testreport.Test, place checkout.Place, attempt testreport.Attempt) bool {
+// addTest reports whether the test has a failure to triage.
+func (t *Triage) addTest(test *testreport.Test, place checkout.Place) bool {
 	key := history.KeyOf(test, place)
-	if attempt.Outcome == core.Passed && !test.Cached {
+	if outcome := test.Outcome(); (outcome == core.Passed || outcome == core.Flaky) && !test.Cached {
 		if t.passed == nil {
 			t.passed = map[history.Key]bool{}
 		}
 		t.passed[key] = true
 	}
-	if !attempt.Outcome.Unsuccessful() || attempt.Failure.Inherited || attempt.Failure.Cut {
-		return false
+	failures := slices.DeleteFunc(test.Failures(), func(f *testreport.Failure) bool { return f.Cut })
+	if len(failures) > 0 && test.Setup {
+		// Jest tells of one such failure twice.
+		if !t.addDiagnostics(failures[0].Text) {
+			t.add(&subject{key: key, file: place.File, failure: failures[0], problem: testreport.SetupFailed})
+		}
+		return true
 	}
-	s := &subject{key: key, file: place.File, failure: attempt.Failure}
-	if test.Setup {
-		s.problem = testreport.SetupFailed
+	for _, failure := range failures {
+		t.add(&subject{key: key, file: place.File, failure: failure})
 	}
-	if !test.Setup || !t.addDiagnostics(attempt.Failure.Text) {
-		t.add(s)
-	}
-	return true
+	return len(failures) > 0
 }
 
 func (t *Triage) addProblem(scope string, problem testreport.Problem) {
@@ -170,12 +166,16 @@ func (t *Triage) add(s *subject) {
 // explains the run's failure, it takes the log's own account. It reports
 // whether the log shows any failure.
 func (t *Triage) AddLog(name, log string) bool {
-	if t.addDiagnostics(log) {
+	unresolved := unresolvedFailure(log)
+	if unresolved != nil {
+		t.add(&subject{key: history.Key{ID: name}, failure: unresolved, problem: testreport.BuildFailed})
+	}
+	if t.addDiagnostics(log) || unresolved != nil {
 		return true
 	}
 	if failed := testreport.CargoFailures(log); len(failed) > 0 && len(t.subjects) == 0 {
 		for _, test := range failed {
-			t.addAttempt(test, checkout.Place{}, test.Attempts[0])
+			t.addTest(test, checkout.Place{})
 		}
 		return true
 	}

@@ -24,6 +24,8 @@ const (
 
 	wrongTotal = "java.lang.AssertionError: expected:<30> but was:<13>\n\tat p.CartTest.totals(CartTest.java:5)"
 	refused    = "java.net.ConnectException: Connection refused\n\tat p.CartTest.totals(CartTest.java:4)"
+	race       = "java.lang.Error: WARNING: ThreadSanitizer: data race\n\tat p.CartTest.totals(CartTest.java:4)"
+	unresolved = "[ERROR] Failed to execute goal on project a: Could not resolve dependencies for project p:a:jar:1: Could not find artifact p:pay-api:jar:2.1"
 	noTotal    = cartTest + ":5: error: cannot find symbol\n  symbol:   method total()"
 )
 
@@ -184,6 +186,19 @@ func TestTree(t *testing.T) {
 			s.write("pom.xml", "<version>1</version>").commit("a").ran("").edit("pom.xml", "1", "2").commit("Upgrade")
 		}, wrongTotal, RealBug, "pom.xml changed"},
 
+		"unresolved dependency": {func(s *scene) { s.edit(cart, "10 * 3", "execute(connect(8081))") }, unresolved, Environment, "no manifest changed"},
+		"unresolved in Gradle": {func(s *scene) { s.breakSource() },
+			"Execution failed for task ':c:test'.\n> Could not resolve all files for configuration ':c:testRuntimeClasspath'.\n   > Could not find p:pay-api:2.1.", Environment, "dependency"},
+		"unresolved, just declared": {func(s *scene) {
+			s.breakSource().write("pom.xml", "<artifactId>pay-api</artifactId>").commit("a")
+		}, unresolved, RealBug, "pom.xml began to ask"},
+		"unresolved, another declared": {func(s *scene) { s.write("pom.xml", "<artifactId>tax-api</artifactId>").commit("a") }, unresolved, Uncertain, "pom.xml changed"},
+		"unresolved, no network": {func(s *scene) { s.write("pom.xml", "<artifactId>pay-api</artifactId>").commit("a") },
+			unresolved + ": Connection refused", Environment, "unreachable"},
+
+		"race that passed on a retry": {func(s *scene) { s.ran("") }, race + "\n\tat p.Cart.total(Cart.java:4)", RealBug, "data race"},
+		"race within the test":        {func(s *scene) { s.ran("") }, race, TestBug, "data race"},
+
 		"known flake":                 {func(s *scene) { s.ran("", wrongTotal).edit(clock, "1", "2").commit("a") }, wrongTotal, Environment, "known flake"},
 		"flake of another kind":       {func(s *scene) { s.ran("", refused).breakSource().commit("a") }, wrongTotal, RealBug, "Cart.java changed"},
 		"known flake, source changed": {func(s *scene) { s.ran("", wrongTotal).breakSource().commit("a") }, wrongTotal, Uncertain, "not passed since"},
@@ -195,6 +210,7 @@ func TestTree(t *testing.T) {
 		}, wrongTotal, Environment, "same code"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			s := newScene(t)
 			c.setUp(s)
 			if got := s.triage(c.failure, nil); got.Label != c.want || !strings.Contains(strings.Join(got.Reasons, "\n"), c.reason) {

@@ -32,11 +32,6 @@ var (
 	rustError    = lazyPattern(`^error(?:\[E\d+\])?: (.+)`)
 	rustLocation = lazyPattern(`^--> (\S+):(\d+):\d+`)
 	explanation  = lazyPattern(`^(?:\[ERROR\]\s+)?((?:symbol|location|required|found|reason)\s*:.*|(?:have|want) \(.*)`)
-	// brokenRun matches what Maven, Gradle and the runners print when tests were left out.
-	brokenRun = lazyPattern(`^\[INFO\] .* \.* ?SKIPPED$|COMPILATION ERROR|The forked VM terminated|There was (?:a timeout|an error) in the fork|^\[ERROR\] (?:Java heap space|GC overhead limit|Metaspace)|` +
-		`Failed to execute goal|Execution failed for task '.*'|finished with non-zero exit value|` +
-		`!+ (?:stopping after|Interrupted)|Vitest caught \d+ unhandled error|tests? (?:was|were) not run due to|coverage threshold .* not met`)
-	failedTests = lazyPattern(`There (?:are|were) test failures|maven-(?:surefire|failsafe)-plugin\S* \([\w-]+\) on project \S+: *$|Execution failed for task '\S*:(?:test\w*|\w+Test)'`)
 )
 
 // Diagnostics finds the errors of javac, Maven, Go, rustc, TypeScript, Kotlin, gcc and clang in a log.
@@ -84,22 +79,3 @@ func parseDiagnostic(previous, line string) (Diagnostic, bool) {
 	number, _ := strconv.Atoi(match[2])
 	return Diagnostic{Frame{File: strings.ReplaceAll(match[1], `\`, "/"), Line: number}, match[3]}, true
 }
-
-// LogProblems finds in a build's log the failures that leave no trace in
-// reports: compiler errors, crashes, and modules or tests that were left out.
-func LogProblems(log string) []Problem {
-	var problems []Problem
-	for _, d := range Diagnostics(log) {
-		problems = append(problems, Problem{BuildFailed, d.File, Failure{Message: d.Message, Text: d.File + ":" + strconv.Itoa(d.Line) + ": " + d.Message}})
-	}
-	for line := range strings.Lines(StripColours(log)) {
-		if line = strings.TrimSpace(line); len(problems) < maxDiagnostics && brokenRun().MatchString(line) && !failedTests().MatchString(line) {
-			problems = append(problems, Problem{Kind: Aborted, Failure: Failure{Message: line, Text: line}})
-		}
-	}
-	return problems
-}
-
-// MeansFailedTests reports whether runners exit with a code when tests fail:
-// most with 1, cargo-nextest with 100 and cargo test with 101.
-func MeansFailedTests(exitCode int) bool { return exitCode == 1 || exitCode == 100 || exitCode == 101 }

@@ -1,0 +1,51 @@
+package buildlog
+
+import "strings"
+
+var (
+	pytestSummary = lazyPattern(`^(?:=+ )?(\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|subtests?)\b.*) in \d[\d.]*(?:s| seconds)\b`)
+	pytestSection = lazyPattern(`^=+ (.+?) =+$`)
+	// pytestQuotes are the sections that quote tests, their names and their output.
+	pytestQuotes = lazyPattern(`^(?:test session starts|FAILURES|ERRORS|PASSES|XFAILURES|XPASSES|RERUNS|warnings summary.*|(?:short|rerun) test summary info|slowest .*)$`)
+	pytestBanner = lazyPattern(`^!{3,} (.*) !{3,}$`)
+)
+
+func readPytest(a *Account, lines []string) {
+	// A plugin's section is pytest's only if a summary follows it.
+	var unknown []string
+	inUnknown := false
+	for i, line := range lines {
+		var summary, section []string
+		if strings.Contains(line, " in ") && containsAny(line, " failed", " passed", " error", " skipped") {
+			summary = pytestSummary().FindStringSubmatch(line)
+		}
+		if strings.HasPrefix(line, "=") {
+			section = pytestSection().FindStringSubmatch(line)
+		}
+		switch {
+		case summary != nil:
+			for _, earlier := range unknown {
+				a.checkForAlarm(earlier)
+			}
+			a.ended(i, "pytest", count(summary[1], "failed", "error", "errors"))
+			unknown, inUnknown = nil, false
+		case section != nil:
+			if section[1] == "test session starts" {
+				unknown = nil
+			}
+			inUnknown = !pytestQuotes().MatchString(section[1])
+			if inUnknown {
+				unknown = append(unknown, section[1])
+			}
+		case strings.HasPrefix(line, "!!!") && pytestBanner().MatchString(line):
+			a.fault("pytest stopped early: %s", strings.Trim(line, "! "))
+		case strings.HasPrefix(line, "INTERNALERROR>"):
+			a.fault("pytest or a plugin crashed: INTERNALERROR")
+		case strings.HasPrefix(line, "FAIL Required test coverage"), strings.HasPrefix(line, "Coverage failure: "), strings.HasPrefix(line, "ERROR: Coverage failure"),
+			strings.Contains(line, "maximum crashed workers reached"):
+			a.fault("%s", line)
+		case inUnknown:
+			unknown = append(unknown, line)
+		}
+	}
+}
