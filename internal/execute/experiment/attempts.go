@@ -47,10 +47,11 @@ func read(result *runner.Result, steps []runner.Step, shuffle int) (attempts []a
 
 // sortEntries returns the slots that ran and then those that were only planned, with each one's entries and each step's set-up entries.
 func sortEntries(result *runner.Result, steps []runner.Step) (slots []slot, own map[slot][]runner.Entry, setups map[int][]runner.Entry) {
-	planned := map[slot]bool{}
+	planned, hasCases := map[slot]bool{}, map[slot]bool{}
 	for i, step := range steps {
 		for _, id := range step.Tests {
-			planned[slot{i, id}] = true
+			whole, _ := testreport.SplitID(id)
+			planned[slot{i, id}], hasCases[slot{i, whole}] = true, true
 		}
 	}
 	own, setups = map[slot][]runner.Entry{}, map[int][]runner.Entry{}
@@ -61,6 +62,11 @@ func sortEntries(result *runner.Result, steps []runner.Step) (slots []slot, own 
 			continue
 		}
 		at := slot{entry.Round, entry.ID}
+		if asCase := (slot{entry.Round, entry.ID + entry.Case}); planned[asCase] {
+			at = asCase
+		} else if hasCases[at] && !planned[at] {
+			continue // Only one of its cases was asked for.
+		}
 		if parent := (slot{entry.Round, parentOf(entry.ID)}); !planned[at] && planned[parent] {
 			continue // Its parent's entry sums it up.
 		}

@@ -77,6 +77,7 @@ func (s *Study) run(ctx context.Context, b batch) []attempt {
 			s.noteSetups(result, reached)
 		}
 	}
+	s.tell(b, attempts)
 	if isPlain(b.condition) {
 		s.notePasses(attempts)
 	}

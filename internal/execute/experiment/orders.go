@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -133,7 +134,7 @@ func (s *Study) arranged(ids []string, containers func([][]string), tests func([
 func (s *Study) squareOrders(ids []string) []batch {
 	random := rand.New(rand.NewPCG(uint64(s.Seed), 0))
 	containers := len(byContainer(ids))
-	names, count := random.Perm(containers), squareOrders
+	names, count := random.Perm(containers), cmp.Or(s.Shuffles, squareOrders)
 	if s.Thorough {
 		count = max(containers+containers%2, s.effort(squareOrders))
 	}

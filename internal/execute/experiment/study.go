@@ -24,6 +24,8 @@ type Options struct {
 	Thorough bool
 	// Seed picks other shuffles.
 	Seed int
+	// Shuffles, unless 0, is the number of shuffled orders to try.
+	Shuffles int
 	// Silence is how long a test that has never run may go without a result.
 	Silence time.Duration
 	// Now is the moment from which the clock's experiments pick their dates.
@@ -31,6 +33,7 @@ type Options struct {
 
 	OnProgress func(activity string, done, total int)
 	OnFinding  func(Finding)
+	OnRun      func(Run)
 }
 
 // Study is the experiments on one suite, and what they have shown.

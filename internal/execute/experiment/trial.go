@@ -25,6 +25,8 @@ type Trial struct {
 // Proof is the runs that show a trial to fail.
 type Proof struct {
 	Trial Trial
+	// Control is the trial that passed beside it. It has no Test where there was none of its own.
+	Control Trial
 	// Failures of Runs fresh processes failed, and ControlPasses of as many passed under the control.
 	Failures, Runs, ControlPasses int
 	Failure                       *testreport.Failure
@@ -84,7 +86,7 @@ var (
 
 // prove runs a trial and its control in fresh processes, and returns nil unless they meet a standard.
 func (s *Study) prove(ctx context.Context, trial, control Trial, needed standard) *Proof {
-	proof := &Proof{Trial: trial}
+	proof := &Proof{Trial: trial, Control: control}
 	for proof.Failures < needed.failures {
 		a := s.try(ctx, trial, false)
 		if proof.Runs++; a.failed() {
