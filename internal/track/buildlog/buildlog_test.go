@@ -52,6 +52,16 @@ func TestOnlyFailedTestsAreNoFault(t *testing.T) {
 		"== mypy ==\nFound 0 errors\nerrors.py 100%" + pytest: "",
 		"== FAILURES ==\nERROR no reply" + pytest:             "",
 
+		"F.\nERROR: 3 sockets are open" + pytest:                "3 sockets",
+		"1 snapshot passed. 1 snapshot unused." + pytest:        "unused",
+		"go: downloading example.com/m v1.0.0":                  "",
+		`go: no such tool "covdata"`:                            "covdata",
+		"[INFO] Scanning for projects...\n[INFO] Running p.A":   "ends before",
+		"[INFO] Scanning for projects...\n[INFO] BUILD SUCCESS": "",
+		"> Task :a:test":                         "ends before",
+		"> Task :a:test\nBUILD SUCCESSFUL in 1s": "",
+		failing + "* Exception is:\norg.gradle.api.tasks.TaskExecutionException: " + task + "\tat org.gradle.A.b(A.java:1)": "",
+
 		"Test Suites: 1 failed, 1 skipped, 2 of 3 total":       "",
 		"Test Suites: 1 failed, 1 skipped, 1 of 3 total":       "stopped early",
 		"  ●  Cannot log after tests are done. Did you forget": "Cannot log",

@@ -4,6 +4,8 @@ import "strings"
 
 var goPackageEnd = lazyPattern(`^(ok|FAIL)\s+(\S+)\s+(?:\[(?:build|setup) failed\]|\d|\(cached\))`)
 
+var goProgress = lazyPattern(`^go: (?:downloading|finding|found|extracting|added|upgraded|warning:) `)
+
 // readGo reads the plain output of go test, and gotestsum's last line. A stream of events is a report, and tells more.
 func readGo(a *Account, lines []string) {
 	failed := 0
@@ -13,6 +15,8 @@ func readGo(a *Account, lines []string) {
 			failed++
 		case strings.HasPrefix(line, "panic: test timed out"), strings.HasPrefix(line, "*** Test killed"), strings.HasPrefix(line, "ERROR rerun aborted"):
 			a.fault("%s", line)
+		case strings.HasPrefix(line, "go: ") && !goProgress().MatchString(line):
+			note(&a.Alarms, line)
 		case strings.HasPrefix(line, "DONE ") && strings.Contains(line, " test"):
 			a.end = max(a.end, i+1)
 			if count(line, "error", "errors") > 0 {

@@ -15,9 +15,12 @@ var (
 func readGradle(a *Account, lines []string) {
 	var announced, explained int
 	var failedTasks []string
+	running := false
 	explainedTasks := map[string]bool{}
 	for i, line := range lines {
 		switch {
+		case strings.Contains(line, "Exception: Execution failed for task '"):
+			// --stacktrace repeats the failure.
 		case strings.Contains(line, "Execution failed for task '"):
 			explained++
 			explainedTasks[a.gradleTask(line, lines[i+1:])] = true
@@ -31,7 +34,13 @@ func readGradle(a *Account, lines []string) {
 			}
 		case strings.HasPrefix(line, "BUILD FAILED"):
 			announced, a.end = max(announced, 1), max(a.end, i+1)
-		case strings.HasPrefix(line, "> Task ") && strings.HasSuffix(line, " FAILED"):
+		case strings.HasPrefix(line, "BUILD SUCCESSFUL"):
+			running = false
+		case strings.HasPrefix(line, "> Task "):
+			running = true
+			if !strings.HasSuffix(line, " FAILED") {
+				continue
+			}
 			if match := gradleProgress().FindStringSubmatch(line); match != nil {
 				failedTasks = append(failedTasks, match[1])
 			}
@@ -47,6 +56,9 @@ func readGradle(a *Account, lines []string) {
 		if !explainedTasks[task] {
 			a.fault("the task %s failed, and the log does not say why", task)
 		}
+	}
+	if running && explained+announced+len(failedTasks) == 0 {
+		a.fault("the log ends before Gradle's result")
 	}
 	if explained < announced {
 		a.fault("Gradle counts %d failures, and the log gives a reason for %d", announced, explained)

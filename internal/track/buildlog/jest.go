@@ -39,8 +39,7 @@ func readJest(a *Account, lines []string) {
 			failedFiles, setups = 0, nil
 		case a.end == i && i > 0 && (strings.HasPrefix(line, "Snapshots:") || strings.HasPrefix(line, "Time:") || strings.HasPrefix(line, "Ran all test suites")):
 			a.end++
-		case strings.HasPrefix(line, "Jest: ") && containsAny(line, "threshold", "Coverage data for", "Got error running"),
-			strings.Contains(line, "Test run was interrupted"):
+		case strings.HasPrefix(line, "Jest: "), strings.Contains(line, "Test run was interrupted"):
 			a.fault("%s", text)
 		case containsAny(line, "Cannot log after tests are done", "after the Jest environment has been torn down", "after it has been torn down"):
 			// These make Jest exit with 1, unless they happen in a worker.
@@ -82,8 +81,6 @@ func readVitest(a *Account, lines []string) {
 			failedFiles, failedSuites = 0, 0
 		case strings.HasPrefix(text, "⎯") && strings.Contains(text, " Failed Suites "):
 			failedSuites = number(strings.Trim(text, "⎯ FailedSuts"))
-		case a.end == i && i > 0 && strings.HasPrefix(text, "Type Errors") && count(text, "failed") == 0:
-			a.end++
 		case strings.HasPrefix(text, "Vitest caught "), strings.HasPrefix(text, "ERROR: Coverage for "), strings.HasPrefix(text, "ERROR: Uncovered "),
 			strings.HasPrefix(text, "⎯") && containsAny(text, "Startup Error", "Source Errors"):
 			a.fault("%s", strings.Trim(text, "⎯ "))

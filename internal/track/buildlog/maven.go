@@ -22,6 +22,8 @@ var (
 
 type mavenReader struct {
 	*Account
+	// running is true from the start of a build until it succeeds.
+	running bool
 	// closing is true in the list of errors at the end of a build.
 	closing bool
 	// inFault is true among the lines of an error that is noted already.
@@ -39,6 +41,9 @@ func readMaven(a *Account, lines []string) {
 		switch {
 		case strings.Contains(line, "Scanning for projects"):
 			m.endBuild()
+			m.running = true
+		case strings.HasSuffix(line, "] BUILD SUCCESS"):
+			m.running = false
 		case strings.HasSuffix(line, "] BUILD FAILURE"):
 			m.closing, m.failedModules = true, max(m.failedModules, 1)
 		case strings.Contains(line, "Failed to execute goal"):
@@ -57,6 +62,9 @@ func readMaven(a *Account, lines []string) {
 }
 
 func (m *mavenReader) endBuild() {
+	if m.running && !m.closing {
+		m.fault("the log ends before Maven's result")
+	}
 	if m.errors < m.failedModules {
 		m.fault("Maven failed in %d modules, and the log gives a reason for %d", m.failedModules, m.errors)
 	}

@@ -7,13 +7,15 @@ var (
 	pytestSection = lazyPattern(`^=+ (.+?) =+$`)
 	// pytestQuotes are the sections that quote tests, their names and their output.
 	pytestQuotes = lazyPattern(`^(?:test session starts|FAILURES|ERRORS|PASSES|XFAILURES|XPASSES|RERUNS|warnings summary.*|(?:short|rerun) test summary info|slowest .*)$`)
-	pytestBanner = lazyPattern(`^!{3,} (.*) !{3,}$`)
+	// pytestComplaint is how hooks complain when the last test has ended, before any section.
+	pytestComplaint = lazyPattern(`^(?:ERROR|FATAL|FAIL|FAILED): `)
+	pytestBanner    = lazyPattern(`^!{3,} (.*) !{3,}$`)
 )
 
 func readPytest(a *Account, lines []string) {
 	// A plugin's section is pytest's only if a summary follows it.
 	var unknown []string
-	inUnknown := false
+	inUnknown, inProgress := false, true
 	for i, line := range lines {
 		var summary, section []string
 		if strings.Contains(line, " in ") && containsAny(line, " failed", " passed", " error", " skipped") {
@@ -30,7 +32,8 @@ func readPytest(a *Account, lines []string) {
 			a.ended(i, "pytest", count(summary[1], "failed", "error", "errors"))
 			unknown, inUnknown = nil, false
 		case section != nil:
-			if section[1] == "test session starts" {
+			inProgress = section[1] == "test session starts"
+			if inProgress {
 				unknown = nil
 			}
 			inUnknown = !pytestQuotes().MatchString(section[1])
@@ -44,7 +47,10 @@ func readPytest(a *Account, lines []string) {
 		case strings.HasPrefix(line, "FAIL Required test coverage"), strings.HasPrefix(line, "Coverage failure: "), strings.HasPrefix(line, "ERROR: Coverage failure"),
 			strings.Contains(line, "maximum crashed workers reached"):
 			a.fault("%s", line)
-		case inUnknown:
+		case strings.Contains(line, " unused.") && strings.Contains(line, "snapshot"):
+			// syrupy fails the run for these, unless it is told only to warn.
+			note(&a.Alarms, line)
+		case inUnknown, inProgress && pytestComplaint().MatchString(line):
 			unknown = append(unknown, line)
 		}
 	}

@@ -2,6 +2,7 @@ package testreport
 
 import (
 	"cmp"
+	"encoding/xml"
 	"fmt"
 	"slices"
 	"strconv"
@@ -81,7 +82,7 @@ func (j *junitReader) property(name, value string) {
 		j.report.Dialect = GoTest
 	} else if strings.HasSuffix(name, "rerunFailingTestsCount") {
 		reruns, _ := strconv.Atoi(value)
-		j.repeats.rerunLimit = max(j.repeats.rerunLimit, reruns)
+		j.repeats.rerunLimit, j.repeats.writer = max(j.repeats.rerunLimit, reruns), Surefire
 	}
 }
 
@@ -93,10 +94,19 @@ func (j *junitReader) openSuite(e element) {
 	if e.Name.Local == "testsuite" {
 		tests, _ := strconv.Atoi(e.attr("tests"))
 		j.repeats.declared += tests
+		if hasPytestHeader(e) {
+			j.repeats.writer = Pytest
+		}
 	}
 	if j.report.Dialect == JUnit {
 		j.report.Dialect = dialectOf(e, len(j.suites) == 1)
 	}
+}
+
+// hasPytestHeader recognises pytest under another suite name, by the order of its attributes.
+func hasPytestHeader(suite element) bool {
+	order := []string{"name", "errors", "failures", "skipped", "tests", "time", "timestamp", "hostname"}
+	return slices.EqualFunc(suite.Attr, order, func(a xml.Attr, name string) bool { return a.Name.Local == name })
 }
 
 func dialectOf(suite element, isRoot bool) Dialect {
@@ -186,7 +196,7 @@ func (j *junitReader) closeCase() {
 		identity.ID, identity.Setup = core.SetupID(core.ContainerOf(identity.ID)), true
 	}
 	j.countFailures(c)
-	j.repeats.add(j.report.Dialect, j.test(identity), c)
+	j.repeats.add(j.repeats.dialectOf(j.report), j.test(identity), c)
 }
 
 // isGroupOfEarlierTests recognises Vitest's entry for a describe block whose hook failed, which follows the file's tests.

@@ -11,6 +11,8 @@ import (
 // repeats decides what it means that JUnit XML has several results under one name: retries
 // of one test, or different tests. Only retries can make a flake, so doubt goes the other way.
 type repeats struct {
+	// writer is the runner that lesser marks point to. It never becomes the report's dialect, on which stored keys depend.
+	writer Dialect
 	// rerunLimit is how often Surefire was told to rerun a test, or 0 if the report does not say.
 	rerunLimit int
 	// declared is the number of tests in the headers, and entries the number read.
@@ -31,6 +33,13 @@ type repeat struct {
 	// second is the number of the second entry, and adjacent says that it came right after the first.
 	second   int
 	adjacent bool
+}
+
+func (r *repeats) dialectOf(report *Report) Dialect {
+	if report.Dialect == JUnit && r.writer != "" {
+		return r.writer
+	}
+	return report.Dialect
 }
 
 func (r *repeats) add(dialect Dialect, test *Test, c *junitCase) {
@@ -98,7 +107,7 @@ func (r *repeats) settle(report *Report) {
 	}
 	for test, seen := range r.byTest {
 		runs, hasSetup := classRuns[core.ContainerOf(test.ID)]
-		switch dialect := report.Dialect; {
+		switch dialect := r.dialectOf(report); {
 		case test.Setup:
 			if dialect == Surefire && (r.exceedsReruns(test) || runs == 0 || runs > 1 && runs == test.failures()) {
 				// Surefire takes the passes of a class's tests for passes of its teardown.
@@ -118,7 +127,8 @@ func (r *repeats) settle(report *Report) {
 			test.Namesake = seen.entries > 1 || r.exceedsReruns(test)
 		case (dialect == Gradle || dialect == JUnit) && caseOnlyName().MatchString(seen.name):
 			test.Namesake = true
-		case dialect == Gradle && test.passes() > 0 && mayBeShared(seen.name, test):
+		case test.passes() == 0:
+		case (dialect == Gradle || dialect == JUnit && seen.entries > 1 && strings.Contains(seen.name, " ")) && mayBeShared(seen.name, test):
 			// Gradle retries after the class's other tests, and only what failed.
 			test.Namesake = seen.adjacent || seen.second < r.lastNew || passesRepeat
 		}

@@ -81,6 +81,8 @@ func TestOnlyRetriesMakeAFlake(t *testing.T) {
 		"a sentence as a method":     {suite(gradle, entry("is even", "<failure>at p.A.is even(A.kt:3)</failure>"), entry("is even", "")), "is even=flaky"},
 		"garbled names":              {suite("", entry("\xe9", failure), entry("\xe8", "")), "\ufffd (2)=passed \ufffd=failed"},
 		"pytest on each worker":      {suite(`name="pytest" tests="2"`, entry("a", ""), entry("a", "")), "a=passed"},
+		"pytest under another name":  {"<testsuites>" + suite(`name="x" errors="0" failures="1" skipped="0" tests="1" time="1" timestamp="t" hostname="h"`, entry("a", ""), entry("a", failure)) + "</testsuites>", "a=failed"},
+		"equal titles of any tool":   {suite("", entry("is even", failure), entry("is even", "")), "is even (2)=passed is even=failed"},
 		"instances in either order":  {testNG(method("A@1", pass), method("A@2", fail)), "m (2)=passed m=failed"},
 		"instances that print alike": {testNG(method("row", fail), method("row", pass)), "m (2)=passed m=failed"},
 		"an instance is retried":     {testNG(method("A@1", retry), method("A@1", pass), method("A@2", fail)), "m (2)=flaky m=failed"},
