@@ -8,6 +8,7 @@ import (
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/testreport"
 )
 
 // HistoryOptions selects and orders recorded tests.
@@ -44,8 +45,16 @@ func (s HistorySource) load(ctx context.Context, filter history.Filter) (records
 func historyMatcher(texts []string) func(history.Key) bool {
 	var matchers []func(history.Key) bool
 	for _, text := range texts {
-		fits := core.IDMatcher(text)
-		matchers = append(matchers, func(key history.Key) bool { return strings.Contains(key.ID+key.Case, text) || fits(key.ID) })
+		fits := history.NameMatcher(text)
+		spelled := history.Spellings(text)[0]
+		_, wantedCase := testreport.SplitID(spelled)
+		if spelled != text && core.IsSetupID(spelled) {
+			// A file stands for all of its tests.
+			text = core.ContainerOf(spelled)
+		}
+		matchers = append(matchers, func(key history.Key) bool {
+			return strings.Contains(key.ID+key.Case, text) || fits(key.ID) && (wantedCase == "" || wantedCase == key.Case)
+		})
 	}
 	return func(key history.Key) bool {
 		return slices.ContainsFunc(matchers, func(matches func(history.Key) bool) bool { return matches(key) })

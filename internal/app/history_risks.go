@@ -26,7 +26,7 @@ func (s HistorySource) UpdateRisks(ctx context.Context, doc *scan.Document) erro
 		}
 		file, _ := project.Relative(test.File)
 		seen := history.Observe(test.Risk, history.OfFile(records[test.ID], file, project.ModuleOf(file), holders[test.ID] > 1))
-		if seen.Runs == 0 {
+		if seen.Runs == 0 && !seen.Proven {
 			return nil, 0
 		}
 		return &scan.Observed{Runs: seen.Runs, Failures: seen.Failures, Flakes: seen.Flakes}, seen.Risk

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
@@ -41,8 +42,27 @@ func (s HistorySource) Lookup(ctx context.Context, dir string, ids []string) (ma
 	return records, err
 }
 
+// ProvenFlakes returns the records of the tests of the project in dir that are known to be flaky. Each one's Proof says why.
+func (s HistorySource) ProvenFlakes(ctx context.Context, dir string) ([]*history.Record, error) {
+	var records []*history.Record
+	err := s.readIfAny(ctx, dir, func(store history.Store) (err error) {
+		records, err = store.Load(ctx, history.Filter{})
+		return err
+	})
+	return slices.DeleteFunc(records, func(r *history.Record) bool { return !r.HasFlaked() }), err
+}
+
 // RecordReruns stores the runs and verdicts of tests of the project in dir, also after an interrupt.
 func (s HistorySource) RecordReruns(ctx context.Context, dir string, reruns []history.Rerun) error {
+	return s.recordRuns(ctx, dir, history.RerunSource, reruns)
+}
+
+// RecordHunt is RecordReruns for the results of a hunt.
+func (s HistorySource) RecordHunt(ctx context.Context, dir string, results []history.Rerun) error {
+	return s.recordRuns(ctx, dir, history.HuntSource, results)
+}
+
+func (s HistorySource) recordRuns(ctx context.Context, dir, source string, reruns []history.Rerun) error {
 	if s.Off || len(reruns) == 0 {
 		return nil
 	}
@@ -52,7 +72,7 @@ func (s HistorySource) RecordReruns(ctx context.Context, dir string, reruns []hi
 		return err
 	}
 	return s.write(ctx, dir, func(store history.Store) error {
-		return history.RecordReruns(ctx, store, project, project.Origin(ctx, checkout.Origin{}, os.Getenv, nil), reruns)
+		return history.RecordReruns(ctx, store, source, project, project.Origin(ctx, checkout.Origin{}, os.Getenv, nil), reruns)
 	})
 }
 
@@ -82,6 +102,10 @@ func (s HistorySource) readIfAny(ctx context.Context, dir string, work func(hist
 	}
 	err := s.read(ctx, dir, work)
 	if errors.Is(err, history.ErrNoHistory) {
+		// A CI cache is empty on its first run, so this cannot be an error.
+		if s.Location != "" {
+			s.Warn.Printf("there is no history at %s, so no earlier result is known", s.Location)
+		}
 		return nil
 	}
 	return err
@@ -89,6 +113,9 @@ func (s HistorySource) readIfAny(ctx context.Context, dir string, work func(hist
 
 // write hands work the history, which it makes first if there is none.
 func (s HistorySource) write(ctx context.Context, dir string, work func(history.Store) error) error {
+	if info, err := os.Stat(s.Path(dir)); err == nil && info.Size() == 0 {
+		s.Warn.Printf("%s is empty, so a new history starts there; if it had results, merge a copy into it", s.Path(dir))
+	}
 	store, err := sqlite.Create(ctx, s.Path(dir))
 	if err != nil {
 		return historyError(err)

@@ -37,7 +37,7 @@ func QuarantineAdd(ctx context.Context, o QuarantineAddOptions) (*QuarantineEntr
 		return nil, err
 	}
 	var records []*history.Record
-	matches := o.Matcher()
+	matches := history.NameMatcher(o.Test)
 	err = o.History.readIfAny(ctx, ".", func(store history.Store) (err error) {
 		records, err = store.Load(ctx, history.Filter{Keep: func(key history.Key) bool { return matches(key.ID) }})
 		return err
@@ -46,10 +46,12 @@ func QuarantineAdd(ctx context.Context, o QuarantineAddOptions) (*QuarantineEntr
 		return nil, err
 	}
 	now := time.Now()
-	entry, err := quarantine.Admit(ctx, project, o.Request, history.ByID(records), now)
-	if err == nil {
-		err = quarantine.Edit(path, func(list *quarantine.List) error { return list.Renew(entry) })
-	}
+	admission := quarantine.Admission{Project: project, Records: history.ByID(records), Branch: currentBranch(ctx, project), Now: now, Warn: o.Warn.Printf}
+	var entry *quarantine.Entry
+	err = quarantine.Edit(path, func(list *quarantine.List) (err error) {
+		entry, err = admission.Admit(ctx, list, o.Request)
+		return err
+	})
 	if err != nil {
 		return nil, quarantineError(err)
 	}
@@ -98,7 +100,7 @@ func QuarantineReview(ctx context.Context, o QuarantineReviewOptions) (*quaranti
 	if err != nil {
 		return nil, err
 	}
-	reviewer := quarantine.Reviewer{Project: project, MinPasses: o.MinPasses, Now: time.Now()}
+	reviewer := quarantine.Reviewer{Project: project, Branch: currentBranch(ctx, project), MinPasses: o.MinPasses, Now: time.Now()}
 	err = o.History.readIfAny(ctx, ".", func(store history.Store) (err error) {
 		if reviewer.Records, err = history.Lookup(ctx, store, list.Tests()); err != nil {
 			return err

@@ -44,3 +44,8 @@ func quarantineError(err error) error {
 	}
 	return err
 }
+
+// currentBranch returns the branch that `ingest` would record, or "" if none is known.
+func currentBranch(ctx context.Context, project *checkout.Checkout) string {
+	return project.Origin(ctx, checkout.Origin{}, os.Getenv, nil).Branch
+}

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"time"
 
 	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/track/history"
 	"neuroflake/internal/track/quarantine"
 	"neuroflake/internal/track/testreport"
 )
@@ -26,8 +28,10 @@ type QuarantineGateOptions struct {
 	MinTests      int
 	// AllowRetried accepts a test whose last attempt passed, quarantined or not.
 	AllowRetried bool
-	History      HistorySource
-	Warn         Warn
+	// Branch is empty for the one that `ingest` would record, and Environment for all.
+	Branch, Environment string
+	History             HistorySource
+	Warn                Warn
 }
 
 // QuarantineGate decides whether a run's only failures are quarantined ones.
@@ -42,6 +46,7 @@ func QuarantineGate(ctx context.Context, o QuarantineGateOptions) (*quarantine.D
 		return nil, err
 	}
 	gate := &quarantine.Gate{List: list, Project: project, Records: records, Now: time.Now(),
+		Lane:   history.Lane{Branch: cmp.Or(o.Branch, currentBranch(ctx, project)), Environment: o.Environment},
 		Module: o.Module, MinTests: o.MinTests, ExitCode: o.ExitCode, ExitedCleanly: o.ExitedCleanly, AllowRetried: o.AllowRetried}
 	files := testreport.Find(o.Reports)
 	for report, err := range files.Reports(o.Stdin) {

@@ -29,8 +29,9 @@ func newHistoryCommand() *cobra.Command {
 		Long: `Show each test's flake rate, its trend and the time that it cost.
 
 Passing and failing on one commit is a flake; failing since a commit is a
-regression. With TEXT, show the tests whose id contains it, in detail.`,
-		Example: "  neuroflake history --branch main --since 30d\n  neuroflake history --format html --output history.html",
+regression; failing and recovering again and again is a suspected flake.
+With TEXT, show the tests whose id contains it, in detail.`,
+		Example: "  neuroflake history --branch main --since 30d\n  neuroflake history --output history.html",
 		Args:    cobra.ArbitraryArgs,
 		RunE:    o.run,
 	}
@@ -57,6 +58,18 @@ func resultFileFlag(cmd *cobra.Command, path *string) {
 	_ = cmd.MarkFlagFilename("output") // It fails only for a missing flag.
 }
 
+// chooseOutput lets the name of the output file pick the format. Any other name keeps --format.
+func chooseOutput(cmd *cobra.Command, path, format *string) error {
+	file, err := parseOutput(cmd, *path)
+	if errors.Is(err, errUnknownFormat) {
+		return nil
+	}
+	if file.path != *path || !cmd.Flags().Changed("format") {
+		*path, *format = file.path, file.format
+	}
+	return err
+}
+
 // writeResult fills a file atomically or, without a path, standard output.
 func writeResult(cmd *cobra.Command, path string, fill func(io.Writer) error) error {
 	if path == "" || path == "-" {
@@ -76,6 +89,9 @@ func (o *historyCommand) run(cmd *cobra.Command, texts []string) (err error) {
 	}
 	if o.top < 0 {
 		return badInput(errors.New("--top cannot be negative"))
+	}
+	if err := chooseOutput(cmd, &o.output, o.format); err != nil {
+		return err
 	}
 	o.History, o.Texts, o.View = historySource(cmd), texts, history.View{Sort: *o.sort, Limit: o.top}
 	if *o.status != "any" {

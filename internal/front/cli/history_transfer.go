@@ -40,6 +40,9 @@ func newHistoryExportCommand() *cobra.Command {
 	resultFileFlag(cmd, &output)
 	format := choiceFlag(cmd, "format", "output format", "jsonl", "json", "csv")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if err := chooseOutput(cmd, &output, format); err != nil {
+			return err
+		}
 		export, err := app.HistoryExport(cmd.Context(), historySource(cmd))
 		if err != nil {
 			return err

@@ -38,12 +38,16 @@ func newQuarantineAddCommand() *cobra.Command {
 	flags.StringVar(&o.Deadline, "deadline", "", "last `DATE` on which the entry holds, like 2027-01-31, or the days from now, like 30d")
 	flags.StringVar(&o.Reason, "reason", "", "a note, or a link to a ticket")
 	flags.StringVar(&o.Module, "module", "", "the test's module, if several have its id")
+	anyFailure := flags.Bool("any-failure", false, "excuse every kind of failure until the deadline, not only those that were seen to flake")
 	dbFlag(cmd)
 	file, format := quarantineFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		o.Test, o.File, o.History, o.Warn = args[0], *file, historySource(cmd), warnings(cmd)
 		if days, ok := parseDays(o.Deadline); ok {
 			o.Deadline = time.Now().UTC().AddDate(0, 0, days).Format(time.DateOnly)
+		}
+		if flags.Changed("any-failure") {
+			o.AnyFailure = anyFailure
 		}
 		result, err := app.QuarantineAdd(cmd.Context(), o)
 		if err != nil {

@@ -27,6 +27,8 @@ explain. What the reports and the log cannot show is listed as unverified.`,
 	flags.IntVar(&o.MinTests, "min-tests", 1, "fail if fewer than `N` tests ran")
 	flags.BoolVar(&o.AllowRetried, "allow-retried", false, "accept a test whose last attempt passed, quarantined or not, unless it found a data race")
 	flags.StringArrayVar(&o.Logs, "log", nil, "the build's log `FILE`, in which failed tests must explain every failed goal or task")
+	flags.StringVar(&o.Branch, "branch", "", "the run's branch; failures on others do not make a test broken (default: from the CI's variables or git)")
+	flags.StringVar(&o.Environment, "environment", "", "`NAME` of the run's matrix entry, as given to ingest (default: failures in any can make a test broken)")
 	moduleFlag(cmd, &o.Module)
 	historyFlag(cmd)
 	file, format := quarantineFlags(cmd)

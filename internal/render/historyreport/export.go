@@ -66,7 +66,7 @@ func ExportCSV(w io.Writer, reports iter.Seq2[*history.Report, error]) error {
 		cells := []string{r.ID, r.Case, r.Variant, r.Module, r.File, r.Commit, r.Edits, r.Environment, r.Branch, r.Time.Format(time.RFC3339),
 			r.Run, r.Source, strconv.Itoa(r.Attempt), r.Outcome, strconv.FormatFloat(r.Seconds, 'f', -1, 64), r.Signature, strings.Join(r.Causes, " ")}
 		for i, cell := range cells {
-			cells[i] = plaintext.Cell(cell)
+			cells[i] = plaintext.Cell(plaintext.Lines(cell))
 		}
 		return out.Write(cells)
 	})

@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"html/template"
 	"io"
+	"math"
 	"slices"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/track/history"
 )
 
@@ -42,6 +44,20 @@ type plot struct {
 	Top float64
 }
 
+// Middle is the share at half the plot's height.
+func (p plot) Middle() float64 { return p.Top / 2 }
+
+// roundUp returns the next number that is easy to read on a scale, as is its half.
+func roundUp(value float64) float64 {
+	power := math.Pow(10, math.Floor(math.Log10(value)))
+	for _, step := range []float64{1, 2, 4, 6, 8} {
+		if value <= step*power {
+			return step * power
+		}
+	}
+	return 10 * power
+}
+
 // timeAxis gives each revision its column.
 type timeAxis struct {
 	revisions []*history.Revision
@@ -68,7 +84,7 @@ func newTimeAxis(records []*history.Record) timeAxis {
 	return axis
 }
 
-// plot draws records. With zoom, the tallest column fills the plot.
+// plot draws records. With zoom, the scale ends just above the tallest column.
 func (a timeAxis) plot(zoom bool, records ...*history.Record) plot {
 	columns := make([]column, a.width)
 	for _, record := range records {
@@ -86,10 +102,10 @@ func (a timeAxis) plot(zoom bool, records ...*history.Record) plot {
 		}
 	}
 	if zoom && tallest > 0 {
-		p.Top = tallest
+		p.Top = roundUp(tallest)
 		for i := range p.Columns {
-			p.Columns[i].FlakeHeight *= 100 / tallest
-			p.Columns[i].FailureHeight *= 100 / tallest
+			p.Columns[i].FlakeHeight *= 100 / p.Top
+			p.Columns[i].FailureHeight *= 100 / p.Top
 		}
 	}
 	return p
@@ -115,7 +131,10 @@ func WriteHTML(w io.Writer, o *history.Overview) error {
 	axis := newTimeAxis(o.Records)
 	page, err := template.New("").Funcs(template.FuncMap{
 		"plotOf":   func(s *history.Stats) plot { return axis.plot(false, s.Record) },
-		"sentence": summarySentence, "note": note, "span": span,
+		"sentence": summarySentence, "span": span, "recoveries": latestRecoveries,
+		"name":    func(s *history.Stats) string { return plaintext.Line(nameOf(s.Key)) },
+		"note":    func(s *history.Stats) string { return plaintext.Line(note(s)) },
+		"message": func(s *history.Stats) string { return plaintext.Line(message(s)) },
 		"percent": func(share float64) string { return fmt.Sprintf("%.2f", 100*share) },
 		"round":   func(value float64) string { return fmt.Sprintf("%.3g", value) },
 	}).Parse(pageTemplate)
@@ -126,7 +145,8 @@ func WriteHTML(w io.Writer, o *history.Overview) error {
 		*history.Overview
 		All         plot
 		First, Last *history.Revision
-	}{Overview: o, All: axis.plot(true, o.Records...)}
+		Revisions   int
+	}{Overview: o, Revisions: len(axis.revisions), All: axis.plot(true, o.Records...)}
 	if n := len(axis.revisions); n > 0 {
 		data.First, data.Last = axis.revisions[0], axis.revisions[n-1]
 	}

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/track/history"
 )
 
@@ -50,10 +52,24 @@ type jsonList struct {
 
 func newJSONList(w io.Writer, opening string) *jsonList {
 	out := bufio.NewWriterSize(w, 64<<10)
-	encoder := json.NewEncoder(out)
+	encoder := json.NewEncoder(inertJSON{out})
 	encoder.SetEscapeHTML(false)
 	_, _ = out.WriteString(opening)
 	return &jsonList{out: out, encoder: encoder, isDocument: opening != ""}
+}
+
+// inertJSON escapes the controls that encoding/json leaves raw and a terminal obeys: DEL, C1 and the
+// marks of text direction. They occur only inside strings, and each Write must hold whole characters.
+type inertJSON struct{ out io.Writer }
+
+func (w inertJSON) Write(encoded []byte) (int, error) {
+	const del = 0x7f
+	if !slices.ContainsFunc(encoded, func(b byte) bool { return b >= del }) {
+		return w.out.Write(encoded)
+	}
+	// plaintext spells a control as JSON does.
+	_, err := io.WriteString(w.out, plaintext.Lines(string(encoded)))
+	return len(encoded), err
 }
 
 func (l *jsonList) add(value any) error {

@@ -4,11 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"io"
 	"iter"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"neuroflake/internal/base/atomicfile"
 	"neuroflake/internal/core"
+	"neuroflake/internal/testutil/browsertest"
 	"neuroflake/internal/track/history"
 )
 
@@ -61,4 +65,39 @@ func TestPageKeepsNamesAsText(t *testing.T) {
 			t.Errorf("%s appears %d times, want %d", want, got, times)
 		}
 	}
+}
+
+func TestExportKeepsControlCharactersFromTheTerminal(t *testing.T) {
+	t.Parallel()
+	const hostile = "a#\x1b[2J\a\x7f\u009b31m\u202e\ré"
+	result := history.Result{Key: history.Key{ID: hostile, Module: hostile}, Attempts: []history.Attempt{{Outcome: core.Failed, Signature: hostile}}}
+	var asCSV, asJSON bytes.Buffer
+	var row Row
+	if err := errors.Join(ExportCSV(&asCSV, reportsOf(result)), ExportJSON(&asJSON, reportsOf(result), false), json.Unmarshal(asJSON.Bytes(), &row)); err != nil {
+		t.Fatal(err)
+	}
+	if both := asCSV.String() + asJSON.String(); strings.ContainsAny(both, "\x1b\a\x7f\u009b\u202e\r") || row.ID != hostile {
+		t.Errorf("%q reads back as %q", both, row.ID)
+	}
+}
+
+func TestPageOfARegressionInABrowser(t *testing.T) {
+	t.Parallel()
+	broken := history.Attempt{Outcome: core.Failed, Signature: "wrong " + strings.Repeat("x", 300)}
+	overview := overviewOf("a.Long"+strings.Repeat("Name", 30)+"#b", []history.Attempt{failure, pass}, []history.Attempt{broken, broken})
+	file := filepath.Join(t.TempDir(), "page.html")
+	if err := atomicfile.Write(file, func(w io.Writer) error { return WriteHTML(w, overview) }); err != nil {
+		t.Fatal(err)
+	}
+	page := browsertest.Open(t, "file://"+file)
+	page.Expect(`document.querySelector(".message").innerText.slice(0, 17)`, "Fails with: wrong")
+	page.Expect(`document.querySelector("[data-label=Failures]").innerText`, "3")
+	page.Expect(`[...document.querySelectorAll(".scale span")].map(mark => mark.innerText)`, "100%,50%,0%")
+	// A frame is a viewport of its own.
+	page.Expect(`(() => {
+		const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), {width: 360, height: 2000}));
+		const phone = frame.contentDocument.documentElement;
+		phone.innerHTML = document.documentElement.innerHTML;
+		return phone.scrollWidth <= phone.clientWidth;
+	})()`, "true")
 }

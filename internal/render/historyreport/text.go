@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -23,7 +22,7 @@ func WriteText(w io.Writer, o *history.Overview, details bool) error {
 		fmt.Fprintln(table, "STATUS\tFLAKE RATE (95%)\tFLAKES\tFAILURES\tRUNS\tTREND\tLOST\tTEST")
 	}
 	for _, s := range o.Tests {
-		name := s.Name()
+		name := nameOf(s.Key)
 		if remark := note(s); remark != "" {
 			name += "  [" + remark + "]"
 		}
@@ -46,16 +45,23 @@ func WriteText(w io.Writer, o *history.Overview, details bool) error {
 		fmt.Fprintln(out)
 	}
 	fmt.Fprintln(out, summarySentence(o.Summary))
+	if o.Summary.Statuses[history.Suspected] > 0 {
+		fmt.Fprintln(out, "A suspected test never passed on the code that failed. `neuroflake history ID` shows the evidence, and `neuroflake rerun ID` can prove it.")
+	}
 	return out.Flush()
 }
 
 func writeRevisions(out io.Writer, s *history.Stats) {
-	const shown = 10
-	fmt.Fprintf(out, "\n%s\n", plaintext.Line(s.Name()))
-	for _, t := range s.Record.Tallies[max(0, len(s.Record.Tallies)-shown):] {
+	fmt.Fprintf(out, "\n%s\n", plaintext.Line(nameOf(s.Key)))
+	if s.Suspicion != nil {
+		for _, line := range latestRecoveries(s.Suspicion) {
+			fmt.Fprintf(out, "  %s\n", plaintext.Line(line))
+		}
+		fmt.Fprintln(out, "  Latest revisions:")
+	}
+	for _, t := range s.Record.Tallies[max(0, len(s.Record.Tallies)-shownRevisions):] {
 		r := t.Revision
-		where := strings.Join(strings.Fields(r.Name()+" "+r.Branch+" "+r.Environment), " ")
-		fmt.Fprintf(out, "  %s  %s: %d passed, %d failed\n", r.Time.Format(time.DateOnly), plaintext.Line(where), t.Passes, t.Failures)
+		fmt.Fprintf(out, "  %s  %s: %d passed, %d failed\n", r.Time.Format(time.DateOnly), plaintext.Line(whereOf(r)), t.Passes, t.Failures)
 		for _, signature := range slices.Compact(slices.Sorted(slices.Values(t.Signatures))) {
 			fmt.Fprintf(out, "      %s\n", plaintext.Line(signature))
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/track/history"
 )
 
@@ -30,14 +31,56 @@ func span(seconds float64) string {
 	return duration.Round(time.Millisecond).String()
 }
 
-// note gives the start of a streak of failures, and the latest verdict.
+func nameOf(key history.Key) string {
+	if core.IsSetupID(key.ID) {
+		return key.Name() + " (set-up)"
+	}
+	return key.Name()
+}
+
+// note gives the start of a streak of failures, the grounds for a suspicion, and the latest verdict.
 func note(s *history.Stats) string {
 	var notes []string
-	if s.FailingSince != nil {
-		notes = append(notes, strings.TrimSpace("failing since "+s.FailingSince.Name()+" "+s.FailingSince.Environment))
+	switch since := s.FailingSince; {
+	case since == nil:
+	case s.Status == history.Failing && since.Environment != "":
+		notes = append(notes, fmt.Sprintf("never passed in %s, failing since %s", since.Environment, since.Name()))
+	default:
+		notes = append(notes, strings.TrimSpace("failing since "+since.Name()+" "+since.Environment))
 	}
-	if s.Verdict != nil {
-		notes = append(notes, strings.TrimSpace("rerun: "+string(s.Verdict.Verdict)+" "+strings.Join(s.Verdict.CauseNames(), " ")))
+	if s.Suspicion != nil {
+		notes = append(notes, fmt.Sprintf("failed and recovered %d times", len(s.Suspicion.Recoveries)))
+	}
+	if v := s.Verdict; v != nil {
+		notes = append(notes, strings.TrimSpace(fmt.Sprintf("%s: %s %s", v.Source, v.Verdict, strings.Join(v.CauseNames(), " "))))
 	}
 	return strings.Join(notes, "; ")
+}
+
+// message gives the failure to which a test owes its status.
+func message(s *history.Stats) string {
+	switch {
+	case (s.Status == history.Regression || s.Status == history.Failing) && s.LastFailure != "":
+		return "Fails with: " + s.LastFailure
+	case s.Status == history.Flaky && len(s.Signatures) > 0:
+		return "Flakes with: " + s.Signatures[0]
+	case s.Status == history.Suspected && len(s.Suspicion.Signatures) > 0:
+		return "Failed with: " + s.Suspicion.Signatures[0]
+	}
+	return ""
+}
+
+// shownRevisions is how many of a test's latest revisions, and of its recoveries, are listed. JSON has all recoveries.
+const shownRevisions = 10
+
+func latestRecoveries(s *history.Suspicion) []string {
+	var lines []string
+	for _, r := range s.Recoveries[max(0, len(s.Recoveries)-shownRevisions):] {
+		lines = append(lines, fmt.Sprintf("%s  failed on %s, passed again on %s", r.FailedOn.Time.Format(time.DateOnly), whereOf(r.FailedOn), r.PassedOn.Name()))
+	}
+	return lines
+}
+
+func whereOf(r *history.Revision) string {
+	return strings.Join(strings.Fields(r.Name()+" "+r.Branch+" "+r.Environment), " ")
 }

@@ -2,6 +2,7 @@
 package quarantinereport
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -36,7 +37,7 @@ func WriteReview(w io.Writer, r *quarantine.Review, all bool) error {
 	for _, entry := range r.Entries {
 		remarks := remarksOn(&entry)
 		if all || len(remarks) > 0 {
-			fmt.Fprintln(&text, plaintext.Line(fmt.Sprintf("%s  %s, %s, due %s", entry.Name(), entry.Category, entry.Owner, entry.Deadline)))
+			fmt.Fprintln(&text, plaintext.Line(fmt.Sprintf("%s  %s, %s, due %s%s", entry.Name(), entry.Category, entry.Owner, entry.Deadline, scope(entry.Entry))))
 		}
 		for _, remark := range remarks {
 			fmt.Fprintf(&text, "    %s\n", remark)
@@ -46,9 +47,17 @@ func WriteReview(w io.Writer, r *quarantine.Review, all bool) error {
 	return err
 }
 
+func scope(entry *quarantine.Entry) string {
+	if entry.AnyFailure {
+		return ", for any failure"
+	}
+	return ""
+}
+
 // WriteAdded confirms an entry in the quarantine file at path.
 func WriteAdded(w io.Writer, entry *quarantine.Entry, path string) error {
-	sentence := fmt.Sprintf("Quarantined %s until %s: %s. Commit %s.", entry.Name(), entry.Deadline, entry.Evidence, filepath.Base(path))
+	sentence := fmt.Sprintf("Quarantined %s until %s%s: %s. Commit %s.", entry.Name(), entry.Deadline, scope(entry),
+		cmp.Or(entry.Evidence, "its entry is renewed"), filepath.Base(path))
 	_, err := fmt.Fprintln(w, plaintext.Line(sentence))
 	return err
 }

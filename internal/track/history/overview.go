@@ -79,9 +79,15 @@ func (v View) sorted(tests []*Stats) []*Stats {
 			ranks[i].first = -s.LostSeconds
 		case "rate":
 			ranks[i].first = -s.FlakeRate
+			if s.Status == Suspected {
+				ranks[i].first = -s.Suspicion.Rate
+			}
 		default:
 			// The interval's lower end ranks 5 of 50 above 1 of 5.
 			ranks[i].first, ranks[i].second = float64(slices.Index(statuses, s.Status)), -s.Interval.Low*float64(min(s.Flakes, 1))
+			if s.Status == Suspected {
+				ranks[i].second = -s.Suspicion.Interval.Low
+			}
 		}
 	}
 	slices.SortFunc(ranks, func(a, b ranked) int {

@@ -79,6 +79,11 @@ func (r *Record) FlakeSignatures() []string {
 			all = append(all, verdict.Signatures...)
 		}
 	}
+	return commonestFirst(all)
+}
+
+// commonestFirst returns the distinct signatures that are not empty.
+func commonestFirst(all []string) []string {
 	if all == nil {
 		return nil
 	}

@@ -19,7 +19,7 @@ type Report struct {
 	MatchStamp bool
 	Revision   Revision
 	Run        string
-	// Source is the report's dialect, or RerunSource.
+	// Source is the report's dialect, RerunSource or HuntSource.
 	Source   string
 	Recorded time.Time
 	Results  []Result

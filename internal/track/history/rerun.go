@@ -11,16 +11,23 @@ import (
 	"neuroflake/internal/core"
 )
 
-// RerunSource is the Source of the reports that reruns make.
-const RerunSource = "rerun"
+// The sources of the runs that we start ourselves.
+const (
+	RerunSource = "rerun"
+	HuntSource  = "hunt"
+)
 
-// Verdict is what a rerun concluded.
+// IsOwnSource tells those from the dialects of a build's reports.
+func IsOwnSource(source string) bool { return source == RerunSource || source == HuntSource }
+
+// Verdict is what a rerun or a hunt concluded.
 type Verdict struct {
 	Verdict core.Verdict `json:"verdict"`
 	Causes  []core.Cause `json:"causes,omitempty"`
 	// Signatures are those of all its failures, under any condition.
 	Signatures []string `json:"signatures,omitempty"`
-	// Revision is set in a verdict that was read from a history.
+	// Source and Revision are set in a verdict that was read from a history.
+	Source   string    `json:"source,omitempty"`
 	Revision *Revision `json:"revision,omitempty"`
 }
 
@@ -45,8 +52,8 @@ type Rerun struct {
 	Verdict Verdict
 }
 
-// RecordReruns stores the results of one rerun.
-func RecordReruns(ctx context.Context, store Store, project *checkout.Checkout, origin checkout.Origin, reruns []Rerun) error {
+// RecordReruns stores the results of one rerun or hunt, as source says. A verdict needs no attempts beside it.
+func RecordReruns(ctx context.Context, store Store, source string, project *checkout.Checkout, origin checkout.Origin, reruns []Rerun) error {
 	results := make([]Result, len(reruns))
 	for i, rerun := range reruns {
 		file, inside := project.Relative(rerun.File)
@@ -54,13 +61,18 @@ func RecordReruns(ctx context.Context, store Store, project *checkout.Checkout, 
 			file = project.Declaration(ctx, rerun.ID, checkout.Place{}).File
 		}
 		id, subtest := testreport.SplitID(rerun.ID)
+		for _, attempt := range rerun.Attempts {
+			if attempt.Outcome.Unsuccessful() && attempt.Failure != nil {
+				attempt.Failure.Pin(ctx, project, file)
+			}
+		}
 		results[i] = Result{Key: Key{ID: id, Case: subtest, Module: project.ModuleOf(file)}, File: file, Attempts: attemptsOf(rerun.Attempts)}
 		if rerun.Verdict.Verdict != "" {
 			results[i].Verdict = &rerun.Verdict
 		}
 	}
 	identity := hashOf(rand.Text())
-	report := &Report{Identity: identity, Stamp: identity, Revision: revisionOf(origin), Run: origin.Run, Source: RerunSource, Recorded: time.Now(), Results: results}
+	report := &Report{Identity: identity, Stamp: identity, Revision: revisionOf(origin), Run: origin.Run, Source: source, Recorded: time.Now(), Results: results}
 	_, err := store.NewWriter().Write(ctx, []*Report{report})
 	return err
 }

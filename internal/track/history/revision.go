@@ -55,6 +55,9 @@ func (r *Revision) SeenOn(branch string) {
 	}
 }
 
+// mainBranch stands for any of the names that isMainBranch knows.
+const mainBranch = "main"
+
 func isMainBranch(branch string) bool {
-	return branch == "main" || branch == "master" || branch == "trunk"
+	return branch == mainBranch || branch == "master" || branch == "trunk"
 }

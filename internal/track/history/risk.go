@@ -18,6 +18,8 @@ const (
 // Observation is what the records of one test say about its risk.
 type Observation struct {
 	Runs, Failures, Flakes int
+	// Proven is true for a test that is known to be flaky, if only by a verdict.
+	Proven bool
 	// Risk is the probability that the test is flaky, given its source and its runs.
 	Risk float64
 }
@@ -33,6 +35,7 @@ func Observe(staticRisk float64, cases []*Record) Observation {
 		o.Runs, o.Failures, o.Flakes = max(o.Runs, s.Runs), max(o.Failures, s.Failures), max(o.Flakes, s.Flakes)
 		passes = max(passes, s.Passes)
 		if record.HasFlaked() {
+			o.Proven = true
 			since := record.PassesSinceFailure()
 			flaky = max(flaky, posterior(stillFlaky, allPass(since, rateAlpha+float64(s.Flakes), rateBeta+float64(s.Passes-since))))
 		}

@@ -39,6 +39,10 @@ type Stats struct {
 	// LostSeconds is the time spent on flakes.
 	LostSeconds  float64   `json:"lost_seconds"`
 	FailingSince *Revision `json:"failing_since,omitempty"`
+	// LastFailure is the signature of the latest failure since then.
+	LastFailure string `json:"last_failure,omitempty"`
+	// Suspicion is set for a test that keeps failing and recovering.
+	Suspicion *Suspicion `json:"suspicion,omitempty"`
 	// Signatures are those of the flakes, the commonest first.
 	Signatures []string `json:"signatures,omitempty"`
 	// Verdict is the latest one that was conclusive.
@@ -65,6 +69,9 @@ func (r *Record) Stats() *Stats {
 	s.FlakeRate = float64(s.Flakes) / float64(max(1, s.Passes+s.Flakes))
 	s.Interval = interval.Wilson(s.Flakes, s.Passes+s.Flakes)
 	s.Trend = r.trend(s.Passes + s.Flakes)
+	if s.Failures > s.Flakes {
+		s.Suspicion = r.suspicion(s.Passes)
+	}
 	s.settleStatus()
 	return s
 }
@@ -99,10 +106,13 @@ func (r *Record) trend(runs int) Trend {
 	return Steady
 }
 
-// Rate is the flake rate with its interval, in words.
+// Rate is the flake rate with its interval, in words. A suspected rate has a question mark.
 func (s *Stats) Rate() string {
-	if s.Passes == 0 {
+	switch {
+	case s.Passes == 0:
 		return "-"
+	case s.Status == Suspected:
+		return fmt.Sprintf("%.1f%%? (%.1f-%.1f)", 100*s.Suspicion.Rate, 100*s.Suspicion.Interval.Low, 100*s.Suspicion.Interval.High)
 	}
 	return fmt.Sprintf("%.1f%% (%.1f-%.1f)", 100*s.FlakeRate, 100*s.Interval.Low, 100*s.Interval.High)
 }

@@ -30,18 +30,29 @@ func recordOf(revisions string) *Record {
 func TestStatus(t *testing.T) {
 	t.Parallel()
 	for revisions, want := range map[string]string{
-		"p p":                        "passing",
-		"s":                          "skipped",
-		"p fp p":                     "flaky",
-		"p f f p":                    "passing",
-		"p p f s f":                  "regression since c",
-		"f f":                        "failing since a",
-		"p fp p f":                   "flaky since d",
-		"p fp p g":                   "regression since d",
-		"pppppppp fp f f f":          "regression since c",
-		"p f:topic p":                "passing",
-		"p f p:topic":                "regression since b",
-		"p:main:a f:main:b p:main:a": "regression since b",
+		"p p":                                 "passing",
+		"s":                                   "skipped",
+		"p fp p":                              "flaky",
+		"p f f p":                             "passing",
+		"p p f s f":                           "regression since c",
+		"f f":                                 "failing since a",
+		"p fp p f":                            "flaky since d",
+		"p fp p g":                            "regression since d",
+		"pppppppp fp f f f":                   "regression since c",
+		"p f:topic p":                         "passing",
+		"p f p:topic":                         "regression since b",
+		"p:main:a f:main:b p:main:a":          "failing since b",
+		"p:main:b p:main:a f:main:b p:main:a": "regression since c",
+		"p p:main:b f:main:b f:main:c":        "regression since c",
+		"p f p f p":                           "suspected",
+		"f p p f p f":                         "suspected since f",
+		"p f p f p g":                         "regression since f",
+		"p f p g p":                           "passing",
+		"p f p g p g p":                       "suspected",
+		"p f f f f p f p":                     "passing",
+		"f:a p:b f:c p:main":                  "passing",
+		"f:main:a p:main:b f:main:a p:main:b": "failing since a",
+		"fffffffffp f f f f f":                "flaky since b",
 	} {
 		s := recordOf(revisions).Stats()
 		got := string(s.Status)
@@ -85,5 +96,60 @@ func TestObserve(t *testing.T) {
 	}
 	if flaked, cured := risk("fp"), risk("fp "+strings.Repeat("p", 2000)); flaked < 0.98 || cured > 0.3 {
 		t.Errorf("after a flake %v, and after 2000 more passes %v", flaked, cured)
+	}
+}
+
+func TestSixRecoveriesInFortyCommitsAreSuspected(t *testing.T) {
+	t.Parallel()
+	s := recordOf("p p p p " + strings.Repeat("p p f p p p ", 6)).Stats()
+	if s.Status != Suspected || s.Flakes != 0 || s.Suspicion.Rate != 0.15 || len(s.Suspicion.Recoveries) != 6 || s.Record.Proof() != nil {
+		t.Fatalf("%+v, %+v", s, s.Suspicion)
+	}
+	if first := s.Suspicion.Recoveries[0]; first.FailedOn.Commit != "g" || first.PassedOn.Commit != "h" {
+		t.Errorf("%+v", first)
+	}
+}
+
+func TestAStreakStaysInItsLane(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		revisions string
+		lane      Lane
+		failures  int
+	}{
+		{"p f:topic f:topic f", Lane{Branch: "main"}, 1},
+		{"p f:topic f:topic", Lane{Branch: "main"}, 0},
+		{"p f:topic f:topic", Lane{Branch: "other"}, 0},
+		{"p f:topic p f:topic", Lane{Branch: "topic"}, 2},
+		{"p f f f:topic", Lane{Branch: "topic"}, 3},
+		{"p f p:topic f", Lane{Branch: "main"}, 2},
+		{"p f: f:", Lane{Branch: "main"}, 2},
+		{"f:main:a f:main:a f:main:b", Lane{"main", "b"}, 1},
+	} {
+		failures := 0
+		for _, streak := range recordOf(c.revisions).Streaks(c.lane) {
+			failures += streak.Failures()
+		}
+		if failures != c.failures {
+			t.Errorf("%s from %v: %d failures, want %d", c.revisions, c.lane, failures, c.failures)
+		}
+	}
+}
+
+func TestRespell(t *testing.T) {
+	t.Parallel()
+	ids := []string{"tests.test_cart.TestCart#test_add", "tests.test_cart#test_b", "tests.test_cart#", "other.test_x#test_b", "p.ATest#", "crate#m::f"}
+	for name, want := range map[string]string{
+		"tests/test_cart.py::TestCart::test_add":    "tests.test_cart.TestCart#test_add",
+		`.\tests\test_cart.py::test_b[a::b/c.py#1]`: "tests.test_cart#test_b[a::b/c.py#1]",
+		"backend/tests/test_cart.py::test_b":        "tests.test_cart#test_b",
+		"tests/test_x.py::test_b":                   "tests.test_x#test_b",
+		"tests/test_cart.py":                        "tests.test_cart#",
+		"ATest":                                     "ATest#",
+		"crate#m::f":                                "crate#m::f",
+	} {
+		if got := Respell(name, ids); got != want {
+			t.Errorf("%s: %s, want %s", name, got, want)
+		}
 	}
 }

@@ -20,6 +20,9 @@ var (
 // method has reported as stored survives a crash.
 type Store interface {
 	// Load returns the records of the selected tests that have results, ordered by key.
+	//
+	// Reports list a class set-up only when it fails. So a report in which a test of the class passed, and
+	// which does not list the set-up, counts as its pass, if some report of that dialect has listed it.
 	Load(ctx context.Context, filter Filter) ([]*Record, error)
 	// LatestReported returns the newest revision that has a runner's report, or nil.
 	LatestReported(ctx context.Context) (*Revision, error)

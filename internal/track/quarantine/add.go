@@ -17,126 +17,138 @@ import (
 	"neuroflake/internal/track/testreport"
 )
 
-// maxEvidence keeps the entry of a test with many flaky cases readable.
-const maxEvidence = 5
-
-// Request is what a person says about a test to quarantine.
+// Request is what a person says about a test to quarantine. What it leaves out, a renewed entry keeps.
 type Request struct {
-	// Test is an id or its end, with or without a case.
+	// Test is an id or its end, with or without a case; a pytest node id; or a class, for its set-up.
 	Test, Module                      string
 	Category, Owner, Deadline, Reason string
+	// AnyFailure, unless it is nil, says whether the entry excuses failures of every kind.
+	AnyFailure *bool
 }
 
-// Matcher recognises the ids whose records Admit needs. A title may hold what looks like a case.
-func (r Request) Matcher() func(id string) bool {
-	name, _ := testreport.SplitID(r.Test)
-	fitsWhole, fitsName := core.IDMatcher(r.Test), core.IDMatcher(name)
-	return func(id string) bool { return fitsWhole(id) || fitsName(id) }
+// Admission decides on requests.
+type Admission struct {
+	Project *checkout.Checkout
+	// Records holds, by id, those that history.NameMatcher selects for a request's test.
+	Records map[string][]*history.Record
+	// Branch is the current one. Failures on others do not make a test broken.
+	Branch string
+	Now    time.Time
+	Warn   func(format string, args ...any)
 }
 
-// Admit makes an entry from a request and the records that it matches. It refuses
-// a test that is not proven flaky, and one that is broken.
-func Admit(ctx context.Context, project *checkout.Checkout, request Request, records map[string][]*history.Record, now time.Time) (*Entry, error) {
-	cases, err := request.cases(records)
+// Admit adds a request's entry to a list, or renews it. It refuses a test that is broken,
+// and one that neither the history nor an entry shows to be flaky.
+func (a Admission) Admit(ctx context.Context, list *List, request Request) (*Entry, error) {
+	target, err := a.resolve(list, request)
 	if err != nil {
 		return nil, InputError{err}
 	}
-	entry := &Entry{Test: cases[0].ID, Module: cases[0].Module, Category: core.Cause(strings.ToUpper(strings.ReplaceAll(request.Category, "-", "_"))),
-		Owner: strings.TrimSpace(request.Owner), Deadline: request.Deadline, Added: now.UTC().Format(time.DateOnly), Reason: request.Reason}
-	if err := entry.takeEvidence(cases); err != nil {
+	entry := &Entry{Test: target.id, Module: target.module, Added: a.Now.UTC().Format(time.DateOnly), Signatures: []string{}}
+	if target.old != nil {
+		entry = new(*target.old)
+		entry.Signatures = append([]string{}, entry.Signatures...)
+	}
+	request.applyTo(entry)
+	if err := a.weighEvidence(entry, target); err != nil {
 		return nil, InputError{fmt.Errorf("%s is refused: %w", request.Test, err)}
 	}
-	declared := project.Declaration(ctx, entry.Test, checkout.Place{Module: entry.Module, File: cases[0].File})
-	if declared.Line > 0 {
+	place := checkout.Place{Module: entry.Module}
+	if len(target.cases) > 0 {
+		place.File = target.cases[0].File
+	}
+	declared := a.Project.Declaration(ctx, entry.Test, place)
+	if isDeclared(entry.Test, declared) {
 		entry.File = declared.File
 	}
-	err = entry.validate()
-	if checkDeadline(entry.Deadline) == nil && entry.DaysLeft(now) < 0 {
+	if err := a.checkComplete(ctx, entry, declared); err != nil {
+		return nil, InputError{fmt.Errorf("the entry for %s is incomplete:\n%w", request.Test, err)}
+	}
+	return entry, list.put(entry)
+}
+
+// isDeclared reports whether the sources show a test. A set-up has a file, but no line.
+func isDeclared(id string, declared checkout.Declaration) bool {
+	return declared.Line > 0 || core.IsSetupID(id) && declared.File != ""
+}
+
+func (r Request) applyTo(e *Entry) {
+	e.Category = cmp.Or(core.Cause(strings.ToUpper(strings.ReplaceAll(r.Category, "-", "_"))), e.Category)
+	e.Owner, e.Deadline, e.Reason = cmp.Or(strings.TrimSpace(r.Owner), e.Owner), cmp.Or(r.Deadline, e.Deadline), cmp.Or(r.Reason, e.Reason)
+	if r.AnyFailure != nil {
+		e.AnyFailure = *r.AnyFailure
+	}
+}
+
+func (a Admission) checkComplete(ctx context.Context, entry *Entry, declared checkout.Declaration) error {
+	err := entry.validate()
+	if checkDeadline(entry.Deadline) == nil && entry.DaysLeft(a.Now) < 0 {
 		err = errors.Join(err, fmt.Errorf("the deadline %s has passed", entry.Deadline))
 	}
 	if checkOwner(entry.Owner) != nil {
-		if owner, source := suggestOwner(ctx, project, declared); owner != "" {
+		if owner, source := suggestOwner(ctx, a.Project, declared); owner != "" {
 			err = errors.Join(err, fmt.Errorf("%s suggests --owner %s", source, plaintext.Command(owner)))
 		}
 	}
-	if err != nil {
-		return nil, InputError{fmt.Errorf("the entry for %s is incomplete:\n%w", request.Test, err)}
-	}
-	return entry, nil
+	return err
 }
 
-// cases picks the records that the request names, all of one module.
-func (r Request) cases(records map[string][]*history.Record) ([]*history.Record, error) {
-	name, wanted := testreport.SplitID(r.Test)
-	recorded := slices.Collect(maps.Keys(records))
-	whole, wholeErr := core.CompleteID(r.Test, recorded)
-	id, err := core.CompleteID(name, recorded)
+// target is the test that a request names.
+type target struct {
+	id, module string
+	// cases are its records, ordered by key. There may be none if it has an entry.
+	cases []*history.Record
+	old   *Entry
+}
+
+func (a Admission) resolve(list *List, r Request) (target, error) {
+	ids := append(slices.Collect(maps.Keys(a.Records)), list.Tests()...)
+	spelled := history.Respell(r.Test, ids)
+	name, wantedCase := testreport.SplitID(spelled)
+	id, wholeErr := core.CompleteID(spelled, ids)
+	withoutCase, err := core.CompleteID(name, ids)
 	if err := cmp.Or(wholeErr, err); err != nil {
-		return nil, err
+		return target{}, err
 	}
-	cases := slices.Clone(records[whole])
-	if len(cases) == 0 && slices.ContainsFunc(records[id], func(c *history.Record) bool { return c.Case == wanted }) {
-		// The parents of a Go subtest fail with it.
-		cases = slices.DeleteFunc(slices.Clone(records[id]), func(c *history.Record) bool {
-			return c.Case != wanted && !strings.HasPrefix(wanted, c.Case+"/")
+	cases, entries := slices.Clone(a.Records[id]), list.ofTest(id)
+	if !slices.Contains(ids, id) {
+		id = withoutCase
+		cases = casesAround(a.Records[id], wantedCase)
+		entries = slices.DeleteFunc(list.ofTest(id), func(e *Entry) bool {
+			return cases == nil && !e.covers(history.Key{ID: id, Case: wantedCase, Module: e.Module})
 		})
 	}
-	if r.Module != "" {
-		module := checkout.CleanModule(r.Module)
-		cases = slices.DeleteFunc(cases, func(c *history.Record) bool { return c.Module != module })
-	}
-	if len(cases) == 0 {
-		return nil, fmt.Errorf("%s is refused: the history has no result for it, so there is no evidence that it is flaky; run `neuroflake rerun` on it, or `neuroflake ingest` on its reports", r.Test)
-	}
-	if first, last := cases[0].Module, cases[len(cases)-1].Module; first != last {
-		return nil, fmt.Errorf("%s is in several modules, such as %q and %q; choose with --module", r.Test, cmp.Or(first, "."), last)
-	}
-	return cases, nil
-}
-
-func (e *Entry) takeEvidence(cases []*history.Record) error {
-	var evidence []string
+	var modules []string
 	for _, record := range cases {
-		s := record.Stats()
-		if reason := brokenBecause(s); reason != "" {
-			return fmt.Errorf("it is BROKEN, not flaky: %s; fix it instead", reason)
-		}
-		if !record.HasFlaked() {
-			continue
-		}
-		e.Cases = append(e.Cases, record.Case)
-		e.Signatures = append(e.Signatures, s.Signatures...)
-		if s.Flakes > 0 {
-			evidence = append(evidence, strings.TrimSpace(fmt.Sprintf("%s failed %d of %d runs on code that also passed", record.Case, s.Flakes, s.Passes+s.Flakes)))
-		}
-		if v := s.Verdict; v != nil && v.Verdict == core.Flake {
-			evidence = append(evidence, strings.TrimSpace("rerun said FLAKE "+strings.Join(v.CauseNames(), " "))+" on "+v.Revision.Name())
-			if e.Category == "" && len(v.Causes) > 0 {
-				e.Category = v.Causes[0]
-			}
-		}
+		modules = append(modules, record.Module)
 	}
-	if len(e.Cases) == 0 {
-		return errors.New("it has never passed and failed on the same code, so there is no evidence that it is flaky; try `neuroflake rerun --diagnose` on it")
+	for _, entry := range entries {
+		modules = append(modules, entry.Module)
 	}
-	e.Cases = slices.Compact(e.Cases)
-	// A rerun cannot select one row of a parameterised test, so its verdict stands for all.
-	if v := cases[0].LatestVerdict(); slices.Equal(e.Cases, []string{""}) && (len(cases) == 1 || v != nil && v.Verdict == core.Flake) {
-		e.Cases = nil
+	modules = union(slices.DeleteFunc(modules, func(module string) bool { return r.Module != "" && module != checkout.CleanModule(r.Module) }), nil)
+	switch {
+	case len(modules) == 0:
+		return target{}, fmt.Errorf("%s is refused: the history has no result for it, so there is no evidence that it is flaky; run `neuroflake rerun` on it, or `neuroflake ingest` on its reports", r.Test)
+	case len(modules) > 1:
+		return target{}, fmt.Errorf("%s is in several modules, such as %q and %q; choose with --module", r.Test, cmp.Or(modules[0], "."), modules[len(modules)-1])
 	}
-	slices.Sort(e.Signatures)
-	e.Signatures, e.Evidence = slices.Compact(e.Signatures), strings.Join(evidence[:min(len(evidence), maxEvidence)], "; ")
-	return nil
+	t := target{id: id, module: modules[0], cases: slices.DeleteFunc(cases, func(c *history.Record) bool { return c.Module != modules[0] })}
+	if i := list.index(t.id, t.module); i >= 0 {
+		t.old = list.Entries[i]
+	}
+	return t, nil
 }
 
-// brokenBecause says why a test's failures are no flake's, or returns "".
-func brokenBecause(s *history.Stats) string {
-	passedSince := func(t history.Tally) bool { return t.Passes > 0 && s.Verdict.Revision.Before(t.Revision) }
-	switch {
-	case s.Verdict != nil && s.Verdict.Verdict == core.Broken && !slices.ContainsFunc(s.Record.Tallies, passedSince):
-		return "it failed every rerun on " + s.Verdict.Revision.Name()
-	case s.Status == history.Regression || s.Status == history.Failing:
-		return "it has only failed since " + s.FailingSince.Name()
+// casesAround returns the records of one case and of its parents, which in Go fail with it; or nil if it has none.
+func casesAround(records []*history.Record, wanted string) []*history.Record {
+	if !slices.ContainsFunc(records, func(c *history.Record) bool { return c.Case == wanted }) {
+		return nil
 	}
-	return ""
+	return slices.DeleteFunc(slices.Clone(records), func(c *history.Record) bool {
+		return c.Case != wanted && !strings.HasPrefix(wanted, c.Case+"/")
+	})
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

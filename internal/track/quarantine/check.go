@@ -35,7 +35,9 @@ type Reviewer struct {
 	Project *checkout.Checkout
 	Records map[string][]*history.Record
 	// Latest is the newest revision with reports, or nil.
-	Latest    *history.Revision
+	Latest *history.Revision
+	// Branch is the current one. Failures on others do not make a test broken.
+	Branch    string
 	MinPasses int
 	Now       time.Time
 }
@@ -56,7 +58,8 @@ func (r Reviewer) Review(ctx context.Context, list *List) *Review {
 func (r Reviewer) review(ctx context.Context, entry *Entry) Reviewed {
 	reviewed := Reviewed{Entry: entry, DaysLeft: entry.DaysLeft(r.Now)}
 	var streaks []int
-	reported := false
+	// Without any report, nothing says that a test is missing from them.
+	reported := r.Latest == nil
 	for _, record := range r.Records[entry.Test] {
 		if !entry.covers(record.Key) || len(record.Tallies) == 0 {
 			continue
@@ -65,7 +68,7 @@ func (r Reviewer) review(ctx context.Context, entry *Entry) Reviewed {
 		streaks = append(streaks, record.PassesSinceFailure())
 		reported = reported || r.isLatest(last.Revision)
 		reviewed.Skipped = reviewed.Skipped || last.Passes+last.Failures == 0
-		reviewed.Broken = reviewed.Broken || brokenBecause(record.Stats()) != ""
+		reviewed.Broken = reviewed.Broken || entry.brokenBecause(record, history.Lane{Branch: r.Branch}) != ""
 	}
 	if streaks != nil {
 		reviewed.PassesInARow = slices.Min(streaks)
@@ -73,7 +76,7 @@ func (r Reviewer) review(ctx context.Context, entry *Entry) Reviewed {
 	// Sources do not show an inherited or a generated test; for those, the reports decide.
 	declared := r.Project.Declaration(ctx, entry.Test, checkout.Place{Module: entry.Module})
 	elsewhere := entry.File != "" && r.Project.ModuleOf(declared.File) != r.Project.ModuleOf(entry.File)
-	reviewed.Gone = elsewhere || declared.Line == 0 && (entry.File != "" || !reported)
+	reviewed.Gone = elsewhere || !isDeclared(entry.Test, declared) && (entry.File != "" || !reported)
 	reviewed.Overdue, reviewed.Passing = reviewed.DaysLeft < 0, !reviewed.Gone && reviewed.PassesInARow >= r.MinPasses
 	return reviewed
 }

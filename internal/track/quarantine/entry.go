@@ -3,7 +3,6 @@
 package quarantine
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -24,11 +23,13 @@ type Entry struct {
 	Category core.Cause `yaml:"category" json:"category"`
 	Owner    string     `yaml:"owner" json:"owner"`
 	// Deadline is the last day, in UTC, on which the entry holds.
-	Deadline   string   `yaml:"deadline" json:"deadline"`
-	Added      string   `yaml:"added,omitempty" json:"added,omitempty"`
-	Reason     string   `yaml:"reason,omitempty" json:"reason,omitempty"`
-	Evidence   string   `yaml:"evidence,omitempty" json:"evidence,omitempty"`
-	Signatures []string `yaml:"signatures" json:"signatures"`
+	Deadline string `yaml:"deadline" json:"deadline"`
+	Added    string `yaml:"added,omitempty" json:"added,omitempty"`
+	Reason   string `yaml:"reason,omitempty" json:"reason,omitempty"`
+	Evidence string `yaml:"evidence,omitempty" json:"evidence,omitempty"`
+	// AnyFailure excuses failures of every kind, and makes Signatures needless.
+	AnyFailure bool     `yaml:"any_failure,omitempty" json:"any_failure,omitempty"`
+	Signatures []string `yaml:"signatures,omitempty" json:"signatures"`
 }
 
 // Name is the entry's test, with its module.
@@ -46,22 +47,13 @@ func (e *Entry) DaysLeft(now time.Time) int {
 	return int(deadline.Unix()/day - now.Unix()/day)
 }
 
-// inherit keeps what an older entry knew, which may come from another person's history.
-func (e *Entry) inherit(old *Entry) {
-	union := func(a, b []string) []string { return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b)))) }
-	e.Added, e.Reason, e.Signatures = cmp.Or(old.Added, e.Added), cmp.Or(e.Reason, old.Reason), union(old.Signatures, e.Signatures)
-	if len(e.Cases) > 0 && len(old.Cases) > 0 {
-		e.Cases = union(old.Cases, e.Cases)
-	}
-}
-
 func (e *Entry) validate() error {
 	var problems []error
 	if !core.IsID(e.Test) {
 		problems = append(problems, fmt.Errorf("the test %q is no id like package.Class#method", e.Test))
 	}
-	if len(e.Signatures) == 0 || slices.Contains(e.Signatures, "") {
-		problems = append(problems, errors.New("it needs the signatures of the failures to excuse; `neuroflake quarantine add` writes them"))
+	if len(e.Signatures) == 0 && !e.AnyFailure || slices.Contains(e.Signatures, "") {
+		problems = append(problems, errors.New("it needs the signatures of the failures to excuse, which `neuroflake quarantine add` takes from the history; or else `any_failure: true`, which its --any-failure writes"))
 	}
 	return errors.Join(append(problems, checkCategory(e.Category), checkOwner(e.Owner), checkDeadline(e.Deadline))...)
 }

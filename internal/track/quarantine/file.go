@@ -18,10 +18,12 @@ import (
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
 	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/testreport"
 )
 
 const (
-	fileVersion  = 1
+	// fileVersion is the newest. Version 2 added any_failure, and only a file that uses it says so: older releases read the rest.
+	fileVersion  = 2
 	maxFileBytes = 16 << 20
 	emptyFile    = "# Flaky tests whose known failures do not fail the build. They keep running.\nversion: 1\nentries: []\n"
 )
@@ -62,8 +64,8 @@ func parse(text []byte) (*List, error) {
 	}
 	if header.Version > fileVersion {
 		return nil, fmt.Errorf("version %d is newer than the %d that this program reads; upgrade neuroflake", header.Version, fileVersion)
-	} else if header.Version != fileVersion {
-		return nil, fmt.Errorf("it needs the line `version: %d`", fileVersion)
+	} else if header.Version < 1 {
+		return nil, errors.New("it needs the line `version: 1`")
 	}
 	var content struct {
 		Version int
@@ -85,6 +87,11 @@ func parse(text []byte) (*List, error) {
 	}
 	if list.nodes = entriesNode(list.document.Content[0]); len(list.nodes.Content) != len(list.Entries) {
 		return nil, errors.New("`entries` must be a plain list")
+	}
+	for _, entry := range list.Entries {
+		if entry != nil && entry.Signatures == nil {
+			entry.Signatures = []string{}
+		}
 	}
 	return list, list.validate()
 }
@@ -122,19 +129,15 @@ func (l *List) validate() error {
 	return errors.Join(problems...)
 }
 
-// Renew adds an entry, or joins it with the one for its test. Entries go in the order
+// put adds an entry, or replaces the one for its test. Entries go in the order
 // of their tests, which keeps branches from conflicting at the end of the file.
-func (l *List) Renew(entry *Entry) error {
-	i := l.index(entry.Test, entry.Module)
-	if i >= 0 {
-		entry.inherit(l.Entries[i])
-	}
+func (l *List) put(entry *Entry) error {
 	node := &yaml.Node{}
 	if err := node.Encode(entry); err != nil {
 		return err
 	}
-	if i >= 0 {
-		node.HeadComment = l.nodes.Content[i].HeadComment
+	if i := l.index(entry.Test, entry.Module); i >= 0 {
+		keepWriting(node, l.nodes.Content[i])
 		l.Entries[i], l.nodes.Content[i] = entry, node
 		return nil
 	}
@@ -152,6 +155,11 @@ func (l *List) index(test, module string) int {
 
 // Remove takes out a test's entry. An empty module stands for the only one that has the test.
 func (l *List) Remove(test, module string) (*Entry, error) {
+	test = history.Respell(test, l.Tests())
+	if id, _ := testreport.SplitID(test); !slices.ContainsFunc(l.Tests(), core.IDMatcher(test)) {
+		// One entry holds all cases of a test.
+		test = id
+	}
 	test, err := core.CompleteID(test, l.Tests())
 	if err != nil {
 		return nil, InputError{err}
@@ -196,11 +204,11 @@ func Edit(path string, change func(*List) error) error {
 	if err := change(list); err != nil {
 		return err
 	}
-	return atomicfile.Write(path, func(w io.Writer) error {
-		encoder := yaml.NewEncoder(w)
-		encoder.SetIndent(2)
-		return errors.Join(encoder.Encode(&list.document), encoder.Close())
-	})
+	text, err := list.encode()
+	if err != nil {
+		return fmt.Errorf("%s is unchanged: %w", path, err)
+	}
+	return atomicfile.WriteBytes(path, text)
 }
 
 // lock waits for a folder's name to be free. An edit takes milliseconds, so a

@@ -18,8 +18,10 @@ type Gate struct {
 	Project *checkout.Checkout
 	// Records may be nil. They reveal an entry whose test now always fails.
 	Records map[string][]*history.Record
-	Module  string
-	Now     time.Time
+	// Lane is the run's branch and environment. Failures elsewhere do not make a test broken.
+	Lane   history.Lane
+	Module string
+	Now    time.Time
 	// MinTests is how many tests must have run. One is always needed.
 	MinTests int
 	// ExitCode is the runner's, or 0 if it is unknown.
@@ -139,15 +141,21 @@ func (g *Gate) excuse(key history.Key, test *testreport.Test, failure *testrepor
 		return "it passed on a retry, but is not quarantined", false
 	case entry == nil:
 		return "it is not quarantined", false
-	case !failure.Untold && !failure.Matches(entry.Signatures):
+	case !entry.AnyFailure && !failure.Untold && !failure.Matches(entry.Signatures):
 		return "it is quarantined, but this is a new kind of failure", false
 	case entry.DaysLeft(g.Now) < 0:
 		return fmt.Sprintf("its quarantine ended on %s (%s)", entry.Deadline, entry.Owner), false
 	}
 	for _, record := range g.Records[key.ID] {
-		if broken := brokenBecause(record.Stats()); broken != "" && record.Key == key && test.Outcome() != core.Flaky {
+		if record.Key != key || test.Outcome() == core.Flaky {
+			continue
+		}
+		if broken := entry.brokenBecause(record, g.Lane); broken != "" {
 			return "it is quarantined, but " + broken, false
 		}
+	}
+	if entry.AnyFailure {
+		return fmt.Sprintf("quarantined for any failure until %s (%s)", entry.Deadline, entry.Owner), true
 	}
 	return fmt.Sprintf("quarantined until %s (%s)", entry.Deadline, entry.Owner), true
 }

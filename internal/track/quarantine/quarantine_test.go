@@ -35,7 +35,7 @@ entries:
 func TestInvalidFiles(t *testing.T) {
 	t.Parallel()
 	for _, c := range [][3]string{
-		{"version: 1", "version: 2\nnew: field", "upgrade"},
+		{"version: 1", "version: 3\nnew: field", "upgrade"},
 		{"version: 1", "", "version: 1"},
 		{"cases:", "case:", "line 11"},
 		{"TIMING", "SLOW", "line 5: p.A#slow: the category"},
@@ -62,7 +62,7 @@ func TestEditsKeepCommentsAndEachOther(t *testing.T) {
 	for _, test := range []string{"a#1", "b#2: [x]\n- y", "z#3", "p.A#slow"} {
 		editors.Go(func() {
 			entry := &Entry{Test: test, Category: "CLOCK", Owner: "handle", Deadline: "2031-01-01", Signatures: []string{"# no comment"}}
-			if err := Edit(path, func(l *List) error { return l.Renew(entry) }); err != nil {
+			if err := Edit(path, func(l *List) error { return l.put(entry) }); err != nil {
 				t.Error(err)
 			}
 		})
@@ -73,7 +73,7 @@ func TestEditsKeepCommentsAndEachOther(t *testing.T) {
 		t.Fatal(err)
 	}
 	text, _ := os.ReadFile(path)
-	if len(list.Entries) != 6 || !slices.Equal(list.ofTest("p.A#slow")[0].Signatures, []string{"# no comment", "E: late"}) ||
+	if len(list.Entries) != 6 || !slices.Equal(list.ofTest("p.A#slow")[0].Signatures, []string{"# no comment"}) ||
 		!strings.Contains(string(text), "# Our list.") || !strings.Contains(string(text), "# Waits for a ticket.") {
 		t.Errorf("%s", text)
 	}

@@ -21,3 +21,15 @@ func TestVersion1OpensWholeAndStillExcuses(t *testing.T) {
 		t.Errorf("got %+v\nwant %+v", list.Entries[0], want)
 	}
 }
+
+func TestVersion2OpensWhole(t *testing.T) {
+	t.Parallel()
+	list, err := Load("testdata/quarantine-v2.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := &Entry{Test: "shop.CartTest#expires", Category: "TIMING", Owner: "@handle", Deadline: "2027-01-31", AnyFailure: true, Signatures: []string{}}
+	if len(list.Entries) != 1 || !reflect.DeepEqual(list.Entries[0], want) {
+		t.Errorf("got %+v\nwant %+v", list.Entries[0], want)
+	}
+}

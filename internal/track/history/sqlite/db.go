@@ -46,10 +46,10 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: %w", path, history.ErrNoHistory)
 	}
-	return connect(path, func(db *DB) error { return db.read(ctx, func(tx *sql.Tx) error { return checkVersion(ctx, tx) }) })
+	return connect(path, func(db *DB) error { return db.read(ctx, func(tx *sql.Tx) error { return db.checkHeader(ctx, tx) }) })
 }
 
-// Create opens a history, and makes it first if there is none.
+// Create opens a history, and makes it first if there is none. It refuses a damaged one.
 func Create(ctx context.Context, path string) (*DB, error) {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
@@ -60,9 +60,11 @@ func Create(ctx context.Context, path string) (*DB, error) {
 	}
 	return connect(path, func(db *DB) error {
 		return db.write(ctx, func(tx *sql.Tx) error {
-			err := checkVersion(ctx, tx)
+			err := db.checkHeader(ctx, tx)
 			if errors.Is(err, history.ErrNoHistory) {
 				_, err = tx.ExecContext(ctx, fmt.Sprintf("%s PRAGMA application_id = %d; PRAGMA user_version = %d;", schema, applicationID, schemaVersion))
+			} else if err == nil {
+				err = checkContent(ctx, tx)
 			}
 			return err
 		})
@@ -99,7 +101,10 @@ func connect(path string, prepare func(*DB) error) (*DB, error) {
 	return db, nil
 }
 
-func checkVersion(ctx context.Context, tx *sql.Tx) error {
+func (db *DB) checkHeader(ctx context.Context, tx *sql.Tx) error {
+	if err := db.checkLength(ctx, tx); err != nil {
+		return err
+	}
 	var application, version, tables int
 	err := tx.QueryRowContext(ctx, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
 		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &tables)
@@ -144,7 +149,11 @@ func (db *DB) explain(err error) error {
 	var failure *sqlite.Error
 	if errors.As(err, &failure) {
 		switch failure.Code() & 0xff {
-		case sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_CANTOPEN:
+		case sqlite3.SQLITE_NOTADB:
+			err = damaged("the file is not a database, or its start is damaged")
+		case sqlite3.SQLITE_CORRUPT:
+			err = damaged("the file is truncated or damaged")
+		case sqlite3.SQLITE_CANTOPEN:
 			err = fmt.Errorf("%w: %w", history.ErrUnusable, err)
 		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
 			err = fmt.Errorf("%w; earlier results are intact, so free some space and run the command again", err)

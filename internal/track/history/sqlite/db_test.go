@@ -145,7 +145,7 @@ func TestMergeEqualsIngestingTogether(t *testing.T) {
 		}
 	}
 	for _, db := range []*DB{together, shards[1]} {
-		must(0, history.RecordReruns(t.Context(), db, &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "1", Time: time.Unix(1_800_000_000, 0)},
+		must(0, history.RecordReruns(t.Context(), db, history.RerunSource, &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "1", Time: time.Unix(1_800_000_000, 0)},
 			[]history.Rerun{{ID: "p.A#t0", Attempts: report(1, "pp").Tests[0].Attempts, Verdict: history.Verdict{Verdict: core.Flake, Causes: []core.Cause{core.Clock}, Signatures: []string{"zone"}}}}))
 	}
 	for _, source := range []*DB{shards[1], shards[0], shards[1]} {
@@ -225,6 +225,54 @@ func TestOnlyTheSameCodeMakesAFlake(t *testing.T) {
 		must(ingest(t, db, origins[1], report(1, "p")))
 		if got := summary(t, db).Flakes; (got == 1) != (name == "same") {
 			t.Errorf("%s: %d flakes", name, got)
+		}
+	}
+}
+
+func TestADamagedHistoryIsRefusedUntouched(t *testing.T) {
+	t.Parallel()
+	db := newDB(t)
+	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(400, "fp")))
+	whole := must(os.ReadFile(db.path))
+	const page = 4096
+	var damages [][]byte
+	for _, length := range []int{1, 50, 100, page, len(whole) / 2, len(whole) - page, len(whole) - 1} {
+		damages = append(damages, whole[:length])
+	}
+	for start := 0; start < len(whole); start += page {
+		zeroed := bytes.Clone(whole)
+		clear(zeroed[start : start+page])
+		damages = append(damages, zeroed)
+	}
+	for i, content := range damages {
+		path := filepath.Join(t.TempDir(), "h.db")
+		must(0, os.WriteFile(path, content, 0o666))
+		_, err := Create(t.Context(), path)
+		if !errors.Is(err, history.ErrUnusable) || !strings.Contains(err.Error(), "move the file away") || !bytes.Equal(content, must(os.ReadFile(path))) {
+			t.Errorf("damage %d, of %d bytes: error %v", i, len(content), err)
+		}
+	}
+}
+
+func TestASetupPassesWhereItsTestsRanWithoutIt(t *testing.T) {
+	t.Parallel()
+	const setup, test = `<testcase classname="p.A" name=""><error message="no port"/></testcase>`, `<testcase classname="p.A" name="t"/>`
+	for name, c := range map[string]struct {
+		second string
+		want   history.Status
+	}{
+		"its test ran":         {test, history.Flaky},
+		"its teardown failed":  {test + setup, history.Failing},
+		"its test was skipped": {`<testcase classname="p.A" name="t"><skipped/></testcase>`, history.Failing},
+		"another class ran":    {`<testcase classname="p.B" name="t"/>`, history.Failing},
+	} {
+		db := newDB(t)
+		for _, body := range []string{setup, c.second} {
+			must(ingest(t, db, checkout.Origin{Commit: "a"}, must(testreport.Read("r.xml", strings.NewReader("<testsuite>"+body+"</testsuite>")))))
+		}
+		id := core.SetupID("p.A")
+		if got := must(history.Lookup(t.Context(), db, []string{id}))[id][0].Stats().Status; got != c.want {
+			t.Errorf("%s: %s, want %s", name, got, c.want)
 		}
 	}
 }

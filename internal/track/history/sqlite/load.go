@@ -120,9 +120,13 @@ func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter history.Fi
 	byRevision := make([][]byte, len(t.revisions))
 	revisions := make([]*history.Revision, len(t.revisions))
 	var id int64
-	var branch string
+	var branch, source string
 	var blob sql.RawBytes
-	err := eachRow(ctx, tx, `SELECT revision, branch, attempts FROM reports`, []any{&id, &branch, &blob}, func() error {
+	setups, err := t.findSetups(ctx, tx)
+	if err != nil {
+		return err
+	}
+	err = eachRow(ctx, tx, `SELECT revision, branch, source, attempts FROM reports`, []any{&id, &branch, &source, &blob}, func() error {
 		revision := t.revisions[id]
 		if revision == nil {
 			return errDamaged
@@ -131,12 +135,14 @@ func (t *tables) loadAttempts(ctx context.Context, tx *sql.Tx, filter history.Fi
 			revision.SeenOn(branch)
 			i := revision.Order
 			revisions[i], byRevision[i] = revision, append(byRevision[i], blob...)
+			return setups.read(blob, source, i)
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
+	setups.addTo(byRevision)
 	if err := t.reserveTallies(byRevision); err != nil {
 		return err
 	}
@@ -178,19 +184,21 @@ func (t *tables) reserveTallies(byRevision [][]byte) error {
 
 func (t *tables) loadVerdicts(ctx context.Context, tx *sql.Tx, filter history.Filter) error {
 	var test, revision int64
-	var branch, verdict, causes, signatures string
-	return eachRow(ctx, tx, `SELECT test, revision, branch, verdict, causes, signatures
+	var branch, source, verdict, causes, signatures string
+	return eachRow(ctx, tx, `SELECT test, revision, branch, source, verdict, causes, signatures
 		FROM verdicts CROSS JOIN reports ON reports.id = report CROSS JOIN revisions ON revisions.id = revision ORDER BY time, first_seen, recorded`,
-		[]any{&test, &revision, &branch, &verdict, &causes, &signatures}, func() error {
+		[]any{&test, &revision, &branch, &source, &verdict, &causes, &signatures}, func() error {
 			if record := t.test(test); record != nil && admits(filter, t.revisions[revision], branch) {
-				record.Verdicts = append(record.Verdicts, verdictOf(verdict, causes, signatures, t.revisions[revision]))
+				v := verdictOf(verdict, causes, signatures)
+				v.Source, v.Revision = source, t.revisions[revision]
+				record.Verdicts = append(record.Verdicts, v)
 			}
 			return nil
 		})
 }
 
-func verdictOf(verdict, causes, signatures string, revision *history.Revision) history.Verdict {
-	v := history.Verdict{Verdict: core.Verdict(verdict), Signatures: lines(signatures), Revision: revision}
+func verdictOf(verdict, causes, signatures string) history.Verdict {
+	v := history.Verdict{Verdict: core.Verdict(verdict), Signatures: lines(signatures)}
 	for _, cause := range lines(causes) {
 		v.Causes = append(v.Causes, core.Cause(cause))
 	}
@@ -211,11 +219,11 @@ func (db *DB) LatestReported(ctx context.Context) (*history.Revision, error) {
 	var seconds int64
 	err := db.read(ctx, func(tx *sql.Tx) error {
 		return eachRow(ctx, tx, `SELECT commit_id, edits, environment, time FROM revisions
-			WHERE id IN (SELECT revision FROM reports WHERE source <> ?) ORDER BY time DESC, first_seen DESC LIMIT 1`,
+			WHERE id IN (SELECT revision FROM reports WHERE source NOT IN (?, ?)) ORDER BY time DESC, first_seen DESC LIMIT 1`,
 			[]any{&r.Commit, &r.Edits, &r.Environment, &seconds}, func() error {
 				r.Time, latest = time.Unix(seconds, 0).UTC(), &r
 				return nil
-			}, history.RerunSource)
+			}, history.RerunSource, history.HuntSource)
 	})
 	return latest, err
 }

@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"encoding/binary"
-	"fmt"
 	"slices"
 	"time"
 
@@ -38,8 +37,6 @@ func (p packed) attempt(signatures map[int64]string) history.Attempt {
 	}
 	return attempt
 }
-
-var errDamaged = fmt.Errorf("%w: its content is damaged", history.ErrUnusable)
 
 // unpack calls visit for each attempt, until it returns false for one that makes no sense.
 func unpack(blob []byte, visit func(packed) bool) error {

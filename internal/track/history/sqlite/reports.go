@@ -83,7 +83,7 @@ func (t *tables) verdictsByReport(ctx context.Context, tx *sql.Tx) (map[int64][]
 				return errDamaged
 			}
 			found[report] = append(found[report], history.Result{Key: record.Key, File: record.File,
-				Verdict: new(verdictOf(verdict, causes, signatures, nil))})
+				Verdict: new(verdictOf(verdict, causes, signatures))})
 			return nil
 		})
 	return found, err
