@@ -1,9 +1,9 @@
 - id: neuroflake
   name: neuroflake
   description: Show the tests that a commit puts at risk of flakiness.
-  entry: neuroflake scan --changed HEAD
+  entry: neuroflake scan --pre-commit
   language: golang
   types: [java]
-  # A change to one file can affect the tests in another, so the scan reads the whole tree.
-  pass_filenames: false
+  # A change to one file can affect the tests in another, so each call reads the whole tree.
+  require_serial: true
   verbose: true

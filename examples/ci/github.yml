@@ -10,6 +10,7 @@ jobs:
   scan:
     runs-on: ubuntu-latest
     permissions:
+      actions: read # The upload needs it in a private repository.
       contents: read
       security-events: write
     steps:
@@ -24,7 +25,7 @@ jobs:
           name: flaky-risk
           path: ${{ steps.neuroflake.outputs.html }}
       # Code scanning closes the alerts that a report lacks, so it gets only whole scans.
-      - if: github.event_name == 'push'
-        uses: github/codeql-action/upload-sarif@v3
+      - if: ${{ !cancelled() && github.event_name == 'push' && steps.neuroflake.outputs.sarif }}
+        uses: github/codeql-action/upload-sarif@v4
         with:
           sarif_file: ${{ steps.neuroflake.outputs.sarif }}

@@ -2,6 +2,9 @@ package app
 
 import (
 	"context"
+	"maps"
+	"path"
+	"slices"
 
 	"neuroflake/internal/predict/scan"
 )
@@ -31,5 +34,14 @@ func Merge(ctx context.Context, options MergeOptions) (*ScanResult, error) {
 	if err != nil {
 		return nil, BadInput(err)
 	}
-	return reviewer.review(ctx, document, &scan.Input{})
+	return reviewer.review(ctx, document, &scan.Input{}, testFolders(document))
+}
+
+// testFolders stands in for the folders that were searched, which a saved scan does not record.
+func testFolders(document *scan.Document) []string {
+	folders := map[string]bool{}
+	for i := range document.Tests {
+		folders[path.Dir(document.Tests[i].File)] = true
+	}
+	return slices.Collect(maps.Keys(folders))
 }

@@ -1,11 +1,13 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"neuroflake/internal/predict/scan"
@@ -30,10 +32,14 @@ type ScanOptions struct {
 	Sources Sources
 	// Changed is a git ref. Only the tests that were added or affected since leaving it are reported.
 	Changed string
+	// PreCommit, if set, narrows the report to what the pre-commit framework asks about.
+	PreCommit *PreCommit
 	// Shard is "I/N", to score one part of the tests.
 	Shard string
 	// MaxTests, if set, makes more tests fail with scan.ErrTooManyTests.
 	MaxTests int
+	// MaxJobs, if set, caps the files in work at once, and with them the memory.
+	MaxJobs  int
 	Review   ScanReview
 	Progress func(stage string, done, total int)
 }
@@ -48,6 +54,15 @@ func Scan(ctx context.Context, options ScanOptions) (*ScanResult, error) {
 	if err != nil {
 		return nil, BadInput(err)
 	}
+	var reportedFiles []string
+	if options.PreCommit != nil {
+		if options.Review.WriteBaseline != "" {
+			return nil, BadInput(errPartialBaseline)
+		}
+		if options.Changed, reportedFiles, err = options.PreCommit.scope(ctx, options.Changed); err != nil {
+			return nil, BadInput(err)
+		}
+	}
 	scanner, err := options.scannerFor(ctx, input)
 	if err != nil {
 		return nil, BadInput(err)
@@ -56,13 +71,19 @@ func Scan(ctx context.Context, options ScanOptions) (*ScanResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	return reviewer.review(ctx, document, input)
+	if reportedFiles != nil {
+		keepTestsIn(document, reportedFiles)
+	}
+	return reviewer.review(ctx, document, input, options.Sources.Paths)
 }
 
 // scannerFor returns a copy of the shared scanner that is narrowed to this scan's tests.
 func (o ScanOptions) scannerFor(ctx context.Context, input *scan.Input) (scanner scan.Scanner, err error) {
 	scanner = o.Scanner.settings
 	scanner.MaxTests, scanner.Progress = o.MaxTests, o.Progress
+	if o.MaxJobs > 0 {
+		scanner.Jobs = min(o.MaxJobs, cmp.Or(scanner.Jobs, runtime.GOMAXPROCS(0)))
+	}
 	if o.Shard != "" {
 		if scanner.Shard, err = scan.ParseShard(o.Shard); err != nil {
 			return scanner, err

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -47,12 +45,12 @@ const aboutData = "DATA is a folder with a public set, a CSV or JSON Lines file 
 	"a checkout with a list of its flaky tests, or a folder of checkouts."
 
 func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
-	if err := c.output.prepare(cmd); errors.Is(err, errUnknownFormat) {
-		return badInput(fmt.Errorf("--output %s: the name must end in .txt, .json, .md or .html", c.output.names[len(c.output.files)]))
-	} else if err != nil {
+	if err := c.output.prepare(cmd); err != nil {
 		return err
 	}
-	if c.predictions != "" {
+	if isStdout(c.predictions) {
+		c.output.stdout = "predictions"
+	} else if c.predictions != "" {
 		c.output.files = append(c.output.files, outputFile{"predictions", c.predictions})
 	}
 	bar := newProgress(cmd)

@@ -1,9 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -31,13 +33,16 @@ type outputFile struct{ format, path string }
 // parseOutput reads "FORMAT=FILE" or "FILE", for a command that has --format.
 // A bare file gets the format of its extension, or else the one that --format was given.
 func parseOutput(cmd *cobra.Command, text string) (outputFile, error) {
-	formats := cmd.Flags().Lookup("format").Value.(*choice).allowed
-	if format, path, isNamed := strings.Cut(text, "="); isNamed && slices.Contains(formats, format) {
-		if path == "" {
+	if named, isNamed := namedOutput(cmd, text); isNamed {
+		if named.path == "" {
 			return outputFile{}, badInput(fmt.Errorf("output %q names no file", text))
 		}
-		return outputFile{format, path}, nil
+		return named, nil
 	}
+	if isStdout(text) {
+		return outputFile{cmd.Flags().Lookup("format").Value.String(), text}, nil
+	}
+	formats := formatsOf(cmd)
 	var fitting []string
 	for _, row := range formatEndings {
 		if slices.Contains(formats, row.format) && strings.HasSuffix(strings.ToLower(text), row.ending) {
@@ -52,6 +57,26 @@ func parseOutput(cmd *cobra.Command, text string) (outputFile, error) {
 	}
 	example := formats[min(2, len(formats)-1)]
 	return outputFile{}, badInput(fmt.Errorf("%w %q: write FORMAT=FILE, as in %s=%s", errUnknownFormat, text, example, text))
+}
+
+// namedOutput reads "FORMAT=FILE".
+func namedOutput(cmd *cobra.Command, text string) (file outputFile, isNamed bool) {
+	file.format, file.path, isNamed = strings.Cut(text, "=")
+	return file, isNamed && slices.Contains(formatsOf(cmd), file.format)
+}
+
+func formatsOf(cmd *cobra.Command) []string {
+	if flag := cmd.Flags().Lookup("format"); flag != nil {
+		if formats, isChoice := flag.Value.(*choice); isChoice {
+			return formats.allowed
+		}
+	}
+	return nil
+}
+
+func isStdout(path string) bool {
+	descriptor, _ := atomicfile.Descriptor(path)
+	return path == "-" || descriptor == 1
 }
 
 // givenFileFormat returns --format if the user set it. GitHub reads annotations from stdout alone, so they are never meant for a file.
@@ -84,19 +109,25 @@ func addOutputFlags(cmd *cobra.Command, more ...string) *outputFlags {
 // prepare reads the flags. Call it first, so that a mistake is reported before long work.
 func (f *outputFlags) prepare(cmd *cobra.Command) error {
 	f.stdout = *f.format
+	var askedOfStdout string
 	for _, name := range f.names {
 		file, err := parseOutput(cmd, name)
 		if err != nil {
 			return err
 		}
-		if slices.Contains(f.paths(), file.path) {
-			return badInput(fmt.Errorf("two outputs would go to %s", file.path))
+		if isStdout(file.path) {
+			if askedOfStdout != "" {
+				return badInput(errors.New("two outputs would go to stdout"))
+			}
+			askedOfStdout = file.format
+			continue
 		}
 		if !f.keepsStdout && file.path == name && file.format == givenFileFormat(cmd) {
 			f.stdout = "text"
 		}
 		f.files = append(f.files, file)
 	}
+	f.stdout = cmp.Or(askedOfStdout, f.stdout)
 	return nil
 }
 
@@ -116,4 +147,17 @@ func (f *outputFlags) write(cmd *cobra.Command, render func(w io.Writer, format 
 		failures = append(failures, atomicfile.Write(file.path, func(w io.Writer) error { return render(w, file.format) }))
 	}
 	return errors.Join(append(failures, render(cmd.OutOrStdout(), f.stdout))...)
+}
+
+// appendJobSummary adds Markdown to the summary of a GitHub job, if this is one.
+func appendJobSummary(write func(io.Writer) error) error {
+	path := os.Getenv("GITHUB_STEP_SUMMARY")
+	if path == "" {
+		return nil
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return fmt.Errorf("job summary: %w", err)
+	}
+	return errors.Join(write(file), file.Close())
 }

@@ -65,6 +65,7 @@ func newRootCommand() *cobra.Command {
 
 	settings.Install(root)
 	acceptAliases(root)
+	guardInputs(root)
 	markFailures(root)
 	return root
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -13,11 +14,12 @@ import (
 )
 
 type scanCommand struct {
-	sources *sourceFlags
-	scanner *scannerFlags
-	report  *scanReportFlags
-	changed string
-	shard   string
+	sources   *sourceFlags
+	scanner   *scannerFlags
+	report    *scanReportFlags
+	changed   string
+	shard     string
+	preCommit bool
 }
 
 func newScanCommand() *cobra.Command {
@@ -34,6 +36,7 @@ func newScanCommand() *cobra.Command {
 	c.scanner.addBudget(cmd)
 	cmd.Flags().StringVar(&c.changed, "changed", "", "report only the tests that were added or affected since leaving this git `REF`")
 	cmd.Flags().StringVar(&c.shard, "shard", "", "score only part `I/N` of the tests; merge joins the parts")
+	cmd.Flags().BoolVar(&c.preCommit, "pre-commit", false, "take the files among the arguments for those that the pre-commit framework passes to a hook")
 	cmd.RunE = c.run
 	return cmd
 }
@@ -48,6 +51,10 @@ func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
 			return badInput(errors.New("--" + name + " is empty"))
 		}
 	}
+	var hook *app.PreCommit
+	if c.preCommit {
+		hook, args = splitHookArguments(args)
+	}
 	scanner, err := app.OpenScanner(cmd.Context(), c.scanner.options(cmd))
 	if err != nil {
 		return err
@@ -56,12 +63,25 @@ func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
 	defer gcpace.Start()()
 	bar := newProgress(cmd)
 	result, err := app.Scan(cmd.Context(), app.ScanOptions{Scanner: scanner, Sources: c.sources.sources(cmd, args),
-		Changed: c.changed, Shard: c.shard, Review: c.report.review, Progress: bar.update})
+		Changed: c.changed, PreCommit: hook, Shard: c.shard, Review: c.report.review, Progress: bar.update})
 	bar.finish()
 	if err != nil {
 		return err
 	}
 	return c.report.deliver(cmd, result, c.hint(args))
+}
+
+// splitHookArguments tells the framework's files from the folders to scan, which the hook's args may name.
+func splitHookArguments(args []string) (hook *app.PreCommit, folders []string) {
+	hook = &app.PreCommit{FromRef: os.Getenv("PRE_COMMIT_FROM_REF")}
+	for _, arg := range args {
+		if info, err := os.Stat(arg); err == nil && !info.IsDir() {
+			hook.Files = append(hook.Files, arg)
+		} else {
+			folders = append(folders, arg)
+		}
+	}
+	return hook, folders
 }
 
 // hint returns the command that explains a test with the sources and model of this scan.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -50,7 +49,10 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, result *app.ScanResult, hi
 	if f.review.WriteBaseline != "" {
 		fmt.Fprintf(cmd.ErrOrStderr(), "accepted risks written to the baseline: %d\n", result.Accepted)
 	}
-	report := &scanreport.Report{Document: result.Document, View: scanreport.View{Text: result.Text}, Locator: scan.NewLocator(), Hint: hint}
+	if result.Kept > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "entries kept for files outside this scan: %d\n", result.Kept)
+	}
+	report := &scanreport.Report{Document: result.Document, View: scanreport.View{Text: result.Text}, Locator: scan.NewLocator(), Gate: result.Gate, Hint: hint}
 	if cmd.Flags().Changed("top") {
 		report.Top = cmp.Or(f.top, scanreport.AllFindings)
 	}
@@ -59,7 +61,7 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, result *app.ScanResult, hi
 		return report.Write(w, format)
 	})
 	if f.output.stdout == "github" {
-		err = errors.Join(err, appendJobSummary(report))
+		err = errors.Join(err, appendJobSummary(func(w io.Writer) error { return report.Write(w, "markdown") }))
 	}
 	if f.output.stdout != "text" {
 		warnOfGaps(cmd, result.Document)
@@ -71,18 +73,6 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, result *app.ScanResult, hi
 		return err
 	}
 	return gateFailed(result.Gate.Check(result.Document))
-}
-
-func appendJobSummary(report *scanreport.Report) error {
-	path := os.Getenv("GITHUB_STEP_SUMMARY")
-	if path == "" {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return fmt.Errorf("job summary: %w", err)
-	}
-	return errors.Join(report.Write(file, "markdown"), file.Close())
 }
 
 // warnOfGaps tells a person what a format for machines might hide.

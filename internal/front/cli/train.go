@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/base/atomicfile"
 )
 
 type trainCommand struct {
@@ -38,6 +39,9 @@ func (c *trainCommand) run(cmd *cobra.Command, args []string) error {
 	bar.finish()
 	if err != nil {
 		return err
+	}
+	if descriptor, _ := atomicfile.Descriptor(c.out); descriptor == 1 {
+		cmd.SetOut(cmd.ErrOrStderr())
 	}
 	return writeTextOrJSON(cmd, *c.format, trained)
 }

@@ -41,10 +41,14 @@ func New(d *scan.Document, locator *scan.Locator, also func(*scan.Test) bool) *B
 			b.Accepted = append(b.Accepted, entry{t.ID, locator.Locate(t.File), append([]string{}, t.Hazards...)})
 		}
 	}
+	b.sort()
+	return b
+}
+
+func (b *Baseline) sort() {
 	slices.SortFunc(b.Accepted, func(x, y entry) int {
 		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.ID, y.ID), slices.Compare(x.Hazards, y.Hazards))
 	})
-	return b
 }
 
 // Read reads a baseline file. Its errors name the file.
@@ -104,6 +108,10 @@ func (e entry) accepts(t *scan.Test, locator *scan.Locator) bool {
 		return true
 	}
 	// The same id elsewhere is another test, unless the file has moved.
+	return e.isGone(locator)
+}
+
+func (e entry) isGone(locator *scan.Locator) bool {
 	path := filepath.FromSlash(e.File)
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(locator.Root, path)

@@ -39,7 +39,7 @@ type file struct {
 func load(path string, root *cobra.Command) (*file, error) {
 	named := path != ""
 	if !named {
-		if path = nearest(); path == "" {
+		if path = Nearest(); path == "" {
 			return nil, nil
 		}
 	}
@@ -50,8 +50,8 @@ func load(path string, root *cobra.Command) (*file, error) {
 	return parse(path, named, text, root)
 }
 
-// nearest looks in the working folder and above it, up to the top of the checkout.
-func nearest() string {
+// Nearest returns the settings file that applies by default, or "". It looks in the working folder and above it, up to the top of the checkout.
+func Nearest() string {
 	absolute, err := os.Getwd()
 	if err != nil {
 		return ""

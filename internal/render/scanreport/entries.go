@@ -1,8 +1,6 @@
 package scanreport
 
 import (
-	"cmp"
-
 	"neuroflake/features"
 	"neuroflake/internal/predict/scan"
 )
@@ -26,7 +24,7 @@ type likeness struct {
 // A reader who asks for a number of tests gets each on its own.
 func (r *Report) entries() []entry {
 	var entries []entry
-	first := map[likeness]int{}
+	first, failing := map[likeness]int{}, 0
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		if t.Excused() {
@@ -39,12 +37,29 @@ func (r *Report) entries() []entry {
 		}
 		if at, seen := first[key]; seen && folds {
 			entries[at].similar = append(entries[at].similar, t)
-		} else if len(entries) < cmp.Or(r.Top, shortEntries) || r.Top == AllFindings && t.AtRisk() {
-			if folds {
-				first[key] = len(entries)
-			}
-			entries = append(entries, entry{Test: t})
+			continue
 		}
+		if !r.hasRoomFor(t, len(entries), failing) {
+			continue
+		}
+		if folds {
+			first[key] = len(entries)
+		}
+		if r.failsGate(t) {
+			failing++
+		}
+		entries = append(entries, entry{Test: t})
 	}
 	return entries
+}
+
+// hasRoomFor lets the short view grow until it shows some tests that fail the gate, which need not be the riskiest.
+func (r *Report) hasRoomFor(t *scan.Test, entries, failing int) bool {
+	switch r.Top {
+	case AllFindings:
+		return t.AtRisk() || r.failsGate(t)
+	case ShortView:
+		return entries < shortEntries || failing < shortEntries && r.failsGate(t)
+	}
+	return entries < r.Top
 }

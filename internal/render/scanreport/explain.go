@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/predict/scan"
 )
 
@@ -85,7 +86,7 @@ func (v *View) writeBody(out terminal, d *scan.Detail) {
 		if marked[d.Body.Line+i] {
 			mark, look = "▶", yellow
 		}
-		out.line(look.of("%s", mark), dim.of("%5d │", d.Body.Line+i), look.of("%s", strings.TrimRight(" "+clip(code, maxSourceWidth), " ")))
+		out.line(look.of("%s", mark), dim.of("%5d │", d.Body.Line+i), look.of("%s", strings.TrimRight(" "+plaintext.Clip(code, maxSourceWidth), " ")))
 	}
 	if more := d.Body.EndLine - d.Body.Line + 1 - len(lines); more > 0 {
 		out.line(dim.of("%s│ and %s more", indent, count(more, "line")))
@@ -128,7 +129,7 @@ func (v *View) writeContributions(out terminal, d *scan.Detail) {
 		}
 		if c.Line < d.Body.Line || c.Line > d.Body.EndLine || c.File != d.Body.File {
 			for _, code := range v.lines(c.File, c.Line, c.Line) {
-				out.line(dim.of("%s%d │ %s", gutter, c.Line, clip(strings.TrimSpace(code), maxSourceWidth)))
+				out.line(dim.of("%s%d │ %s", gutter, c.Line, plaintext.Clip(strings.TrimSpace(code), maxSourceWidth)))
 			}
 		}
 		for _, id := range c.Polluters {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/render/webpage"
 )
@@ -48,7 +49,7 @@ type pageEvidence struct {
 }
 
 func (r *Report) writeHTML(w io.Writer) error {
-	data := page{Headline: headline(r.Document), Method: append([]string{}, method(r.Document)...), Notices: []string{}, Tests: make([]pageTest, len(r.Tests))}
+	data := page{Headline: r.headline(), Method: append([]string{}, method(r.Document)...), Notices: []string{}, Tests: make([]pageTest, len(r.Tests))}
 	for _, n := range notices(r.Document) {
 		data.Notices = append(data.Notices, noticePlace(n)+": "+n.Message)
 	}
@@ -60,6 +61,9 @@ func (r *Report) writeHTML(w io.Writer) error {
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		data.Tests[i] = pageTest{ID: t.ID, Place: place(r.Locator.Locate(t.File), t.Line), Risk: t.Risk, Cause: string(t.Cause), Status: status(t)}
+		if !t.AtRisk() && r.failsGate(t) {
+			data.Tests[i].Status = "fails-gate"
+		}
 	}
 	for _, i := range r.detailed() {
 		data.Tests[i].Details = r.pageDetails(&r.Tests[i])
@@ -90,7 +94,7 @@ func (r *Report) pageDetails(t *scan.Test) *pageDetails {
 		shown.File = r.Locator.Locate(e.File)
 		shown.Excerpt = dedent(r.lines(e.File, shown.FirstLine, min(e.EndLine+excerptMargin, shown.FirstLine+maxExcerptLines-1)))
 		for i, code := range shown.Excerpt {
-			shown.Excerpt[i] = clip(code, maxExcerptWidth)
+			shown.Excerpt[i] = plaintext.Clip(code, maxExcerptWidth)
 		}
 		d.Evidence = append(d.Evidence, shown)
 	}

@@ -11,21 +11,21 @@ import (
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/predict/scan"
+	"neuroflake/internal/render/ciformat"
 )
 
+// Judgements of what a reviewer reads.
 const (
-	// GitHub drops a step's summary above 1 MiB.
-	maxTableBytes      = 800 << 10
 	maxMarkdownNotices = 50
 	shortTableRows     = 50
-	maxCellRunes       = 400
 )
 
 // writeMarkdown writes the findings as a table that fits in a GitHub job summary.
 func (r *Report) writeMarkdown(w io.Writer) error {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "## Flaky test risk\n\n**%s**\n\n", cell(headline(r.Document)))
-	r.markdownFindings(&out)
+	fmt.Fprintf(&out, "## Flaky test risk\n\n**%s**\n\n", cell(r.headline()))
+	findings := r.listed()
+	r.markdownFindings(&out, findings)
 	if all := notices(r.Document); all != nil {
 		fmt.Fprintf(&out, "<details><summary>%s</summary>\n\n", count(len(all), "warning"))
 		for _, n := range all[:min(len(all), maxMarkdownNotices)] {
@@ -33,29 +33,28 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 			fmt.Fprintf(&out, "- %s: %s\n", cell(noticePlace(n)), cell(n.Message))
 		}
 		if more := len(all) - maxMarkdownNotices; more > 0 {
-			fmt.Fprintf(&out, "- and %s more\n", number(more))
+			fmt.Fprintf(&out, "- and %s more\n", plaintext.Number(more))
 		}
 		out.WriteString("\n</details>\n\n")
 	}
 	for _, line := range method(r.Document) {
 		out.WriteString(cell(line) + "\n")
 	}
-	if r.Summary.Findings > 0 {
+	if findings != nil {
 		out.WriteString("A risk is a prediction, not a verdict: `neuroflake rerun` confirms or clears it.\n")
 	}
 	_, err := out.WriteTo(w)
 	return err
 }
 
-func (r *Report) markdownFindings(out *bytes.Buffer) {
-	findings := r.Findings()
+func (r *Report) markdownFindings(out *bytes.Buffer, findings []*scan.Test) {
 	if findings == nil {
 		return
 	}
 	out.WriteString("| Risk | Test | Likely cause | Evidence | Usual fix |\n|--:|---|---|---|---|\n")
 	for i, t := range findings {
-		if i == cmp.Or(r.Top, shortTableRows) || out.Len() > maxTableBytes {
-			fmt.Fprintf(out, "\nAnd %s more.\n", number(len(findings)-i))
+		if i == cmp.Or(r.Top, shortTableRows) || out.Len() > ciformat.MaxSummaryBytes {
+			fmt.Fprintf(out, "\nAnd %s more.\n", plaintext.Number(len(findings)-i))
 			break
 		}
 		where := place(r.Locator.Locate(t.File), t.Line)
@@ -79,4 +78,4 @@ func evidenceCell(t *scan.Test) string {
 	return strings.Join(rows, "<br>")
 }
 
-func cell(text string) string { return plaintext.Markdown(clip(text, maxCellRunes)) }
+func cell(text string) string { return ciformat.MarkdownCell(text) }

@@ -110,7 +110,7 @@ func TestUsersTextStaysText(t *testing.T) {
 func TestLimitsOfGitHubAreKeptAndSaid(t *testing.T) {
 	t.Parallel()
 	r := large(t, 5000)
-	if out := render(t, r, "github"); strings.Count(out, "::warning ") != 10 || !strings.Contains(out, "4,990 more at risk") {
+	if out := render(t, r, "github"); strings.Count(out, "::warning ") != 10 || !strings.Contains(out, "4,990 more findings") {
 		t.Errorf("annotations:\n%s", out)
 	}
 	r.Top = AllFindings
@@ -140,6 +140,28 @@ func TestFingerprintsAreDistinctAndSurviveMovedLines(t *testing.T) {
 	}
 	if before, after := fmt.Sprint(fingerprints(0)), fmt.Sprint(fingerprints(40)); before != after {
 		t.Errorf("fingerprints moved from %s to %s", before, after)
+	}
+}
+
+func TestEveryFormatNamesTheTestsThatFailTheGate(t *testing.T) {
+	t.Parallel()
+	for word, failing := range map[string]scan.Test{
+		"0.01": {ID: "p.LowTest#barely", Risk: 0.02, Class: features.NonFlaky, Cause: features.Time},
+		"time": {ID: "p.LowTest#barely", Risk: 0.001, Class: features.Time, Cause: features.Time},
+	} {
+		r := large(t, map[string]int{"0.01": 2, "time": 60}[word])
+		r.Tests = append(r.Tests, failing, scan.Test{ID: "p.LowTest#accepted", Risk: failing.Risk, Class: failing.Class, Baselined: true})
+		r.Rank()
+		for _, name := range []string{"github", "gitlab", "sarif", "markdown", "text"} {
+			r.Gate = must(scan.ParseGate([]string{word}))
+			if out := render(t, r, name); !strings.Contains(out, "barely") || strings.Contains(out, "accepted") {
+				t.Errorf("%s with --fail-on %s:\n%.2000s", name, word, out)
+			}
+			r.Gate = scan.Gate{}
+			if out := render(t, r, name); !failing.AtRisk() && name != "text" && strings.Contains(out, "barely") {
+				t.Errorf("%s lists a low risk without a gate", name)
+			}
+		}
 	}
 }
 

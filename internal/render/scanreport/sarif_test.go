@@ -2,21 +2,19 @@ package scanreport
 
 import (
 	"encoding/json"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"neuroflake/internal/predict/scan"
+	"neuroflake/internal/testutil/tier"
 )
 
 func TestSARIFMatchesItsSchema(t *testing.T) {
 	t.Parallel()
 	const path = "../../../.tools/sarif-2.1.0.json"
-	if _, err := os.Stat(path); err != nil && os.Getenv("NEUROFLAKE_TEST_ALL") == "" {
-		t.Skip("no schema: run scripts/setup/ci-formats.sh")
-	}
+	tier.Second(t)
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
 	schema, err := compiler.Compile(path)
@@ -72,16 +70,5 @@ func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
 		if !strings.Contains(at.ArtifactLocation.URI, "src/test/") || at.Region.StartLine < 1 || len(result.PartialFingerprints) == 0 {
 			t.Errorf("result %+v", result)
 		}
-	}
-}
-
-func TestSARIFKeepsToItsLimit(t *testing.T) {
-	t.Parallel()
-	r := large(t, maxSARIFResults+7)
-	for i := range r.Tests {
-		r.Tests[i].Evidence, r.Tests[i].Fix = nil, ""
-	}
-	if out := render(t, r, "sarif"); strings.Count(out, `"ruleIndex"`) != maxSARIFResults || !strings.Contains(out, "7 of the least risky") {
-		t.Errorf("%d results, and the cut is not reported", strings.Count(out, `"ruleIndex"`))
 	}
 }

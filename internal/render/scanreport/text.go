@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/predict/scan"
 )
@@ -21,9 +22,10 @@ func (r *Report) writeText(w io.Writer) error {
 	out := r.terminal(w)
 	entries, shown, explained := r.entries(), 0, map[string]bool{}
 	for i, e := range entries {
-		if e.AtRisk() {
+		if e.AtRisk() || r.failsGate(e.Test) {
 			shown += 1 + len(e.similar)
-		} else if i == 0 || entries[i-1].AtRisk() {
+		}
+		if !e.AtRisk() && (i == 0 || entries[i-1].AtRisk()) {
 			out.line(dim.of("Below the threshold:"))
 		}
 		if r.isDetailed(e) {
@@ -36,10 +38,10 @@ func (r *Report) writeText(w io.Writer) error {
 		}
 	}
 	r.writeNotices(out)
-	if shown < r.Summary.Findings {
-		out.line(bold.of("%s", headline(r.Document)), plain.of(" %s are above; --top 0 shows all.", number(shown)))
+	if shown < len(r.listed()) {
+		out.line(bold.of("%s", r.headline()), plain.of(" %s are above; --top 0 shows all.", plaintext.Number(shown)))
 	} else {
-		out.line(bold.of("%s", headline(r.Document)))
+		out.line(bold.of("%s", r.headline()))
 	}
 	for _, line := range method(r.Document) {
 		out.line(dim.of("%s", line))
@@ -52,7 +54,7 @@ func (r *Report) writeText(w io.Writer) error {
 
 // isDetailed leaves one line for a test in which the short view has nothing to point at.
 func (r *Report) isDetailed(e entry) bool {
-	return e.AtRisk() || len(e.Hazards) > 0 || r.Top != ShortView
+	return e.AtRisk() || r.failsGate(e.Test) || len(e.Hazards) > 0 || r.Top != ShortView
 }
 
 // writeEntry gives the reasons for a line only once in the short view, since tests share fixtures. explained holds the lines so far.
@@ -61,6 +63,9 @@ func (r *Report) writeEntry(out terminal, t entry, explained map[string]bool) {
 	tags := ""
 	if t.Change != "" {
 		tags += ", " + string(t.Change)
+	}
+	if r.failsGate(t.Test) {
+		tags += ", fails the gate"
 	}
 	if r.Fused != nil {
 		tags += ", scored by " + t.Model
@@ -102,7 +107,7 @@ func writeTitle(out terminal, t *scan.Test) {
 func (v *View) writeSourceLine(out terminal, e scan.Evidence, testFile string) {
 	pieces := []styled{dim.of("%s%4d │ ", indent, e.Line)}
 	for _, code := range v.lines(e.File, e.Line, e.Line) {
-		pieces = append(pieces, plain.of("%s", clip(strings.TrimSpace(code), maxSourceWidth)))
+		pieces = append(pieces, plain.of("%s", plaintext.Clip(strings.TrimSpace(code), maxSourceWidth)))
 	}
 	if e.File != testFile {
 		pieces = append(pieces, dim.of("  [%s]", path.Base(e.File)))
@@ -152,7 +157,7 @@ func (r *Report) writeNotices(out terminal) {
 			out.line(dim.of("  %s", place))
 		}
 		if more := len(places[heading]) - limit; more > 0 {
-			out.line(dim.of("  and %s more; --top 0 lists them", number(more)))
+			out.line(dim.of("  and %s more; --top 0 lists them", plaintext.Number(more)))
 		}
 	}
 	if order != nil {

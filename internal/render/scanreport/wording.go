@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/predict/scan"
 )
@@ -35,24 +35,7 @@ func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
-	return number(n) + " " + noun
-}
-
-func number(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", number(n/1000), n%1000)
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	if runes := []rune(text); len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return text
+	return plaintext.Number(n) + " " + noun
 }
 
 func place(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
@@ -68,7 +51,7 @@ func headline(d *scan.Document) string {
 	case d.Changed != nil && d.Shard == nil && s.Tests == 0:
 		return fmt.Sprintf("No test is affected by changes since %s (%s found).", d.Changed.Ref, count(s.Found, "test"))
 	}
-	text := number(s.Findings) + " of " + count(s.Tests, "test") + " at risk"
+	text := plaintext.Number(s.Findings) + " of " + count(s.Tests, "test") + " at risk"
 	if d.Changed != nil {
 		text += ", among those affected by changes since " + d.Changed.Ref
 	}
@@ -85,7 +68,7 @@ func tally(labels []string, counts []int) string {
 	var parts []string
 	for i, n := range counts {
 		if n > 0 {
-			parts = append(parts, number(n)+" "+labels[i])
+			parts = append(parts, plaintext.Number(n)+" "+labels[i])
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -106,7 +89,7 @@ func method(d *scan.Document) []string {
 	lines := []string{describeModel(d.Model)}
 	if d.Fused != nil {
 		lines = append(lines, fmt.Sprintf("Within its time budget it scored %s; %s scored the other %s.",
-			count(fused, "test"), d.Fused.Fallback.Name, number(len(d.Tests)-fused)))
+			count(fused, "test"), d.Fused.Fallback.Name, plaintext.Number(len(d.Tests)-fused)))
 	}
 	context := "Context: " + count(d.Summary.Files, "file") + " read; " + tally(
 		[]string{"scored across files", "scored from one file alone", "scored as a bare method"},
@@ -146,7 +129,7 @@ func observation(t *scan.Test) string {
 		return ""
 	}
 	return fmt.Sprintf("%s from the source alone; %s recorded, with %s, %s flaky",
-		percent(o.StaticRisk), count(o.Runs, "run"), count(o.Failures, "failure"), number(o.Flakes))
+		percent(o.StaticRisk), count(o.Runs, "run"), count(o.Failures, "failure"), plaintext.Number(o.Flakes))
 }
 
 // callPath leaves out the middle of a long path; explain has all of it.
@@ -179,14 +162,18 @@ func pollution(e scan.Evidence) string {
 func someOf(names []string, total int) string {
 	text := strings.Join(names, ", ")
 	if more := total - len(names); more > 0 {
-		text += " and " + number(more) + " more"
+		text += " and " + plaintext.Number(more) + " more"
 	}
 	return text
 }
 
 // message describes a finding on its own, for formats that show it beside the code.
 func message(t *scan.Test) []string {
-	lines := []string{fmt.Sprintf("%s is at risk of flakiness (%s, likely cause %s).", core.ShortID(t.ID), percent(t.Risk), t.Cause)}
+	verdict := "is at risk of flakiness"
+	if !t.AtRisk() {
+		verdict = "is below the model's threshold, but its risk of flakiness fails the gate"
+	}
+	lines := []string{fmt.Sprintf("%s %s (%s, likely cause %s).", core.ShortID(t.ID), verdict, percent(t.Risk), t.Cause)}
 	if t.Observed != nil {
 		lines = append(lines, observation(t)+".")
 	}
