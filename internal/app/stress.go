@@ -23,12 +23,17 @@ type StressOptions struct {
 	Unlabelled bool
 	// SetOnly names the options that the user gave and that only a labelled set has a use for.
 	SetOnly []string
+	// Outputs are the files to which the caller will write the result.
+	Outputs []string
 }
 
 // Stress perturbs tests without changing what they do, and reports the predictions that change.
 func Stress(ctx context.Context, options StressOptions) (*eval.StressReport, error) {
 	forms, err := stressForms(options.Forms)
 	if err != nil {
+		return nil, err
+	}
+	if err := CheckOutputs(options.Outputs, options.inputs()); err != nil {
 		return nil, err
 	}
 	measure := options.onSet

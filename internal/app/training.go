@@ -91,9 +91,13 @@ func (t Training) evalOptions() (options eval.Options, err error) {
 	return options, err
 }
 
-// inputs lists the files that the options name.
+// inputs lists the files that the sets are read from.
 func (t Training) inputs() []string {
-	return slices.Concat(t.Data, []string{t.Loading.FlakyList}, t.Loading.Families)
+	files := append([]string{t.Loading.FlakyList}, t.Loading.Families...)
+	for _, path := range t.Data {
+		files = append(files, datasets.Files(path)...)
+	}
+	return files
 }
 
 func loadSets(paths []string, options datasets.Options, warn Warn) ([]*datasets.Set, error) {

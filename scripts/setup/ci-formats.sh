@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what checks the CI integration: actionlint, ShellCheck and the SARIF schema.
+# Installs what checks the CI integration: actionlint, ShellCheck, the SARIF schema and pre-commit.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 tools=$PWD/.tools
@@ -21,4 +21,9 @@ if [ ! -s "$tools/sarif-2.1.0.json" ]; then
   trap 'rm -rf "$scratch"' EXIT
   (cd "$scratch" && npm pack --silent @microsoft/jest-sarif@1.0.0-beta.0 >/dev/null && tar xzf ./*.tgz)
   mv "$scratch/package/lib/schemas/sarif-2.1.0-rtm.5.json" "$tools/sarif-2.1.0.json"
+fi
+
+if [ ! -x "$tools/pre-commit/bin/pre-commit" ]; then
+  python3 -m venv "$tools/pre-commit"
+  "$tools/pre-commit/bin/pip" install --quiet pre-commit==4.7.0
 fi

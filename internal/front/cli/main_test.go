@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"testing"
 
+	"neuroflake/internal/testutil/tier"
+
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -16,12 +18,22 @@ func TestMain(m *testing.M) {
 // TestScripts runs testdata/script/*.txtar. Set UPDATE=1 to refresh their golden files.
 func TestScripts(t *testing.T) {
 	t.Parallel()
+	runScripts(t, "testdata/script")
+}
+
+func TestScriptsWithRealTools(t *testing.T) {
+	t.Parallel()
+	tier.Second(t, "sh", "../../../.tools/pre-commit/bin/pre-commit")
+	runScripts(t, "testdata/second-tier")
+}
+
+func runScripts(t *testing.T, dir string) {
 	repository, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
+		Dir:           dir,
 		UpdateScripts: os.Getenv("UPDATE") != "",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPOSITORY", repository)

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +14,7 @@ type stressCommand struct {
 	evalFlags
 	stress app.StressOptions
 	flips  int
-	format *string
+	output *outputFlags
 }
 
 func newStressCommand() *cobra.Command {
@@ -25,7 +26,7 @@ func newStressCommand() *cobra.Command {
 			"A labelled set is cross-validated as in eval, and each form's drop in F1 is reported.\n" +
 			"Any other folder, or a Java file, is scored by the embedded model or by --model FILE.",
 		Example: "  neuroflake stress src\n" +
-			"  neuroflake stress flakebench --extra flakycat idoft --format json\n" +
+			"  neuroflake stress flakebench --extra flakycat idoft --output stress.html\n" +
 			"  neuroflake stress flakebench --form surviving,rename+opaque-predicate",
 		Args: c.oneData,
 		RunE: c.run,
@@ -41,7 +42,7 @@ func newStressCommand() *cobra.Command {
 	flags.BoolVar(&c.stress.FlakyOnly, "flaky-only", false, "leave out the non-flaky rows, and so six_class")
 	flags.BoolVar(&c.stress.Unlabelled, "unlabelled", false, "treat DATA as a source tree, though it holds a list of flaky tests")
 	flags.IntVar(&c.flips, "flips", 3, "flipped tests shown for each form; JSON has them all")
-	c.format = formatFlag(cmd, "markdown")
+	c.output = addStudyOutputFlags(cmd)
 	_ = cmd.RegisterFlagCompletionFunc("form", completeForms)
 	return cmd
 }
@@ -58,6 +59,10 @@ func (c *stressCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if c.flips < 0 {
 		return badInput(errors.New("--flips cannot be below 0"))
 	}
+	if err := c.output.prepare(cmd); err != nil {
+		return err
+	}
+	c.stress.Outputs = c.output.paths()
 	bar := newProgress(cmd)
 	if c.stress.Training, err = c.crossValidation(cmd, args, bar); err != nil {
 		return err
@@ -72,11 +77,15 @@ func (c *stressCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	switch *c.format {
-	case "json":
-		return writeJSON(cmd.OutOrStdout(), report)
-	case "markdown":
-		return stressreport.Markdown(cmd.OutOrStdout(), report, c.flips)
-	}
-	return stressreport.Text(cmd.OutOrStdout(), report, c.flips)
+	return c.output.write(cmd, func(w io.Writer, format string) error {
+		switch format {
+		case "json":
+			return writeJSON(w, report)
+		case "markdown":
+			return stressreport.Markdown(w, report, c.flips)
+		case "html":
+			return stressreport.HTML(w, report, c.flips)
+		}
+		return stressreport.Text(w, report, c.flips)
+	})
 }

@@ -17,10 +17,11 @@ import (
 
 // Judgements: a large module fits, and a request past them is better sent in batches.
 const (
-	maxSources   = 10_000
-	maxTests     = 50_000
-	maxPathBytes = 1024
-	requestShape = `{"files": [{"path": "…", "content": "…"}]} or {"methods": ["…"]}`
+	maxSources     = 10_000
+	maxTests       = 50_000
+	maxPathBytes   = 1024
+	largeBodyBytes = 64 << 10
+	requestShape   = `{"files": [{"path": "…", "content": "…"}]} or {"methods": ["…"]}`
 )
 
 // request is the body of a scan.
@@ -55,6 +56,10 @@ func (s *Service) readRequest(x *exchange, ticket *ticket) (*request, *problem) 
 	body, err := ticket.readAll(http.MaxBytesReader(x.w, x.r.Body, limit))
 	switch {
 	case err == nil:
+		if len(body) > largeBodyBytes {
+			s.decoding.Lock()
+			defer s.decoding.Unlock()
+		}
 		return parseRequest(body)
 	case errors.As(err, new(*http.MaxBytesError)):
 		return nil, tooLarge()
@@ -85,6 +90,8 @@ func parseRequest(body []byte) (*request, *problem) {
 		return nil, invalid("bad JSON: %.200s; send %s", strings.TrimPrefix(err.Error(), "json: "), requestShape)
 	case len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0:
 		return nil, invalid("bad JSON: more follows the first value")
+	case len(r.Files)+len(r.Methods) > maxSources:
+		return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "more than %d files and methods; send smaller batches", maxSources)
 	}
 	return &r, nil
 }
@@ -96,9 +103,6 @@ func (r *request) sources() ([]scan.Source, *problem) {
 	}
 	if len(files) == 0 {
 		return nil, invalid("nothing to scan; send %s", requestShape)
-	}
-	if len(files) > maxSources {
-		return nil, refuse(http.StatusRequestEntityTooLarge, "too_large", "more than %d files and methods; send smaller batches", maxSources)
 	}
 	sources, seen := make([]scan.Source, len(files)), map[string]bool{}
 	for i, file := range files {

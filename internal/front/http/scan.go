@@ -38,16 +38,33 @@ func (s *Service) scan(x *exchange) *problem {
 		return refusal
 	}
 	x.notes = append(x.notes, slog.String("model", name), slog.Int("files", len(sources)), slog.Int64("bytes", ticket.bytes))
-	result, err := s.lanes[name].scan(ctx, sources)
+	plan, refusal := s.memory.plan(sources)
+	if refusal != nil {
+		return refusal
+	}
+	result, err := s.lanes[name].scan(ctx, sources, plan)
 	if err != nil {
 		return s.failure(x, err)
 	}
 	document := result.Document
 	x.notes = append(x.notes, slog.Int("tests", len(document.Tests)))
 	s.metrics.count(name, document)
+	if refusal := refuseIfCutShort(document); refusal != nil {
+		return refusal
+	}
 	x.w.Header().Set("Content-Type", jsonType)
 	x.w.Header().Set("Cache-Control", "no-store")
 	_ = document.WriteJSON(x.w) // A client that left needs no answer.
+	return nil
+}
+
+// refuseIfCutShort keeps a scan that has no tests, because a source was past a limit of the parser, from looking clean.
+func refuseIfCutShort(document *scan.Document) *problem {
+	for _, skipped := range document.Unusable() {
+		if len(document.Tests) == 0 && strings.Contains(skipped.Reason, "than the limit") {
+			return refuse(http.StatusRequestEntityTooLarge, "too_large", "no test was scored: %s: %s", skipped.File, skipped.Reason)
+		}
+	}
 	return nil
 }
 
@@ -79,23 +96,31 @@ func (s *Service) failure(x *exchange, err error) *problem {
 type lane struct {
 	scanner *app.Scanner
 	slots   chan struct{}
+	memory  *memoryBudget
 	// run is app.Scan, which tests hold up.
 	run func(context.Context, app.ScanOptions) (*app.ScanResult, error)
 }
 
-// scan returns as soon as ctx ends. A file's parse cannot be interrupted, so the slot stays taken until the work really stops.
-func (l *lane) scan(ctx context.Context, sources []scan.Source) (*app.ScanResult, error) {
+// scan returns as soon as ctx ends. A file's parse cannot be interrupted, so the slot and the memory stay taken until the work really stops.
+func (l *lane) scan(ctx context.Context, sources []scan.Source, plan scanPlan) (*app.ScanResult, error) {
+	// Memory comes first, so that large scans which wait for it leave the slots to small ones.
+	release, err := l.memory.reserve(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
 	select {
 	case l.slots <- struct{}{}:
 	case <-ctx.Done():
+		release()
 		return nil, ctx.Err()
 	}
 	var result *app.ScanResult
 	done := make(chan error, 1)
 	go func() {
 		defer func() { <-l.slots }()
+		defer release()
 		var err error
-		result, err = l.run(ctx, app.ScanOptions{Scanner: l.scanner, Sources: app.Sources{InMemory: sources}, MaxTests: maxTests})
+		result, err = l.run(ctx, app.ScanOptions{Scanner: l.scanner, Sources: app.Sources{InMemory: sources}, MaxTests: maxTests, MaxJobs: plan.jobs})
 		done <- err
 	}()
 	select {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"runtime"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -30,15 +31,17 @@ type Config struct {
 // Limits bound what clients can cost.
 type Limits struct {
 	BodyBytes int64
+	// MemoryBytes is what the running scans may take together.
+	MemoryBytes int64
 	// Timeout covers a request's upload, its wait and its scan.
 	Timeout time.Duration
 	// Concurrency is the number of scans that each model runs at once, and Queue the number of further requests that may wait.
 	Concurrency, Queue int
 }
 
-// DefaultLimits returns limits that suit this machine.
+// DefaultLimits returns limits that suit this machine. They are judgements: the memory holds a full body of ordinary files.
 func DefaultLimits() Limits {
-	return Limits{BodyBytes: 8 << 20, Timeout: 30 * time.Second, Concurrency: 2 * runtime.GOMAXPROCS(0), Queue: 512}
+	return Limits{BodyBytes: 8 << 20, MemoryBytes: 384 << 20, Timeout: 30 * time.Second, Concurrency: 2 * runtime.GOMAXPROCS(0), Queue: 512}
 }
 
 // Service is an http.Handler.
@@ -46,20 +49,23 @@ type Service struct {
 	config    Config
 	lanes     map[string]*lane
 	admission *admission
-	metrics   *metrics
-	routes    map[string]route
-	draining  atomic.Bool
+	memory    *memoryBudget
+	// decoding lets one large body be decoded at a time, which can take many times its size.
+	decoding sync.Mutex
+	metrics  *metrics
+	routes   map[string]route
+	draining atomic.Bool
 }
 
 // New checks the settings.
 func New(config Config) (*Service, error) {
 	limits := config.Limits
-	if len(config.Models) == 0 || limits.BodyBytes < 1 || limits.Timeout <= 0 || limits.Concurrency < 1 || limits.Queue < 0 {
-		return nil, errors.New("the body size, timeout and concurrency must be above 0, and the queue at least 0")
+	if len(config.Models) == 0 || limits.BodyBytes < 1 || limits.MemoryBytes < 1 || limits.Timeout <= 0 || limits.Concurrency < 1 || limits.Queue < 0 {
+		return nil, errors.New("the body size, memory, timeout and concurrency must be above 0, and the queue at least 0")
 	}
-	s := &Service{config: config, lanes: map[string]*lane{}, admission: newAdmission(limits)}
+	s := &Service{config: config, lanes: map[string]*lane{}, admission: newAdmission(limits), memory: newMemoryBudget(limits.MemoryBytes)}
 	for _, m := range config.Models {
-		s.lanes[m.Name] = &lane{scanner: m.Scanner, slots: make(chan struct{}, limits.Concurrency), run: app.Scan}
+		s.lanes[m.Name] = &lane{scanner: m.Scanner, slots: make(chan struct{}, limits.Concurrency), memory: s.memory, run: app.Scan}
 	}
 	s.metrics = newMetrics(s)
 	var err error

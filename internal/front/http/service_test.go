@@ -221,9 +221,12 @@ func TestTokenLogsAndMetrics(t *testing.T) {
 
 func TestPage(t *testing.T) {
 	t.Parallel()
-	page := browsertest.Open(t, start(t, func(c *Config) { c.Token = "key" }).server.URL)
+	const message = `document.getElementById("message").textContent`
+	f := start(t, func(c *Config) { c.Token = "key" })
+	page := browsertest.Open(t, f.server.URL)
 	page.Click("#scan")
 	page.Wait("#message.error")
+	page.Expect(message, "This service needs its token. Enter it, and scan again.")
 	page.Type("#token", "key")
 	page.Click("#scan")
 	page.Wait("mark")
@@ -234,6 +237,17 @@ func TestPage(t *testing.T) {
 	page.Click("#scan")
 	page.Wait(".code")
 	page.Expect(`[document.images.length, document.querySelector(".name").textContent]`, "0,marksUp")
+
+	const racy = `() throws Exception { List<String> sent = new ArrayList<>(); new Thread(() -> sent.add("a")).start(); Thread.sleep(100); assertEquals(1, sent.size()); }`
+	page.Fill("#source", "class ATest {\n@Test void a"+racy+"\n@Disabled @Test void b"+racy+"\n// neuroflake:ignore known\n@Test void c"+racy+"\n}")
+	page.Click("#scan")
+	page.Wait(".disabled")
+	page.Expect(message, "1 of 3 tests at risk; not counted: 1 suppressed, 1 disabled.")
+	page.ExpectToFitAPhone("playground")
+	f.server.Close()
+	page.Click("#scan")
+	page.Wait("#message.error")
+	page.Expect(message+`.split(".")[0]`, "The service did not answer")
 }
 
 func FuzzRequest(f *testing.F) {

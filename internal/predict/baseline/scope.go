@@ -3,8 +3,6 @@ package baseline
 import (
 	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"neuroflake/internal/predict/scan"
 )
@@ -25,15 +23,13 @@ func (b *Baseline) Keep(earlier *Baseline, d *scan.Document, scope Scope, locato
 	for i := range d.Tests {
 		analysed[locator.Locate(d.Tests[i].File)], ids[d.Tests[i].ID] = true, true
 	}
-	var prefixes []string
+	searched := map[string]bool{}
 	for _, folder := range scope.Folders {
 		// A Locator names files, and resolves only their folders.
-		prefix, _ := path.Split(locator.Locate(path.Join(filepath.ToSlash(folder), "file")))
-		prefixes = append(prefixes, prefix)
+		searched[path.Dir(locator.Locate(path.Join(filepath.ToSlash(folder), "file")))] = true
 	}
 	for _, e := range earlier.Accepted {
-		wasSearched := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(e.File, prefix) })
-		if analysed[e.File] || (wasSearched || ids[e.ID]) && e.isGone(locator) {
+		if analysed[e.File] || (isBelow(e.File, searched) || ids[e.ID]) && e.isGone(locator) {
 			continue
 		}
 		b.Accepted = append(b.Accepted, e)
@@ -41,4 +37,9 @@ func (b *Baseline) Keep(earlier *Baseline, d *scan.Document, scope Scope, locato
 	}
 	b.sort()
 	return kept
+}
+
+func isBelow(file string, folders map[string]bool) bool {
+	parent := path.Dir(file)
+	return folders[parent] || parent != file && isBelow(parent, folders)
 }

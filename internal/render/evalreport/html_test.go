@@ -3,6 +3,8 @@ package evalreport
 import (
 	"io"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"neuroflake/augment"
@@ -31,7 +33,8 @@ func sampleReport() *eval.Report {
 		Data: eval.SetSummary{Name: markup}, Figures: eval.Score(predictions),
 		MinedTokens: []eval.MinedToken{{Cause: features.Time, Text: "now", ChiSquare: 40}, {Cause: features.Time, Text: markup, ChiSquare: 10}},
 		Perturbations: []eval.Perturbation{
-			{Name: "rename", Group: augment.Training, DropPP: &none}, {Name: "unused-lambda", Group: augment.Surviving, DropPP: &some}},
+			{Name: "rename", Group: augment.Training, PerturbedTests: 60, DropPP: &none}, {Name: "unused-lambda", Group: augment.Surviving, PerturbedTests: 60, DropPP: &some},
+			{Name: "invert-if", Group: augment.Surviving, DropPP: &none}},
 	}
 }
 
@@ -49,5 +52,21 @@ func TestThePageDrawsItsPlotsInABrowser(t *testing.T) {
 	page.Expect(`String([...document.querySelectorAll("polyline")].filter(l => l.getTotalLength() > 100).length)`, "6")
 	page.Expect(`[...document.querySelectorAll(".bars i")].map(i => i.style.width).join()`, "0%,100%,100%,25%")
 	page.Expect(`getComputedStyle(document.querySelector(".heat")).getPropertyValue("--shade")`, "60")
+	page.Expect(`document.querySelector("article").innerText.includes("On 20 flaky tests.")`, "true")
 	page.Screenshot("evaluation")
+	page.ExpectToFitAPhone("evaluation")
+}
+
+func TestTheTextExplainsItsFiguresAndMeasuresOnlyFormsThatApplied(t *testing.T) {
+	t.Parallel()
+	var out strings.Builder
+	if err := Text(&out, sampleReport()); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{`cause.macro_f1 +20 flaky tests +1.000`, `20 flaky of 60 tests, in 2 projects`, `- Naming the cause`,
+		`rename +training +no +60 +0 +0.00`, `invert-if +surviving +no +0 +0 +not measured`} {
+		if !regexp.MustCompile(want).MatchString(out.String()) {
+			t.Errorf("no %q in:\n%s", want, &out)
+		}
+	}
 }

@@ -9,11 +9,12 @@ import (
 
 	"neuroflake/eval"
 	"neuroflake/features"
+	"neuroflake/internal/render/pages"
 )
 
 const maxProblemsShown = 10
 
-func (c composer) sections() []section {
+func (c composer) sections() []pages.Section {
 	return nonEmpty(
 		c.summarySection(), c.repeatSection(), c.innerSection(),
 		classSection("Cause", "The likeliest of the five causes, on tests that are known to be flaky.", c.Cause),
@@ -23,8 +24,8 @@ func (c composer) sections() []section {
 		c.tokenSection(), c.leakSection(), c.dataSection(), c.problemSection())
 }
 
-func nonEmpty(sections ...section) []section {
-	return slices.DeleteFunc(sections, func(s section) bool { return s.Title == "" })
+func nonEmpty(sections ...pages.Section) []pages.Section {
+	return slices.DeleteFunc(sections, func(s pages.Section) bool { return s.Title == "" })
 }
 
 func figure(value float64) string { return fmt.Sprintf("%.3f", value) }
@@ -36,16 +37,12 @@ func interval(i *eval.Interval) string {
 	return fmt.Sprintf("%.3f to %.3f", i.Low, i.High)
 }
 
-func (c composer) summarySection() section {
-	headline := table{Labels: 1, Header: []string{"Measure", "Value", "95% interval"}}
-	for _, measure := range c.Headline() {
-		headline.add(measure.Name, figure(measure.Value), interval(measure.Interval))
-	}
+func (c composer) summarySection() pages.Section {
 	title := "Evaluation on " + c.quote(c.Data.Name)
 	if c.Validation == "inner" {
 		title = "Inner validation on " + c.quote(c.Data.Name)
 	}
-	return section{Title: title, Paragraphs: []string{c.describeRun()}, Tables: []table{headline}, Items: c.Notes}
+	return pages.Section{Title: title, Paragraphs: []string{c.describeRun()}, Figures: c.headline(), Items: c.Notes}
 }
 
 func (c composer) describeRun() string {
@@ -73,8 +70,8 @@ func (c composer) describeRun() string {
 	return text + " It also trains on " + strings.Join(extra, ", ") + "."
 }
 
-func (c composer) dataSection() section {
-	sets := table{Labels: 1, Header: []string{"Set", "Tests", "Projects", "Families"}}
+func (c composer) dataSection() pages.Section {
+	sets := pages.Table{Labels: 1, Header: []string{"Set", "Tests", "Projects", "Families"}}
 	all := append([]eval.SetSummary{c.Data}, c.Extra...)
 	labels := slices.DeleteFunc(append(features.Causes(), features.Flaky, features.NonFlaky), func(label features.Class) bool {
 		return !slices.ContainsFunc(all, func(set eval.SetSummary) bool { return set.Labels[label] > 0 })
@@ -82,52 +79,52 @@ func (c composer) dataSection() section {
 	for _, label := range labels {
 		sets.Header = append(sets.Header, shortName(label))
 	}
-	s := section{Title: "Data"}
+	s := pages.Section{Title: "Data"}
 	for _, set := range all {
 		row := []string{c.quote(set.Name), strconv.Itoa(set.Tests), strconv.Itoa(set.Projects), strconv.Itoa(set.Families)}
 		for _, label := range labels {
 			row = append(row, strconv.Itoa(set.Labels[label]))
 		}
-		sets.add(row...)
+		sets.Add(row...)
 		for _, reason := range slices.Sorted(maps.Keys(set.Excluded)) {
 			s.Items = append(s.Items, fmt.Sprintf("%d rows of %s do not count as flaky or not: %s.", set.Excluded[reason], c.quote(set.Name), reason))
 		}
 	}
-	s.Tables = []table{sets}
+	s.Tables = []pages.Table{sets}
 	if len(c.Folds) > 0 {
 		s.Tables = append(s.Tables, c.foldTable())
 	}
 	return s
 }
 
-func (c composer) foldTable() table {
-	folds := table{Caption: "Rows kept out of training share a family, or a canonical form, with a held-out row.", Labels: 1,
+func (c composer) foldTable() pages.Table {
+	folds := pages.Table{Caption: "Rows kept out of training share a family, or a canonical form, with a held-out row.", Labels: 1,
 		Header: []string{"Fold", "Held out", "Flaky", "Trained on", "Kept out by family", "Kept out by form"}}
 	for _, fold := range c.Folds {
 		name := strconv.Itoa(fold.Fold)
 		if fold.Outer != 0 {
 			name += fmt.Sprintf(", without %d", fold.Outer)
 		}
-		folds.add(name, strconv.Itoa(fold.Tests), strconv.Itoa(fold.Flaky), strconv.Itoa(fold.TrainingTests), strconv.Itoa(fold.Related), strconv.Itoa(fold.Duplicates))
+		folds.Add(name, strconv.Itoa(fold.Tests), strconv.Itoa(fold.Flaky), strconv.Itoa(fold.TrainingTests), strconv.Itoa(fold.Related), strconv.Itoa(fold.Duplicates))
 	}
 	return folds
 }
 
-func (c composer) problemSection() section {
-	problems := table{Labels: 4, Header: []string{"Set", "Project", "What", "Why"}}
+func (c composer) problemSection() pages.Section {
+	problems := pages.Table{Labels: 4, Header: []string{"Set", "Project", "What", "Why"}}
 	total := 0
 	for _, set := range append([]eval.SetSummary{c.Data}, c.Extra...) {
 		for _, list := range [][]eval.Problem{set.NotFound, set.Skipped} {
 			total += len(list)
 			for _, p := range list[:min(len(list), maxProblemsShown)] {
-				problems.add(c.quote(set.Name), c.quote(p.Project), c.quote(p.Name), c.quote(p.Reason))
+				problems.Add(c.quote(set.Name), c.quote(p.Project), c.quote(p.Name), c.quote(p.Reason))
 			}
 		}
 	}
 	if total == 0 {
-		return section{}
+		return pages.Section{}
 	}
-	s := section{Title: "Not found or not analysed", Tables: []table{problems}}
+	s := pages.Section{Title: "Not found or not analysed", Tables: []pages.Table{problems}}
 	if total > len(problems.Rows) {
 		s.Paragraphs = []string{fmt.Sprintf("%d of %d are shown. The JSON report lists them all.", len(problems.Rows), total)}
 	}

@@ -18,6 +18,8 @@ import (
 type section struct {
 	heading string
 	rows    [][]string
+	// isProse marks a table of words, and not of numbers.
+	isProse bool
 }
 
 // Text writes aligned tables, with at most flips flipped tests for each form.
@@ -27,7 +29,7 @@ func Text(w io.Writer, report *eval.StressReport, flips int) error {
 	for _, s := range sections(report, flips) {
 		fmt.Fprintf(out, "\n%s\n", s.heading)
 		for _, row := range s.rows {
-			fmt.Fprintf(out, "  %s\n", join(row, plaintext.Line, "\t"))
+			fmt.Fprintf(out, "  %s\n", strings.Join(escaped(row, plaintext.Line), "\t"))
 		}
 	}
 	return out.Flush()
@@ -40,7 +42,7 @@ func Markdown(w io.Writer, report *eval.StressReport, flips int) error {
 	for _, s := range sections(report, flips) {
 		fmt.Fprintf(&out, "\n## %s\n\n", s.heading)
 		for i, row := range s.rows {
-			fmt.Fprintf(&out, "| %s |\n", join(row, plaintext.Markdown, " | "))
+			fmt.Fprintf(&out, "| %s |\n", strings.Join(escaped(row, plaintext.Markdown), " | "))
 			if i == 0 {
 				fmt.Fprintf(&out, "|%s\n", strings.Repeat("---|", len(row)))
 			}
@@ -50,12 +52,12 @@ func Markdown(w io.Writer, report *eval.StressReport, flips int) error {
 	return err
 }
 
-func join(cells []string, escape func(string) string, separator string) string {
-	escaped := make([]string, len(cells))
+func escaped(cells []string, escape func(string) string) []string {
+	result := make([]string, len(cells))
 	for i, cell := range cells {
-		escaped[i] = escape(cell)
+		result[i] = escape(cell)
 	}
-	return strings.Join(escaped, separator)
+	return result
 }
 
 // protocol is a way to score labelled tests.
@@ -104,7 +106,7 @@ func groupSection(report *eval.StressReport, group augment.Group, heading string
 	for _, p := range protocols(report) {
 		header = append(header, p.name+" F1", "drop")
 	}
-	s := section{heading, [][]string{header}}
+	s := section{heading: heading, rows: [][]string{header}}
 	for _, form := range report.Perturbations {
 		if form.Group != group {
 			continue
@@ -115,6 +117,10 @@ func groupSection(report *eval.StressReport, group augment.Group, heading string
 		}
 		row := []string{form.Name, unseen, strconv.Itoa(form.PerturbedTests), strconv.Itoa(form.ChangedPredictions), strconv.Itoa(form.ChangedRisks)}
 		for _, p := range protocols(report) {
+			if form.PerturbedTests == 0 {
+				row = append(row, "-", "not measured")
+				continue
+			}
 			drop := p.drop(form)
 			text := fmt.Sprintf("%.1f", drop.DropPP)
 			if drop.Interval != nil && form.ChangedPredictions > 0 {
@@ -132,7 +138,7 @@ func classSection(report *eval.StressReport, p protocol) section {
 	for _, class := range p.drop(report.Perturbations[0]).Classes {
 		header, original = append(header, string(class.Class)), append(original, fmt.Sprintf("%.3f", class.OriginalF1))
 	}
-	s := section{"F1 (drop) by class on " + p.name + ", for each form that flipped a test", [][]string{header, original}}
+	s := section{heading: "F1 (drop) by class on " + p.name + ", for each form that flipped a test", rows: [][]string{header, original}}
 	for _, form := range report.Perturbations {
 		if form.ChangedPredictions == 0 {
 			continue
@@ -147,7 +153,7 @@ func classSection(report *eval.StressReport, p protocol) section {
 }
 
 func flipSection(report *eval.StressReport, limit int) section {
-	s := section{fmt.Sprintf("Flipped tests, at most %d for each form", limit), [][]string{{"form", "before", "after", "test"}}}
+	s := section{isProse: true, heading: fmt.Sprintf("Flipped tests, at most %d for each form", limit), rows: [][]string{{"form", "before", "after", "test"}}}
 	for _, form := range report.Perturbations {
 		for _, flip := range form.Flipped[:min(limit, len(form.Flipped))] {
 			place := fmt.Sprintf("%s:%d", flip.File, flip.Line)

@@ -1,12 +1,16 @@
 package stressreport
 
 import (
+	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"neuroflake/augment"
 	"neuroflake/eval"
 	"neuroflake/features"
+	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/testutil/browsertest"
 )
 
 func sampleReport() *eval.StressReport {
@@ -56,4 +60,18 @@ func TestMarkdownKeepsNamesInTheirCells(t *testing.T) {
 	if err := Markdown(&out, sampleReport(), 1); err != nil || !strings.Contains(out.String(), "|---|---|---|---|\n| unused-lambda | time 0.50 | non-flaky 0.10 | a\\|b") {
 		t.Errorf("got %v:\n%s", err, &out)
 	}
+}
+
+func TestThePageInABrowser(t *testing.T) {
+	t.Parallel()
+	report, path := sampleReport(), filepath.Join(t.TempDir(), "stress.html")
+	report.Data, report.Perturbations[0].PerturbedTests = "<img src=x>", 0
+	if err := atomicfile.Write(path, func(w io.Writer) error { return HTML(w, report, 1) }); err != nil {
+		t.Fatal(err)
+	}
+	page := browsertest.Open(t, "file://"+filepath.ToSlash(path))
+	page.Expect(`[document.querySelector("h1").textContent, document.images.length]`, "Stress test of <img src=x>,0")
+	page.Expect(`[...document.querySelectorAll(".bars > :not(i)")].map(e => e.textContent)`, "unused-lambda,2")
+	page.Expect(`[...document.querySelectorAll("#section-1 td")].map(e => e.textContent)`, "rename,yes,0,0,0,-,not measured")
+	page.ExpectToFitAPhone("stress")
 }

@@ -2,7 +2,8 @@ import { byId, codeView, element, evidenceView, testBody, testCard } from "./com
 
 /**
  * @typedef {{id: string, line: number, risk: number, class: string, cause: string, probabilities: Record<string, number>,
- *   evidence: import("./common.js").Evidence[], fix?: string, model: string, context: string}} Test
+ *   evidence: import("./common.js").Evidence[], fix?: string, model: string, context: string,
+ *   disabled?: boolean, suppressed?: string}} Test
  * @typedef {{tests: Test[], skipped: {reason: string}[], warnings: {line: number, message: string}[]}} Scan
  */
 
@@ -10,6 +11,7 @@ import { byId, codeView, element, evidenceView, testBody, testCard } from "./com
 const service = JSON.parse(byId("data", HTMLScriptElement).text);
 const excerptMargin = 4;
 const model = byId("model", HTMLSelectElement);
+const token = byId("token", HTMLInputElement);
 const button = byId("scan", HTMLButtonElement);
 const list = byId("tests", HTMLElement);
 
@@ -32,7 +34,50 @@ function details(test, lines) {
   const first = Math.max(1, Math.min(test.line, ...marked) - 1);
   const code = codeView(lines.slice(first - 1, Math.max(test.line, ...marked) + excerptMargin), first, (line) => marked.includes(line));
   const evidence = test.evidence.length > 0 ? test.evidence.map(evidenceView) : [element("p", "muted", "Nothing in this test raises its risk.")];
-  return testBody([code, ...evidence], test.fix, test.probabilities, [`scored by ${test.model}`, `${test.context} context`]);
+  return testBody([code, ...evidence], test.fix, test.probabilities, [`scored by ${test.model}`, `${test.context} context`,
+    ...(test.suppressed ? [`suppressed: ${test.suppressed}`] : [])]);
+}
+
+/**
+ * @param {Test} test
+ * @returns {string}
+ */
+function statusOf(test) {
+  if (test.disabled) return "disabled";
+  if (test.suppressed) return "suppressed";
+  return test.class === "non-flaky" ? "low-risk" : "at-risk";
+}
+
+/**
+ * Counts as the command's report does.
+ * @param {Test[]} tests
+ * @returns {string}
+ */
+function headline(tests) {
+  if (tests.length === 0) return "No tests found. Paste a whole test method, with its annotation, or a test class.";
+  const atRisk = (/** @type {string} */ status) => tests.filter((test) => test.class !== "non-flaky" && statusOf(test) === status).length;
+  const excused = ["suppressed", "disabled"].filter(atRisk).map((status) => `${atRisk(status)} ${status}`).join(", ");
+  return `${atRisk("at-risk")} of ${tests.length} test${tests.length === 1 ? "" : "s"} at risk${excused && `; not counted: ${excused}`}.`;
+}
+
+/**
+ * Says what the reader can do. The service's own messages are for those who write a client, and a proxy may send no JSON at all.
+ * @param {Response} response
+ * @returns {string}
+ */
+function advice(response) {
+  switch (response.status) {
+    case 401:
+      return service.needs_token && token.value.trim() === "" ? "This service needs its token. Enter it, and scan again." : "The token was not accepted. Check it, and scan again.";
+    case 413:
+      return "That source is too large or too deeply nested for this service. Paste a smaller part, or run neuroflake scan on the file.";
+    case 408: case 503: case 504:
+      return "The scan took too long, or the service is stopping. Try again, or paste a smaller part.";
+    case 429:
+      return "The service is busy. Try again in a moment.";
+    default:
+      return `The service could not scan this (status ${response.status}). Its log has the cause, under request ${response.headers.get("X-Request-Id") ?? "unknown"}.`;
+  }
 }
 
 /**
@@ -41,14 +86,11 @@ function details(test, lines) {
  * @returns {void}
  */
 function show(scan, lines) {
-  const atRisk = scan.tests.filter((test) => test.class !== "non-flaky").length;
   const notes = [...scan.skipped.map((s) => `Not analysed: ${s.reason}.`), ...scan.warnings.map((w) => `Line ${w.line}: ${w.message}.`)];
-  const total = `${scan.tests.length} test${scan.tests.length === 1 ? "" : "s"}`;
-  say([scan.tests.length === 0 ? "No tests found." : `${atRisk} of ${total} at risk.`, ...notes].join(" "), "lead");
-  scan.tests.forEach((test, i) => {
-    const status = test.class === "non-flaky" ? "low-risk" : "at-risk";
-    list.append(testCard({ ...test, place: `line ${test.line}`, status }, i === 0, () => details(test, lines)));
-  });
+  say([headline(scan.tests), ...notes].join(" "), "lead");
+  for (const test of scan.tests) {
+    list.append(testCard({ ...test, place: `line ${test.line}`, status: statusOf(test) }, scan.tests.length === 1, () => details(test, lines)));
+  }
 }
 
 /**
@@ -62,17 +104,16 @@ async function submit(event) {
   list.replaceChildren();
   say("Scanning…", "muted");
   try {
-    const token = service.needs_token ? { Authorization: `Bearer ${byId("token", HTMLInputElement).value.trim()}` } : undefined;
+    const authorization = service.needs_token ? { Authorization: `Bearer ${token.value.trim()}` } : undefined;
     const response = await fetch("v1/scan", {
       method: "POST",
-      headers: { "Content-Type": "application/json", ...token },
+      headers: { "Content-Type": "application/json", ...authorization },
       body: JSON.stringify({ model: model.value, files: [{ path: "Pasted.java", content }] }),
     });
-    const answer = await response.json();
-    if (response.ok) show(answer, content.split("\n"));
-    else say(answer.error.message, "error");
-  } catch (error) {
-    say(`The service did not answer: ${error}`, "error");
+    if (response.ok) show(await response.json(), content.split("\n"));
+    else say(advice(response), "error");
+  } catch {
+    say(`The service did not answer. Check that it is running${service.needs_token ? " and that the token has no stray characters" : ""}, and scan again.`, "error");
   } finally {
     button.disabled = false;
   }

@@ -14,10 +14,14 @@ const statusChoice = byId("status", HTMLSelectElement);
 const causeChoice = byId("cause", HTMLSelectElement);
 const list = byId("tests", HTMLElement);
 const more = byId("more", HTMLButtonElement);
+const widen = byId("widen", HTMLButtonElement);
+const controls = { search, status: statusChoice, cause: causeChoice };
 const searchable = report.tests.map((test) =>
   [test.id, test.place, ...(test.details?.evidence ?? []).map((e) => `${e.rule} ${e.message}`)].join(" ").toLowerCase());
 /** @type {Test[]} */
 let matches = [];
+/** Until the reader chooses a status, the page does: what is at risk, or everything during a search. */
+let statusIsChosen = false;
 
 /**
  * @param {Test} test
@@ -39,19 +43,45 @@ function details(test) {
 /** @returns {void} */
 function showMore() {
   const shown = list.childElementCount;
-  list.append(...matches.slice(shown, shown + pageSize).map((test, i) => testCard(test, shown + i === 0, () => details(test))));
+  list.append(...matches.slice(shown, shown + pageSize).map((test) => testCard(test, matches.length === 1, () => details(test))));
   more.hidden = list.childElementCount >= matches.length;
+}
+
+/** @returns {string} */
+function defaultStatus() {
+  const has = (/** @type {string} */ status) => report.tests.some((test) => test.status === status);
+  return search.value.trim() === "" && has("at-risk") && !has("fails-gate") ? "at-risk" : "";
 }
 
 /** @returns {void} */
 function filter() {
+  if (!statusIsChosen) statusChoice.value = defaultStatus();
   const words = search.value.toLowerCase().split(/\s+/);
-  matches = report.tests.filter((test, i) =>
-    ["", test.status].includes(statusChoice.value) && ["", test.cause].includes(causeChoice.value) &&
-    words.every((word) => searchable[i].includes(word)));
+  const found = report.tests.filter((_, i) => words.every((word) => searchable[i].includes(word)));
+  matches = found.filter((test) => ["", test.status].includes(statusChoice.value) && ["", test.cause].includes(causeChoice.value));
   byId("count", HTMLElement).textContent = `${matches.length.toLocaleString("en")} of ${report.tests.length.toLocaleString("en")} tests match`;
+  widen.hidden = found.length === matches.length;
+  widen.textContent = `Show the ${(found.length - matches.length).toLocaleString("en")} that the filters hide`;
   list.replaceChildren();
   showMore();
+}
+
+/**
+ * Keeps the filters in the address, where Back, a reload and a shared link find them.
+ * @returns {void}
+ */
+function filterAndRemember() {
+  filter();
+  const state = Object.entries(controls).filter(([name, control]) => name === "status" ? statusIsChosen : control.value !== "");
+  history.replaceState(null, "", `#${new URLSearchParams(state.map(([name, control]) => [name, control.value]))}`);
+}
+
+/** @returns {void} */
+function recall() {
+  const state = new URLSearchParams(location.hash.slice(1));
+  for (const [name, control] of Object.entries(controls)) control.value = state.get(name) ?? "";
+  statusIsChosen = state.has("status");
+  filter();
 }
 
 /**
@@ -71,7 +101,13 @@ notices.firstElementChild?.append(`Not analysed, and warnings (${report.notices.
 for (const notice of report.notices) notices.lastElementChild?.append(element("li", "", notice));
 offer(statusChoice, report.tests.map((test) => test.status));
 offer(causeChoice, report.tests.map((test) => test.cause));
-if (report.tests.some((test) => test.status === "at-risk")) statusChoice.value = "at-risk";
-for (const control of [search, statusChoice, causeChoice]) control.addEventListener("input", filter);
+statusChoice.addEventListener("input", () => { statusIsChosen = true; });
+for (const control of Object.values(controls)) control.addEventListener("input", filterAndRemember);
+widen.addEventListener("click", () => {
+  statusChoice.value = causeChoice.value = "";
+  statusIsChosen = true;
+  filterAndRemember();
+});
 more.addEventListener("click", showMore);
-filter();
+addEventListener("hashchange", recall);
+recall();

@@ -94,6 +94,20 @@ func (p *Page) Expect(expression, want string) {
 	}
 }
 
+// Back leaves the page for a blank one, and returns as the browser's button does.
+func (p *Page) Back() {
+	run(p, chromedp.Navigate("about:blank"))
+	run(p, chromedp.Evaluate[string](`String(history.back())`))
+}
+
+// ExpectToFitAPhone narrows the window for good, and checks that the page needs no scrolling sideways.
+func (p *Page) ExpectToFitAPhone(screenshot string) {
+	p.t.Helper()
+	run(p, chromedp.EmulateViewport(375, 740))
+	p.Expect("document.documentElement.scrollWidth <= innerWidth", "true")
+	p.Screenshot(screenshot + "-phone")
+}
+
 // Screenshot saves the page if the variable SCREENSHOTS names a folder.
 func (p *Page) Screenshot(name string) {
 	p.t.Helper()
