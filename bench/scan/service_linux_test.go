@@ -198,3 +198,32 @@ func (s *server) raw(header string, body []byte, want string) bool {
 	_, err = io.ReadFull(connection, got)
 	return err == nil && string(got) == want
 }
+
+// BenchmarkLargeRequests sends four bodies at once, and reports the server's peak memory.
+func BenchmarkLargeRequests(b *testing.B) {
+	const test = "@Test void t%d() { Cart c = new Cart(); c.add(name, 1); assertEquals(1, c.size()); }\n"
+	for _, shape := range []struct{ files, fileBytes int }{{1, 8_000_000}, {1, 1_200_000}, {400, 10_000}, {10, 400_000}} {
+		b.Run(fmt.Sprintf("%dx%d", shape.files, shape.fileBytes), func(b *testing.B) {
+			var files []map[string]string
+			for i := range shape.files {
+				var members strings.Builder
+				for members.Len() < shape.fileBytes {
+					fmt.Fprintf(&members, test, members.Len())
+				}
+				files = append(files, map[string]string{"path": fmt.Sprintf("T%d.java", i), "content": fmt.Sprintf("class T%d { %s }", i, &members)})
+			}
+			encoded, err := json.Marshal(map[string]any{"files": files})
+			check(b, err)
+			s, statuses := startServer(b), make([]int, 4)
+			var group sync.WaitGroup
+			for i := range statuses {
+				group.Go(func() { statuses[i], _ = s.post(bytes.NewReader(encoded)) })
+			}
+			group.Wait()
+			status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.pid))
+			check(b, err)
+			_, peak, _ := strings.Cut(string(status), "VmHWM:")
+			b.Logf("statuses %v, peak %s kB", statuses, strings.Fields(peak)[0])
+		})
+	}
+}

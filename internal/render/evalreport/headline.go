@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"neuroflake/eval"
+	"neuroflake/features"
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/render/pages"
 )
@@ -38,6 +39,22 @@ func (c composer) describeMeasure(name string) pages.Figure {
 			Meaning: "The mean share of a project's flaky tests among its riskiest 20%. A guess finds 0.2."}
 	}
 	return pages.Figure{Title: name}
+}
+
+// fewFlakyTests is a judgement: below it, one test moves a figure by several points.
+const fewFlakyTests = 30
+
+func (c composer) smallSampleNote() []string {
+	flaky := 0
+	for label, tests := range c.Data.Labels {
+		if label != features.NonFlaky {
+			flaky += tests
+		}
+	}
+	if flaky == 0 || flaky >= fewFlakyTests {
+		return nil
+	}
+	return []string{fmt.Sprintf("With only %d flaky tests these figures are rough, and their intervals are too narrow to trust.", flaky)}
 }
 
 func flakyAmong(flaky, tests int) string {

@@ -30,7 +30,7 @@ func sampleReport() *eval.Report {
 	}
 	none, some := 0.0, 1.5
 	return &eval.Report{
-		Data: eval.SetSummary{Name: markup}, Figures: eval.Score(predictions),
+		Data: eval.SetSummary{Name: markup, Labels: map[features.Class]int{features.Flaky: 20, features.NonFlaky: 40}}, Figures: eval.Score(predictions),
 		MinedTokens: []eval.MinedToken{{Cause: features.Time, Text: "now", ChiSquare: 40}, {Cause: features.Time, Text: markup, ChiSquare: 10}},
 		Perturbations: []eval.Perturbation{
 			{Name: "rename", Group: augment.Training, PerturbedTests: 60, DropPP: &none}, {Name: "unused-lambda", Group: augment.Surviving, PerturbedTests: 60, DropPP: &some},
@@ -63,7 +63,7 @@ func TestTheTextExplainsItsFiguresAndMeasuresOnlyFormsThatApplied(t *testing.T) 
 	if err := Text(&out, sampleReport()); err != nil {
 		t.Fatal(err)
 	}
-	for _, want := range []string{`cause.macro_f1 +20 flaky tests +1.000`, `20 flaky of 60 tests, in 2 projects`, `- Naming the cause`,
+	for _, want := range []string{`cause.macro_f1 +20 flaky tests +1.000`, `20 flaky of 60 tests, in 2 projects`, `- Naming the cause`, `With only 20 flaky tests`,
 		`rename +training +no +60 +0 +0.00`, `invert-if +surviving +no +0 +0 +not measured`} {
 		if !regexp.MustCompile(want).MatchString(out.String()) {
 			t.Errorf("no %q in:\n%s", want, &out)

@@ -42,7 +42,7 @@ func (c composer) summarySection() pages.Section {
 	if c.Validation == "inner" {
 		title = "Inner validation on " + c.quote(c.Data.Name)
 	}
-	return pages.Section{Title: title, Paragraphs: []string{c.describeRun()}, Figures: c.headline(), Items: c.Notes}
+	return pages.Section{Title: title, Paragraphs: []string{c.describeRun()}, Figures: c.headline(), Items: append(c.smallSampleNote(), c.Notes...)}
 }
 
 func (c composer) describeRun() string {
