@@ -43,7 +43,7 @@ func Augment(ctx context.Context, options AugmentOptions) (*AugmentResult, error
 	report := perturbtree.NewReport(options.Form, options.Options)
 	switch {
 	case len(options.Paths) == 0:
-		err = BadInput(errors.New("name a Java file, a folder, or - for standard input"))
+		err = BadInput(errors.New("name a source file, a folder, or - for standard input"))
 	case options.Out != "":
 		err = options.copyTree(ctx, report)
 	default:
@@ -53,7 +53,7 @@ func Augment(ctx context.Context, options AugmentOptions) (*AugmentResult, error
 		return nil, err
 	}
 	if !form.Compiles {
-		options.Warn.Printf("javac refuses the output of %s", form.Name)
+		options.Warn.Printf("the output of %s does not compile", form.Name)
 	}
 	changed := options.warnOfUnchanged(report)
 	if len(report.Files) == 0 {

@@ -10,6 +10,7 @@ import (
 	"neuroflake/internal/base/gcpace"
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/predict/scan"
 )
 
@@ -25,8 +26,8 @@ type scanCommand struct {
 func newScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [PATH...]",
-		Short: "Rank Java tests by their risk of flakiness",
-		Long: "Scan reads Java sources, without building them, and ranks their tests by the risk that they are flaky,\n" +
+		Short: "Rank " + languages.Layouts().Names() + " tests by their risk of flakiness",
+		Long: "Scan reads " + languages.Layouts().Names() + " sources, without building them, and ranks their tests by the risk that they are flaky,\n" +
 			"each with its likely cause and the evidence. A PATH is a file, a folder (default: this one), or - for stdin.",
 		Example: "  neuroflake scan\n" +
 			"  neuroflake scan src/test/java/OrderTest.java --context src\n" +

@@ -24,7 +24,7 @@ func newStressCommand() *cobra.Command {
 		Short: "Measure how far predictions move when tests are perturbed",
 		Long: "Perturb tests without changing what they do, and report the predictions that change.\n" +
 			"A labelled set is cross-validated as in eval, and each form's drop in F1 is reported.\n" +
-			"Any other folder, or a Java file, is scored by the embedded model or by --model FILE.",
+			"Any other folder, or a source file, is scored by the embedded model or by --model FILE.",
 		Example: "  neuroflake stress src\n" +
 			"  neuroflake stress flakebench --extra flakycat idoft --output stress.html\n" +
 			"  neuroflake stress flakebench --form surviving,rename+opaque-predicate",

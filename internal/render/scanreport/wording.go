@@ -9,6 +9,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/predict/scan"
 )
 
@@ -45,9 +46,9 @@ func headline(d *scan.Document) string {
 	s := d.Summary
 	switch {
 	case s.Found == 0 && s.Tests == 0 && s.Files == 0:
-		return "No tests found: no Java file was analysed."
+		return "No tests found: no " + languages.Layouts().Names() + " file was analysed."
 	case s.Found == 0 && s.Tests == 0:
-		return "No tests found in " + count(s.Files, "Java file") + "."
+		return "No tests found in " + count(s.Files, languages.Layouts().Names()+" file") + "."
 	case d.Changed != nil && d.Shard == nil && s.Tests == 0:
 		return fmt.Sprintf("No test is affected by changes since %s (%s found).", d.Changed.Ref, count(s.Found, "test"))
 	}
