@@ -46,7 +46,7 @@ func Pull(ctx context.Context, settings Settings, spec Spec, options PullOptions
 		options.Say = func(string) {}
 	}
 	p := puller{settings, spec, options, hub.FromEnvironment(settings.downloadsDir())}
-	p.hub.Progress = options.Progress
+	p.hub.Progress, p.hub.Warn = options.Progress, settings.Warn
 	// The runtime comes first, because it is the smaller download and the likelier to fail.
 	err = onnxrt.Install(ctx, settings.runtimeDir(), onnxrt.InstallOptions{Named: settings.Library, Offline: p.hub.Offline, Say: options.Say})
 	if err != nil {

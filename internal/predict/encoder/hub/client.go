@@ -32,6 +32,8 @@ type Client struct {
 	Timeout, Backoff time.Duration
 	// Progress, if set, is told how many bytes of a file have arrived.
 	Progress func(file string, done, total int64)
+	// Warn, if set, is told when the hub asks for a wait.
+	Warn func(message string)
 }
 
 // FromEnvironment follows the HF_* variables. Downloads go to ownCache unless those name a cache.

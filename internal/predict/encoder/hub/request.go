@@ -18,7 +18,8 @@ const (
 	maxAttempts = 5
 	// maxRedirects is that of net/http's own client.
 	maxRedirects = 10
-	maxWait      = time.Minute
+	// maxWait covers the five-minute windows in which the hub counts requests.
+	maxWait = 6 * time.Minute
 )
 
 // temporary is a failure that another try may get past.
@@ -48,9 +49,12 @@ func (c *Client) retry(ctx context.Context, try func() error) error {
 		if failures == maxAttempts {
 			return fmt.Errorf("gave up after %d tries: %w", maxAttempts, err)
 		}
+		if failure.wait > 0 && c.Warn != nil {
+			c.Warn(fmt.Sprintf("%v; waiting %s as it asks", err, failure.wait))
+		}
 		select {
 		case <-ctx.Done():
-		case <-time.After(min(max(failure.wait, c.Backoff<<(failures-1)), maxWait)):
+		case <-time.After(max(failure.wait, c.Backoff<<(failures-1))):
 		}
 	}
 }
@@ -111,8 +115,11 @@ func statusError(response *http.Response) error {
 	case code == http.StatusNotFound:
 		return fmt.Errorf("%w by %s (%s)", ErrNotServed, host, response.Status)
 	case code == http.StatusRequestTimeout, code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
-		seconds, _ := strconv.ParseInt(response.Header.Get("Retry-After"), 10, 32)
-		return temporary{error: fmt.Errorf("%s answered %s", host, response.Status), wait: time.Duration(seconds) * time.Second}
+		wait := requestedWait(response, time.Now())
+		if wait > maxWait {
+			return fmt.Errorf("%s answered %s and asks to wait %s: try again then, or set HF_TOKEN for a higher limit", host, response.Status, wait)
+		}
+		return temporary{error: fmt.Errorf("%s answered %s", host, response.Status), wait: wait}
 	}
 	return fmt.Errorf("%s answered %s", host, response.Status)
 }
