@@ -39,6 +39,7 @@ func listColumns() []csvfile.Column {
 		{Name: "test", Aliases: []string{"id", "test_name", "Fully-Qualified Test Name (packageName.ClassName.methodName)"}, Required: true},
 		{Name: "module", Aliases: []string{"module path", "file"}},
 		{Name: "label", Aliases: []string{"cause"}},
+		{Name: "flaky", Aliases: []string{"is_flaky"}},
 		{Name: "idoft_category", Aliases: []string{"category"}},
 		{Name: "sha", Aliases: []string{"sha detected", "commit"}},
 	}
@@ -125,6 +126,20 @@ func (c *Checkout) list(record csvfile.Record) error {
 	listed := Listed{ID: testID(record.Get("test")), Label: idoftLabel(record.Get("idoft_category"))}
 	if listed.ID == "" {
 		return errors.New("the test is empty")
+	}
+	if flaky := record.Get("flaky"); flaky != "" {
+		label, _, err := parseLabel(flaky)
+		if err != nil {
+			return fmt.Errorf("flaky is %.40q: use true or false, yes or no, 1 or 0", flaky)
+		}
+		if label == features.NonFlaky {
+			return nil // It joins the tests that are not listed.
+		}
+		if label != features.Flaky {
+			listed.Label = label
+		}
+	} else if record.Has("flaky") {
+		return errors.New("flaky is empty: use true or false, yes or no, 1 or 0")
 	}
 	if within := path.Clean(strings.ReplaceAll(record.Get("module"), `\`, "/")); within != "." {
 		listed.Within = within

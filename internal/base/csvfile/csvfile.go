@@ -32,6 +32,12 @@ func (r Record) Raw(column string) string {
 	return ""
 }
 
+// Has reports whether the table has a column.
+func (r Record) Has(column string) bool {
+	_, ok := r.places[column]
+	return ok
+}
+
 // Get returns the cell of a column without the space around it.
 func (r Record) Get(column string) string { return strings.TrimSpace(r.Raw(column)) }
 
