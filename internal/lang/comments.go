@@ -53,16 +53,23 @@ func Comments(tree *syntax.File, marks CommentMarks) []Comment {
 
 func parseDirective(comment string, marks CommentMarks) *Directive {
 	for line := range strings.Lines(strings.TrimSuffix(comment, marks.Closing)) {
-		rest, found := strings.CutPrefix(strings.TrimLeft(line, marks.Leading+" \t"), toolName+":")
+		rest, found := strings.CutPrefix(strings.TrimLeftFunc(line, isSpaceOr(marks.Leading)), toolName+":")
 		if !found {
 			continue
 		}
-		rest = strings.TrimSpace(rest)
+		rest = strings.TrimFunc(rest, isSpaceOr(""))
 		reason := strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || r == '-' })
 		verb := strings.TrimRight(rest[:len(rest)-len(reason)], "-")
-		return &Directive{Verb: verb, Reason: strings.Trim(reason, " \t:-–—*")}
+		return &Directive{Verb: verb, Reason: strings.TrimFunc(reason, isSpaceOr(":-–—*"))}
 	}
 	return nil
+}
+
+// isSpaceOr also takes the no-break and invisible spaces that come along when text is pasted from a page or a chat.
+func isSpaceOr(marks string) func(rune) bool {
+	return func(r rune) bool {
+		return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) || strings.ContainsRune(marks, r)
+	}
 }
 
 // findCodeLines walks the tokens and the comments side by side, both being in source order.
