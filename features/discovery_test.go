@@ -28,6 +28,21 @@ func TestDiscovery(t *testing.T) {
 		"TestNG": {[]string{"A.java", `import org.testng.annotations.*; @Test public class A { public void a() {} @BeforeMethod public void up() {} void b() {}
 			@Test(enabled = false) public void c() {} @Test(dataProvider = "d") public void e(int i) {} @DataProvider public Object[][] d() { return null; } }`},
 			"A#a A#c! A#e*"},
+		"another framework's way to disable": {[]string{
+			"A.java", `import org.junit.Test; import org.junit.jupiter.api.Disabled; @Disabled public class A { @Disabled @Test public void a() {} }`,
+			"B.java", `import org.junit.jupiter.api.Test; import org.junit.Ignore; @Ignore class B { @Ignore @Test void a() {} }`,
+			"C.java", `import org.testng.annotations.*; public class C { @org.junit.Ignore @Test public void a() {} @Ignore @Test public void b() {} }`,
+			"D.java", `import org.junit.Ignore; public class D extends TestCase { @Ignore public void testA() {} } @Ignore class E extends TestCase { public void testA() {} }`,
+			"F.java", `import org.junit.*; @Ignore @interface Off {} public class F { @Off @Test public void a() {} }`,
+			"G.java", `import org.junit.rules.*; import org.junit.jupiter.api.*; @Disabled @interface Later {} class G { @Later @Test void a() {} }`},
+			"A#a B#a C#a C#b! D#testA E#testA! F#a G#a!"},
+		"TestNG class that is not enabled": {[]string{"A.java", `import org.testng.annotations.Test; @Test(enabled = false) public class A { @Test public void a() {} public void b() {} }`},
+			"A#a A#b!"},
+		"static without saying so": {[]string{"A.java", `import org.junit.jupiter.api.*; interface A { class In { @Test void a() {} } }
+			class B { record R() { @Test void a() {} } @Nested abstract class Base {} class Sub extends Base { @Test void a() {} } }`},
+			"A$In#a B$R#a B$Sub#a"},
+		"escapes":       {[]string{"A.java", `package \u0070; class \u0041 { @T\u0065st v\u006fid caf\u00e9() {} // \u000a @Test void b() {}` + "\n}"}, "p.A#b p.A#café"},
+		"module import": {[]string{"A.java", `import module org.junit.jupiter.api; class A { @Test private void a() {} }`}, "A#a!"},
 		"composed": {[]string{"A.java", `class A { @Slow void a() {} @Loop void b() {} }`,
 			"Slow.java", `@Tagged @interface Slow {} @org.junit.jupiter.api.Test @interface Tagged {} @Loop @interface Loop {}`}, "A#a"},
 		"inherited": {[]string{"Base.java", `package p; import org.junit.jupiter.api.Test; public abstract class Base implements Contract { @Test void a() {} @Test void b() {} } interface Contract { @Test default void c() {} }`,

@@ -16,6 +16,7 @@ type members struct {
 	constants        map[string]constant
 	outer            *members
 	depth            int
+	ofInterface      bool
 	static, instance []node
 	methods          []pendingMethod
 }
@@ -123,8 +124,12 @@ func (u *unit) declareClass(n *node, outer *members) {
 	case "annotation_type_declaration":
 		class.Modifiers |= ir.Abstract | ir.AnnotationType
 	}
+	// Only a plain class within a class needs an instance of the one around it.
+	if outer.depth > 0 && (outer.ofInterface || !n.Is("class_declaration")) {
+		class.Modifiers |= ir.Static
+	}
 	u.file.Classes = append(u.file.Classes, class)
-	m := &members{class: class, outer: outer, depth: outer.depth + 1}
+	m := &members{class: class, outer: outer, depth: outer.depth + 1, ofInterface: n.Is("interface_declaration") || n.Is("annotation_type_declaration")}
 	if body := n.Child("body"); body != nil {
 		u.declareAll(body, m)
 	}

@@ -74,12 +74,12 @@ func (FrontEnd) AsTest(p *ir.Program, method *ir.Method) ir.Test {
 	method.Class.File.TestCode = true
 	m := d.meaningOf(method.Class, &method.Declaration)
 	return ir.Test{Class: method.Class, Method: method, Framework: m.framework, Fixtures: d.fixturesOf(method.Class),
-		Disabled: m.has(isDisabled), Parameterized: m.has(isParameterized)}
+		Disabled: m.has(heededBy(m.framework)), Parameterized: m.has(isParameterized)}
 }
 
 func (d *discovery) testsOf(class *ir.Class) []ir.Test {
 	var tests []ir.Test
-	seen := map[*ir.Method]bool{}
+	seen, classRole := map[*ir.Method]bool{}, d.roleOfClass(class)
 	for _, ancestor := range class.Lineage {
 		for _, marked := range d.markedMethods(ancestor) {
 			method := class.Override(marked.Method)
@@ -91,21 +91,17 @@ func (d *discovery) testsOf(class *ir.Class) []ir.Test {
 				continue
 			}
 			seen[method] = true
-			tests = append(tests, ir.Test{Class: class, Method: method, Framework: marked.framework,
-				Disabled:      marked.has(isDisabled) || marked.framework == junit5 && method.Is(ir.Private|ir.Static),
-				Parameterized: marked.has(isParameterized)})
+			test := ir.Test{Class: class, Method: method, Framework: marked.framework, Parameterized: (marked.role|classRole)&isParameterized != 0}
+			test.Disabled = isDisabled(&test, marked.role, classRole)
+			tests = append(tests, test)
 		}
 	}
 	if len(tests) == 0 {
 		return nil
 	}
-	fixtures, classRole := d.fixturesOf(class), d.roleOfClass(class)
+	fixtures := d.fixturesOf(class)
 	for i := range tests {
-		test := &tests[i]
-		neverRun := test.Framework == junit5 && isInner(class) && classRole&isNested == 0
-		test.Fixtures = fixtures
-		test.Disabled = test.Disabled || neverRun || classRole&isDisabled != 0
-		test.Parameterized = test.Parameterized || classRole&isParameterized != 0
+		tests[i].Fixtures = fixtures
 	}
 	return tests
 }
@@ -115,10 +111,10 @@ func isInner(class *ir.Class) bool { return class.Outer != nil && !class.Is(ir.S
 func (d *discovery) roleOfClass(class *ir.Class) role {
 	r := d.meaningOf(class, &class.Declaration).role
 	for _, ancestor := range class.Lineage[1:] {
-		r |= d.meaningOf(ancestor, &ancestor.Declaration).role & isParameterized
+		r |= d.meaningOf(ancestor, &ancestor.Declaration).role & (isParameterized | isNested)
 	}
 	if isInner(class) {
-		r |= d.roleOfClass(class.Outer) & isDisabled
+		r |= d.roleOfClass(class.Outer) & (disablers &^ notEnabled)
 	}
 	return r
 }
@@ -131,7 +127,7 @@ func (d *discovery) markedMethods(class *ir.Class) []markedMethod {
 	wholeClass := d.classLevelTest(class)
 	for _, method := range class.Methods {
 		m := d.meaningOf(class, &method.Declaration)
-		if m.role&^isDisabled == 0 {
+		if m.role&^disablers == 0 {
 			unannotated := meaningByConvention(method, wholeClass)
 			m = meaning{m.role | unannotated.role, unannotated.framework}
 		}

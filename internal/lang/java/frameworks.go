@@ -1,6 +1,7 @@
 package java
 
 import (
+	"slices"
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
@@ -35,6 +36,12 @@ func frameworkOfAnnotation(file *ir.File, annotation ir.Annotation) string {
 	if imported, ok := file.Imports[annotation.Name]; ok {
 		return frameworkOfPackage(imported)
 	}
+	// These hold @Test itself, and so say more than the import of a framework's rules or assertions.
+	for _, home := range []string{"org.junit.jupiter.api", "org.testng.annotations", "org.junit"} {
+		if slices.Contains(file.Wildcards, home) {
+			return frameworkOfPackage(home)
+		}
+	}
 	for _, wildcard := range file.Wildcards {
 		// Assertions of one framework are often imported into tests of another.
 		if framework := frameworkOfPackage(wildcard); framework != "" && framework != junit3 && !ir.IsCapitalized(ir.SimpleName(wildcard)) {
@@ -50,20 +57,28 @@ type role uint16
 const (
 	isTest role = 1 << iota
 	isParameterized
-	isDisabled
 	isNested
 	beforeAll
 	beforeEach
 	afterEach
 	afterAll
 	isSupport // Data providers and factories, which a class-level @Test passes over.
+
+	// Each framework heeds only its own way to disable a test.
+	ignoredByJUnit4
+	ignoredByTestNG
+	disabledInJUnit5
+	disabledElsewhere
+	notEnabled // TestNG's @Test(enabled = false).
+
+	disablers = ignoredByJUnit4 | ignoredByTestNG | disabledInJUnit5 | disabledElsewhere | notEnabled
 )
 
 var annotationRoles = map[string]role{
 	"Test": isTest, "RepeatedTest": isTest, "TestFactory": isTest, "TestTemplate": isTest, "RetryingTest": isTest,
 	"ParameterizedTest": isTest | isParameterized, "CartesianTest": isTest | isParameterized, "Theory": isTest | isParameterized,
 	"Parameters": isParameterized | isSupport, "ParameterizedClass": isParameterized,
-	"Ignore": isDisabled, "Disabled": isDisabled, "Nested": isNested,
+	"Nested":      isNested,
 	"BeforeClass": beforeAll, "BeforeAll": beforeAll, "BeforeSuite": beforeAll, "BeforeTest": beforeAll, "BeforeGroups": beforeAll,
 	"Before": beforeEach, "BeforeEach": beforeEach, "BeforeMethod": beforeEach,
 	"After": afterEach, "AfterEach": afterEach, "AfterMethod": afterEach,
@@ -106,9 +121,10 @@ func (d *discovery) meaningOfAnnotation(scope *ir.Class, annotation ir.Annotatio
 		if composed := d.FindClass(scope, annotation.Name); composed != nil && composed.Is(ir.AnnotationType) {
 			return d.meaningOfComposed(composed)
 		}
+		m.role = disablerOf(scope.File, annotation)
 	}
 	if annotation.Disabled && m.has(isTest) {
-		m.role |= isDisabled
+		m.role |= notEnabled
 	}
 	if annotation.DataGiven {
 		m.role |= isParameterized
@@ -125,6 +141,7 @@ func (d *discovery) meaningOfComposed(annotation *ir.Class) meaning {
 	if !ok {
 		d.composed[annotation] = meaning{} // Annotations may annotate each other in a circle.
 		m = d.meaningOf(annotation, &annotation.Declaration)
+		m.role &^= ignoredByJUnit4 | ignoredByTestNG // Those two do not look at the annotations of annotations.
 		d.composed[annotation] = m
 	}
 	return m

@@ -5,6 +5,7 @@ import (
 
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/java/javasyntax"
 	"neuroflake/internal/lang/syntax"
 )
 
@@ -58,7 +59,13 @@ func (u *unit) intern(text string) string {
 	return u.file.Symbols[symbol]
 }
 
-func (u *unit) text(n *node) string { return u.tree.Text(n) }
+// text returns a node's source, with a name or number spelled as the compiler reads it.
+func (u *unit) text(n *node) string {
+	if n != nil && u.tree.IsRespelled(n) && !n.Is("string_literal") && !n.Is("character_literal") {
+		return javasyntax.Unescape(u.tree.Text(n))
+	}
+	return u.tree.Text(n)
+}
 
 // typeName returns a type's dotted name without its arguments, or "" for var.
 func (u *unit) typeName(n *node) string {

@@ -11,6 +11,8 @@ type File struct {
 	Root      *Node
 	Comments  []Node
 	ErrorLine int // The line of the first syntax error, or 0.
+	// Respelled lists, in order, the offsets of the bytes that a front end changed before its grammar would take them.
+	Respelled []int32
 
 	grammar *Grammar
 	nodes   *[]Node
@@ -36,6 +38,12 @@ func (f *File) Leaves(under *Node) iter.Seq[*Node] {
 			return goOn && !isLeaf
 		})
 	}
+}
+
+// IsRespelled reports whether the grammar saw other text than a node's own. The tree may then lack some of it.
+func (f *File) IsRespelled(n *Node) bool {
+	i, _ := slices.BinarySearch(f.Respelled, n.Start)
+	return i < len(f.Respelled) && f.Respelled[i] < n.End
 }
 
 // Release lets a later Parse reuse the file's nodes, which must not be used again. Calling it is optional.

@@ -100,7 +100,7 @@ func (p *parser) parse(source []byte) (*File, error) {
 	file := &File{Source: string(source), grammar: p.grammar, nodes: nodePool.Get().(*[]Node)}
 	file.build(p.flat)
 	if root.HasError() {
-		file.ErrorLine = firstErrorLine(file.Root)
+		file.ErrorLine = file.FirstErrorLine()
 	}
 	return file, nil
 }
@@ -136,10 +136,10 @@ func (f *File) build(flat []flatNode) {
 	*f.nodes, f.Root = nodes, &pending[0]
 }
 
-// firstErrorLine finds an ERROR node, or a token that the parser made up.
-func firstErrorLine(root *Node) int {
+// FirstErrorLine finds an ERROR node, or a token that the parser made up, in a file that is known to have an error.
+func (f *File) FirstErrorLine() int {
 	line := 0
-	root.Walk(func(n *Node) bool {
+	f.Root.Walk(func(n *Node) bool {
 		if line == 0 && (n.Kind == "ERROR" || n.Start == n.End) {
 			line = int(n.Line)
 		}

@@ -39,17 +39,25 @@ func Parse(text []byte) (*Source, error) {
 	file.Root.Walk(func(n *node) bool {
 		if n.Is("identifier") || n.Is("type_identifier") {
 			s.words[file.Text(n)] = true
+			if file.IsRespelled(n) {
+				s.words[javasyntax.Unescape(file.Text(n))] = true
+			}
 			s.hash = s.hash*31 + hash(file.Text(n))
 		}
 		return true
 	})
 	file.Root.Walk(func(n *node) bool {
-		if n.Is("method_declaration") && n.Child("body") != nil && (file.ErrorLine == 0 || !contains(n, isBroken)) {
+		if n.Is("method_declaration") && n.Child("body") != nil && isWhole(file, n) {
 			s.methods = append(s.methods, n)
 		}
 		return !n.Is("method_declaration")
 	})
 	return s, nil
+}
+
+// isWhole reports whether the tree shows all of a method as it is written, which a safe rewrite needs.
+func isWhole(file *syntax.File, method *node) bool {
+	return !file.IsRespelled(method) && (file.ErrorLine == 0 || !contains(method, isBroken))
 }
 
 // ErrorLine returns the line of the first syntax error, or 0. A method that holds an error is never changed.
