@@ -34,7 +34,7 @@ type Source struct{ parsed *perturb.Source }
 
 // Parse reads Java source in UTF-8, or in UTF-16 with a byte-order mark. A syntax error does not make it fail: see ErrorLine.
 func Parse(source []byte) (*Source, error) {
-	text, err := textfile.Decode(source)
+	text, err := textfile.DecodeStrict(source) // A copy with other characters in its strings would do something else.
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,7 @@ import (
 	"neuroflake/datasets"
 	"neuroflake/features"
 	"neuroflake/internal/base/parallel"
-	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
-	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 )
@@ -48,6 +46,10 @@ type tree struct {
 }
 
 func (t *tree) read(ctx context.Context) error {
+	readSource, err := t.options.sourceReader()
+	if err != nil {
+		return err
+	}
 	finder, err := languages.NewFinder(sourcetree.Options{})
 	if err != nil {
 		return err
@@ -65,7 +67,7 @@ func (t *tree) read(ctx context.Context) error {
 	sources, failures := make([][]byte, len(paths)), make([]error, len(paths))
 	done := t.options.counter("reading "+t.Project, len(paths))
 	err = parallel.Try(ctx, len(paths), func(i int) error {
-		sources[i], failures[i] = textfile.Read(paths[i], lang.MaxSourceBytes)
+		sources[i], failures[i] = readSource(paths[i])
 		if failures[i] == nil {
 			_, failures[i] = builder.Add(t.relative(paths[i]), sources[i])
 		}

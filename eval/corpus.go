@@ -16,6 +16,8 @@ import (
 // Options says how tests are analysed, how models are trained, and what is measured.
 type Options struct {
 	Features features.Options
+	// Encoding names that of the files in checkouts; the default is UTF-8. They are decoded when read, so leave Features.Encoding empty.
+	Encoding string
 	Config   model.Config
 	Encoder  model.Encoder // Nil for a symbolic model.
 	// Augment adds perturbed copies of training rows, drawn with Config.Seed.

@@ -8,15 +8,13 @@ import (
 	"neuroflake/augment"
 	"neuroflake/features"
 	"neuroflake/internal/base/parallel"
-	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 	"neuroflake/model"
 )
 
 // StressTree perturbs the files under path that declare tests, and counts the predictions of m that change.
-// Of the options it uses Features, Encoder and Progress. The Training forms are taken to have been seen.
+// Of the options it uses Features, Encoding, Encoder and Progress. The Training forms are taken to have been seen.
 func StressTree(ctx context.Context, path string, m *model.Model, options Options, stress StressOptions) (*StressReport, error) {
 	tree := &stressedTree{model: m, options: options}
 	skipped, err := tree.read(ctx, path)
@@ -65,6 +63,10 @@ type scoredTest struct {
 }
 
 func (t *stressedTree) read(ctx context.Context, root string) ([]Problem, error) {
+	readSource, err := t.options.sourceReader()
+	if err != nil {
+		return nil, err
+	}
 	finder, err := languages.NewFinder(sourcetree.Options{})
 	if err != nil {
 		return nil, err
@@ -78,7 +80,7 @@ func (t *stressedTree) read(ctx context.Context, root string) ([]Problem, error)
 		skipped = append(skipped, Problem{Name: omission.Path, Reason: omission.Reason})
 	}
 	for _, path := range paths {
-		if source, err := textfile.Read(path, lang.MaxSourceBytes); err != nil {
+		if source, err := readSource(path); err != nil {
 			skipped = append(skipped, Problem{Name: path, Reason: sourcetree.Cause(err)})
 		} else {
 			t.paths, t.sources = append(t.paths, path), append(t.sources, source)

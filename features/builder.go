@@ -22,6 +22,8 @@ type Options struct {
 	SkipCallees bool
 	// Library replaces the built-in description of library methods.
 	Library *Library
+	// Encoding names that of sources without a byte-order mark, such as "Shift_JIS". The default is UTF-8.
+	Encoding string
 }
 
 // Library describes what methods outside the scanned code do.
@@ -53,6 +55,8 @@ func (o Options) table(platform *lang.Platform) *library.Table {
 type FileInfo struct {
 	// ErrorLine is the line of the first syntax error, or 0. The rest of the file is still analysed.
 	ErrorLine int
+	// Undecoded is set when some bytes were no characters of the encoding. In a comment or a string they do no harm.
+	Undecoded bool
 	// Comments holds the comments that contain "neuroflake".
 	Comments []Comment
 	// Directives holds what those of them say that have a line beginning with "neuroflake:".
@@ -87,7 +91,11 @@ func NewBuilder(options Options) *Builder { return &Builder{options: options} }
 // Add parses one file, in the language of its extension or else as Java; an error means that it is left
 // out. It is safe for concurrent use, and does not keep source.
 func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
-	text, err := textfile.Decode(source)
+	encoding, err := textfile.ParseEncoding(b.options.Encoding)
+	if err != nil {
+		return FileInfo{}, err
+	}
+	text, err := encoding.Decode(source)
 	if err != nil {
 		return FileInfo{}, err
 	}
@@ -95,8 +103,8 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 	if err != nil {
 		return FileInfo{}, err
 	}
-	result.File.Offsets = textfile.Encoding{}.Offsets(source)
-	info := FileInfo{ErrorLine: result.ErrorLine}
+	result.File.Offsets = encoding.Offsets(source)
+	info := FileInfo{ErrorLine: result.ErrorLine, Undecoded: textfile.LostBytes(source, text)}
 	for _, comment := range result.Comments {
 		info.Comments = append(info.Comments, Comment{comment.Text, comment.Line, comment.EndLine})
 		if d := comment.Directive; d != nil {

@@ -22,6 +22,8 @@ type AugmentOptions struct {
 	// Paths are files and folders, or "-" for Stdin.
 	Paths []string
 	Stdin io.Reader
+	// Encoding names that of the sources; the default is UTF-8.
+	Encoding string
 	// Out is the folder for the copies. Without it, the one source is returned in the report.
 	Out  string
 	Warn Warn
@@ -40,7 +42,11 @@ func Augment(ctx context.Context, options AugmentOptions) (*AugmentResult, error
 	if err != nil {
 		return nil, err
 	}
-	report := perturbtree.NewReport(options.Form, options.Options)
+	encoding, err := textfile.ParseEncoding(options.Encoding)
+	if err != nil {
+		return nil, BadInput(err)
+	}
+	report := perturbtree.NewReport(options.Form, options.Options, encoding)
 	switch {
 	case len(options.Paths) == 0:
 		err = BadInput(errors.New("name a source file, a folder, or - for standard input"))
@@ -89,9 +95,9 @@ func (o AugmentOptions) perturbOne(report *perturbtree.Report) error {
 	}
 	var source []byte
 	if path == "-" {
-		source, err = textfile.ReadFrom(o.Stdin, lang.MaxSourceBytes)
+		source, err = textfile.ReadBytes(o.Stdin, lang.MaxSourceBytes)
 	} else {
-		source, err = textfile.Read(path, lang.MaxSourceBytes)
+		source, err = textfile.ReadRaw(path, lang.MaxSourceBytes)
 	}
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 
+	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/project/sourcetree"
 )
@@ -19,6 +20,8 @@ type Sources struct {
 	sourcetree.Options
 	// Paths are files and folders. Context is read too, to follow calls into it, but its tests are not reported.
 	Paths, Context []string
+	// Encoding names that of files without a byte-order mark; the default is UTF-8.
+	Encoding string
 	// Stdin, if set, is one more source, reported under StdinName.
 	Stdin     io.Reader
 	StdinName string
@@ -107,9 +110,14 @@ func (s Sources) find(ctx context.Context) (input *scan.Input, err error) {
 		}
 		return input, nil
 	}
+	encoding, err := textfile.ParseEncoding(s.Encoding)
+	if err != nil {
+		return nil, err
+	}
 	if input, err = scan.Find(ctx, s.Paths, s.Context, s.Options); err != nil {
 		return nil, err
 	}
+	input.Encoding = encoding
 	if s.Stdin != nil {
 		if err := input.AddStream(filepath.ToSlash(filepath.Clean(s.StdinName)), s.Stdin); err != nil {
 			return nil, fmt.Errorf("stdin: %w", err)

@@ -101,7 +101,7 @@ func (o StressOptions) onTree(ctx context.Context, stress eval.StressOptions) (*
 		return nil, err
 	}
 	defer scanner.Close()
-	options := eval.Options{Progress: o.Options.Progress}
+	options := eval.Options{Progress: o.Options.Progress, Encoding: o.Options.Encoding}
 	options.Features.SkipCallees, options.Features.Library = o.Options.Features.SkipCallees, scanner.settings.Library
 	if scanner.settings.Encoder != nil {
 		options.Encoder = blamedEncoder{scanner.settings.Encoder}

@@ -2,6 +2,7 @@ package textfile
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"unicode/utf8"
@@ -28,7 +29,13 @@ var (
 )
 
 // Encoding is the character set of files that have no byte-order mark. The zero value is UTF-8.
-type Encoding struct{ legacy encoding.Encoding }
+type Encoding struct {
+	name   string
+	legacy encoding.Encoding
+}
+
+// String returns a name that ParseEncoding reads.
+func (e Encoding) String() string { return cmp.Or(e.name, "UTF-8") }
 
 // ParseEncoding reads a name such as UTF-8, ISO-8859-1, Cp1251 or Shift_JIS. The empty name is UTF-8.
 func ParseEncoding(name string) (Encoding, error) {
@@ -42,7 +49,7 @@ func ParseEncoding(name string) (Encoding, error) {
 	if found == unicode.UTF8 {
 		return Encoding{}, nil
 	}
-	return Encoding{found}, nil
+	return Encoding{name, found}, nil
 }
 
 // decoder passes UTF-8 through unchecked, so that DecodeStrict can tell a bad byte from a real U+FFFD.
@@ -72,6 +79,11 @@ func (e Encoding) Decode(raw []byte) ([]byte, error) {
 		return nil, err
 	}
 	return normalise(text, nil), nil
+}
+
+// LostBytes reports whether Decode put Unreadable for any bytes of raw in text.
+func LostBytes(raw, text []byte) bool {
+	return bytes.Count(text, []byte(Unreadable)) > bytes.Count(raw, []byte(Unreadable))
 }
 
 // Decode is Encoding.Decode for UTF-8.

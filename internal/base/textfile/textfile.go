@@ -14,8 +14,16 @@ import (
 // Read returns the text of a file of at most limit bytes, as Decode does. Its errors name the file.
 func Read(path string, limit int64) ([]byte, error) { return read(path, limit, Decode) }
 
+// Read is the package's Read in another encoding.
+func (e Encoding) Read(path string, limit int64) ([]byte, error) { return read(path, limit, e.Decode) }
+
 // ReadStrict is Read with DecodeStrict.
 func ReadStrict(path string, limit int64) ([]byte, error) { return read(path, limit, DecodeStrict) }
+
+// ReadRaw is Read without any decoding.
+func ReadRaw(path string, limit int64) ([]byte, error) {
+	return read(path, limit, func(raw []byte) ([]byte, error) { return raw, nil })
+}
 
 func read(path string, limit int64, decode func([]byte) ([]byte, error)) ([]byte, error) {
 	file, err := Open(path, limit)

@@ -36,6 +36,7 @@ func newAugmentCommand() *cobra.Command {
 	cmd.Flags().Uint64Var(&f.options.Seed, "seed", 1, "seed of the random choices")
 	cmd.Flags().StringVar(&f.options.Method, "method", "", "change only the methods of this `NAME`")
 	cmd.Flags().StringVarP(&f.options.Out, "output", "o", "", "`FOLDER` for the perturbed copies")
+	addEncodingFlag(cmd, &f.options.Encoding)
 	labels := []string{string(features.NonFlaky)}
 	for _, cause := range features.Causes() {
 		labels = append(labels, string(cause))

@@ -3,9 +3,9 @@ package cli
 import (
 	"slices"
 
-	"neuroflake/internal/app"
-
 	"github.com/spf13/cobra"
+
+	"neuroflake/internal/app"
 )
 
 // sourceFlags choose what scan and explain read.
@@ -16,9 +16,14 @@ func addSourceFlags(cmd *cobra.Command) *sourceFlags {
 	flags.StringArrayVar(&f.Context, "context", nil, "also read this `PATH`, to follow calls into it, without reporting its tests (repeatable)")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out what matches this .gitignore-style `PATTERN` (repeatable)")
 	flags.BoolVar(&f.NoIgnore, "no-ignore", false, "also read ignored files, build output and resource folders")
+	addEncodingFlag(cmd, &f.Encoding)
 	flags.StringVar(&f.StdinName, "stdin-name", "stdin", "the `PATH` under which stdin is reported")
 	_ = cmd.MarkFlagFilename("context") // This fails only for a missing flag.
 	return f
+}
+
+func addEncodingFlag(cmd *cobra.Command, name *string) {
+	cmd.Flags().StringVar(name, "encoding", "", "the `NAME` of the sources' encoding, such as ISO-8859-1 or Shift_JIS (default: UTF-8)")
 }
 
 // sources tells paths from stdin. Only "-" means stdin: CI systems leave pipes open there, and a scan must not wait for them.

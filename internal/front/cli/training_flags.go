@@ -43,6 +43,7 @@ func (f *trainingFlags) register(cmd *cobra.Command) {
 	flags.Uint64Var(&f.options.SampleSeed, "sample-seed", datasets.DefaultSampleSeed, "seed of that sample")
 	flags.StringVar(&f.library, "library", "", "`FILE` that adds to the table of library behaviour")
 	_ = cmd.MarkFlagFilename("library")
+	addEncodingFlag(cmd, &f.options.Encoding)
 	f.encoder = addEncoderChoiceFlags(cmd)
 }
 

@@ -23,7 +23,8 @@ type Report struct {
 	Files   []File    `json:"files"`
 	Skipped []Skipped `json:"skipped"`
 
-	options augment.Options
+	options  augment.Options
+	encoding textfile.Encoding
 }
 
 // File is one perturbed source. It has an Output, or else its Source.
@@ -42,14 +43,21 @@ type Skipped struct {
 	Reason string `json:"reason"`
 }
 
-// NewReport starts an empty report for a form.
-func NewReport(form string, options augment.Options) *Report {
-	return &Report{Schema: 1, Form: form, Seed: options.Seed, Files: []File{}, Skipped: []Skipped{}, options: options}
+// NewReport starts an empty report for a form. The sources are in the given encoding, and their copies in UTF-8.
+func NewReport(form string, options augment.Options, encoding textfile.Encoding) *Report {
+	return &Report{Schema: 1, Form: form, Seed: options.Seed, Files: []File{}, Skipped: []Skipped{}, options: options, encoding: encoding}
 }
 
 // Add perturbs one source and keeps the result in the report.
 func (r *Report) Add(name string, source []byte) error {
-	parsed, err := augment.Parse(source)
+	text, err := r.encoding.Decode(source)
+	if err != nil {
+		return err
+	}
+	if textfile.LostBytes(source, text) {
+		return fmt.Errorf("it is not %s, and a copy would lose characters; name its encoding with --encoding", r.encoding)
+	}
+	parsed, err := augment.Parse(text)
 	if err != nil {
 		return err
 	}
@@ -107,7 +115,7 @@ func (r *Report) Write(ctx context.Context, plan *Plan) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		source, err := textfile.Read(path, lang.MaxSourceBytes)
+		source, err := textfile.ReadRaw(path, lang.MaxSourceBytes)
 		if err == nil {
 			err = r.Add(path, source)
 		}

@@ -27,6 +27,8 @@ type Source struct {
 type Input struct {
 	Sources []Source
 	Skipped []Skipped
+	// Encoding is that of the sources that have no byte-order mark.
+	Encoding textfile.Encoding
 }
 
 // Find lists the sources under paths, and those under contextPaths as context.
@@ -77,11 +79,12 @@ func (in *Input) Add(source Source) {
 
 // Text returns the decoded text of the source at path, from memory or else from disk. A nil Input reads from disk.
 func (in *Input) Text(path string) ([]byte, error) {
+	if in == nil {
+		in = &Input{}
+	}
 	source := Source{Path: path}
-	if in != nil {
-		if i := slices.IndexFunc(in.Sources, func(s Source) bool { return s.Content != nil && s.Path == path }); i >= 0 {
-			source = in.Sources[i]
-		}
+	if i := slices.IndexFunc(in.Sources, func(s Source) bool { return s.Content != nil && s.Path == path }); i >= 0 {
+		source = in.Sources[i]
 	}
 	if source.Content == nil {
 		// A saved scan can name any path, and only sources may end up in a report.
@@ -93,7 +96,7 @@ func (in *Input) Text(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return textfile.Decode(raw)
+	return in.Encoding.Decode(raw)
 }
 
 func (s Source) read() ([]byte, error) {

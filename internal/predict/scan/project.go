@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"neuroflake/features"
+	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -32,10 +33,10 @@ type loadedFile struct {
 }
 
 func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*project, error) {
-	builder := s.newBuilder()
+	builder := s.newBuilder(input.Encoding)
 	loaded := make([]loadedFile, len(input.Sources))
 	err := s.each(ctx, stage, len(loaded), func(i int) error {
-		loaded[i].err = guarded(func() error { return s.loadFile(builder, input.Sources[i], &loaded[i]) })
+		loaded[i].err = guarded(func() error { return s.loadFile(builder, input.Sources[i], input.Encoding, &loaded[i]) })
 		return nil
 	})
 	if err != nil {
@@ -54,20 +55,20 @@ func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*projec
 	})
 }
 
-func (s *Scanner) newBuilder() *features.Builder {
-	return features.NewBuilder(features.Options{Library: s.Library})
+func (s *Scanner) newBuilder(encoding textfile.Encoding) *features.Builder {
+	return features.NewBuilder(features.Options{Library: s.Library, Encoding: encoding.String()})
 }
 
-func (s *Scanner) loadFile(builder *features.Builder, source Source, file *loadedFile) error {
+func (s *Scanner) loadFile(builder *features.Builder, source Source, encoding textfile.Encoding, file *loadedFile) error {
 	content, err := source.read()
 	if err != nil {
 		return err
 	}
 	if s.Shard != nil {
-		file.digest = sourceDigest(source, content)
+		file.digest = sourceDigest(source, encoding, content)
 	}
 	if source.Alone {
-		builder = s.newBuilder()
+		builder = s.newBuilder(encoding)
 	}
 	info, err := builder.Add(source.Path, content)
 	if err != nil {
@@ -80,12 +81,22 @@ func (s *Scanner) loadFile(builder *features.Builder, source Source, file *loade
 	}
 	file.directives, file.warnings = readDirectives(source.Path, info.Directives)
 	if info.ErrorLine > 0 {
-		file.warnings = append(file.warnings, Warning{source.Path, info.ErrorLine, "syntax error; the rest of the file was analysed"})
+		file.warnings = append(file.warnings, Warning{source.Path, info.ErrorLine, describeSyntaxError(info, encoding)})
 	}
 	return nil
 }
 
-func sourceDigest(source Source, content []byte) [sha256.Size]byte {
+func describeSyntaxError(info features.FileInfo, encoding textfile.Encoding) string {
+	if info.Undecoded {
+		return fmt.Sprintf("syntax error in a file that is not %s, so names may be wrong; name its encoding with --encoding, or in the settings", encoding)
+	}
+	return "syntax error; the rest of the file was analysed"
+}
+
+func sourceDigest(source Source, encoding textfile.Encoding, content []byte) [sha256.Size]byte {
+	if encoding != (textfile.Encoding{}) {
+		content, _ = encoding.Decode(content) // Shards that read other text are not parts of one scan.
+	}
 	return sha256.Sum256(fmt.Appendf(nil, "%q %t %x", source.Path, source.ContextOnly, sha256.Sum256(content)))
 }
 

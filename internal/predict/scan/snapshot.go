@@ -106,16 +106,16 @@ func newCodeHashes(seed maphash.Seed, base *Base, input *Input) *codeHashes {
 	c := &codeHashes{seed, map[string]func() []leaf{}}
 	for _, source := range input.Sources {
 		if _, changed := base.old[source.Path]; changed || source.Content != nil {
-			c.changed[source.Path] = sync.OnceValue(func() []leaf { return c.leaves(source) })
+			c.changed[source.Path] = sync.OnceValue(func() []leaf { return c.leaves(source, input.Encoding) })
 		}
 	}
 	return c
 }
 
 // leaves ignores errors, since only a source that was parsed before has tests or helpers to ask about.
-func (c *codeHashes) leaves(source Source) (leaves []leaf) {
+func (c *codeHashes) leaves(source Source, encoding textfile.Encoding) (leaves []leaf) {
 	raw, _ := source.read()
-	text, _ := textfile.Decode(raw)
+	text, _ := encoding.Decode(raw)
 	file, err := languages.For(source.Path).Parse(source.Path, text)
 	if err != nil {
 		return nil
