@@ -64,7 +64,7 @@ func (r *Report) ForHistory() []history.Rerun {
 				}
 			}
 			for _, group := range result.Failures {
-				rerun.Verdict.Signatures = append(rerun.Verdict.Signatures, group.Signature)
+				rerun.Failures = append(rerun.Failures, group.first)
 			}
 		}
 		reruns = append(reruns, rerun)

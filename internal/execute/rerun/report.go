@@ -151,4 +151,6 @@ type FailureGroup struct {
 	Count      int      `json:"count"`
 	Conditions []string `json:"conditions"`
 	Reproduce  string   `json:"reproduce"`
+
+	first *testreport.Failure
 }

@@ -105,7 +105,7 @@ func (t *subject) groupFailure(c condition, failure *testreport.Failure, reprodu
 	i := slices.IndexFunc(t.failures, func(group FailureGroup) bool { return group.Signature == signature })
 	if i < 0 {
 		i = len(t.failures)
-		t.failures = append(t.failures, FailureGroup{Signature: signature, Message: failure.Headline(), Text: failure.Text, Reproduce: reproduce()})
+		t.failures = append(t.failures, FailureGroup{Signature: signature, Message: failure.Headline(), Text: failure.Text, Reproduce: reproduce(), first: failure})
 	}
 	group := &t.failures[i]
 	group.Count++

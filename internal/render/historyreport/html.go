@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/core"
 	"neuroflake/internal/track/history"
 )
 
@@ -126,13 +127,20 @@ func (c *column) add(t *history.Tally) {
 	}
 }
 
+// nameInParts splits a name where a line may break.
+func nameInParts(s *history.Stats) []string {
+	name := plaintext.Line(nameOf(s.Key))
+	container := core.ContainerOf(name)
+	return []string{container, name[len(container):]}
+}
+
 // WriteHTML writes the overview as one page that needs no other file and no script.
 func WriteHTML(w io.Writer, o *history.Overview) error {
 	axis := newTimeAxis(o.Records)
 	page, err := template.New("").Funcs(template.FuncMap{
 		"plotOf":   func(s *history.Stats) plot { return axis.plot(false, s.Record) },
 		"sentence": summarySentence, "span": span, "recoveries": latestRecoveries,
-		"name":    func(s *history.Stats) string { return plaintext.Line(nameOf(s.Key)) },
+		"name":    nameInParts,
 		"note":    func(s *history.Stats) string { return plaintext.Line(note(s)) },
 		"message": func(s *history.Stats) string { return plaintext.Line(message(s)) },
 		"percent": func(share float64) string { return fmt.Sprintf("%.2f", 100*share) },

@@ -3,6 +3,7 @@ package history
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"neuroflake/internal/project/checkout"
@@ -48,6 +49,8 @@ type Rerun struct {
 	// Attempts are the runs under normal conditions. Runs under load or in
 	// another order do not belong here, for they would inflate the flake rate.
 	Attempts []testreport.Attempt
+	// Failures has one of each kind, under any condition. Their signatures, pinned to the source, join the verdict's.
+	Failures []*testreport.Failure
 	// Verdict.Verdict is empty when the runs were too few for one.
 	Verdict Verdict
 }
@@ -65,6 +68,11 @@ func RecordReruns(ctx context.Context, store Store, source string, project *chec
 			if attempt.Outcome.Unsuccessful() && attempt.Failure != nil {
 				attempt.Failure.Pin(ctx, project, file)
 			}
+		}
+		rerun.Verdict.Signatures = slices.Clone(rerun.Verdict.Signatures)
+		for _, failure := range rerun.Failures {
+			failure.Pin(ctx, project, file)
+			rerun.Verdict.Signatures = append(rerun.Verdict.Signatures, failure.Signature())
 		}
 		results[i] = Result{Key: Key{ID: id, Case: subtest, Module: project.ModuleOf(file)}, File: file, Attempts: attemptsOf(rerun.Attempts)}
 		if rerun.Verdict.Verdict != "" {

@@ -73,6 +73,10 @@ func (r *Record) Stats() *Stats {
 		s.Suspicion = r.suspicion(s.Passes)
 	}
 	s.settleStatus()
+	if s.Status == Suspected {
+		// The trend follows proven flakes alone.
+		s.Trend = Unknown
+	}
 	return s
 }
 

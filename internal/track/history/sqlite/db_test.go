@@ -276,3 +276,21 @@ func TestASetupPassesWhereItsTestsRanWithoutIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAHuntsVerdictIsProofThatSurvivesAnEdit(t *testing.T) {
+	t.Parallel()
+	db, root := newDB(t), t.TempDir()
+	failureAt := func(line int) *testreport.Failure {
+		source := "class A {" + strings.Repeat("\n", line-1) + "assertTrue(cart.isEmpty());\n}"
+		must(0, os.WriteFile(filepath.Join(root, "A.java"), []byte(source), 0o666))
+		return testreport.NewFailure("java.lang.AssertionError", "", fmt.Sprintf("java.lang.AssertionError\n\tat A.t(A.java:%d)", line))
+	}
+	found := history.Rerun{ID: "A#t", Failures: []*testreport.Failure{failureAt(3)}, Verdict: history.Verdict{Verdict: core.Flake, Causes: []core.Cause{core.Ordering}}}
+	must(0, history.RecordReruns(t.Context(), db, history.HuntSource, &checkout.Checkout{Root: root}, checkout.Origin{Commit: "a"}, []history.Rerun{found}))
+	proof := must(db.Load(t.Context(), history.Filter{}))[0].Proof()
+	moved := failureAt(4)
+	moved.Pin(t.Context(), &checkout.Checkout{Root: root}, "A.java")
+	if proof.Verdict.Sentence() != "hunt said FLAKE ORDERING on a" || !moved.Matches(proof.Signatures) {
+		t.Errorf("%s, with %q, for %q", proof.Verdict.Sentence(), proof.Signatures, moved.Signature())
+	}
+}
