@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -39,10 +40,30 @@ func read(result *runner.Result, steps []runner.Step, shuffle int) (attempts []a
 			ran = append(ran, at.id)
 		}
 	}
+	attempts = append(attempts, failedTeardowns(own, setups)...)
 	if len(attempts) == 0 {
 		return nil, nil // Another process would get no further.
 	}
 	return attempts, left
+}
+
+// failedTeardowns returns an attempt for each container that failed after a test of its own had passed.
+// That leaves the test without a result, and the build red all the same.
+func failedTeardowns(own map[slot][]runner.Entry, setups map[int][]runner.Entry) (attempts []attempt) {
+	passedIn := map[slot]bool{}
+	for at, entries := range own {
+		if entries[0].Status == core.Passed {
+			passedIn[slot{at.step, core.SetupID(core.ContainerOf(at.id))}] = true
+		}
+	}
+	for _, step := range slices.Sorted(maps.Keys(setups)) {
+		for _, entry := range setups[step] {
+			if entry.Status == core.Failed && passedIn[slot{step, entry.ID}] {
+				attempts = append(attempts, attempt{id: entry.ID, Summary: runner.Summary{Status: core.Failed, Failure: entry.Failure}})
+			}
+		}
+	}
+	return attempts
 }
 
 // sortEntries returns the slots that ran and then those that were only planned, with each one's entries and each step's set-up entries.

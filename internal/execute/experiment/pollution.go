@@ -73,14 +73,27 @@ func (s *Study) explainOrder(ctx context.Context, failed attempt) *Finding {
 	default:
 		finding = s.findPolluters(ctx, failed)
 	}
-	if finding == nil {
-		if !s.explainChance(ctx, id) {
-			s.explainLasting(ctx, id)
-		}
-		return nil
+	switch {
+	case finding != nil:
+		s.add(*finding)
+	case s.explainChance(ctx, id):
+	case ctx.Err() == nil && s.metStrangers(ctx, failed):
+		s.locked(func() {
+			s.subjects[id].Doubt, s.subjects[id].erratic, s.subjects[id].wantsOwnProcess = nil, false, true
+		})
+	default:
+		s.explainLasting(ctx, id)
 	}
-	s.add(*finding)
 	return finding
+}
+
+// metStrangers reports whether a test fails only after classes that the build gives processes of their own. We run those together to save time.
+func (s *Study) metStrangers(ctx context.Context, failed attempt) bool {
+	return s.hasStrangers(failed) && s.try(ctx, Trial{Test: failed.id, Before: failed.before}, false).failed()
+}
+
+func (s *Study) hasStrangers(a attempt) bool {
+	return slices.ContainsFunc(a.before, func(id string) bool { return !s.shareProcess(id, a.id) })
 }
 
 func (s *Study) findPolluters(ctx context.Context, failed attempt) *Finding {

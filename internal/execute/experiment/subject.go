@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -32,8 +33,10 @@ type Subject struct {
 	passed *attempt
 	// erratic marks a test that has failed with nothing changed, so that a condition needs more runs to take the blame.
 	erratic bool
-	// crashes marks a test that ends or stalls its process, and is kept out of company.
+	// crashes marks a test that ends or stalls its process, or a whole container that fails. It is kept out of company.
 	crashes bool
+	// wantsOwnProcess marks a test that fails after classes which its build keeps apart from it.
+	wantsOwnProcess bool
 	// hasMargin ends the search for the least delay that fails it.
 	hasMargin bool
 	// inquiries counts the searches for an order that fails it.
@@ -75,6 +78,14 @@ type Finding struct {
 	Proof
 }
 
+// Describe returns the evidence, with the delay that it took.
+func (f Finding) Describe() string {
+	if f.Margin == 0 {
+		return f.Evidence
+	}
+	return fmt.Sprintf("%s (%s of delay is enough)", f.Evidence, max(f.Margin.Round(time.Millisecond), time.Millisecond))
+}
+
 // Root is the one thing to mend. Findings with equal keys share it.
 type Root struct {
 	Key, Message string
@@ -103,7 +114,11 @@ func (s *Study) add(finding Finding) {
 // suspect notes a failure before its proof is tried, so that it is reported even if the time runs out.
 func (s *Study) suspect(failed attempt, condition string) {
 	s.locked(func() {
-		if subject := s.subjects[failed.id]; subject.Doubt == nil && len(subject.Findings) == 0 && subject.Broken == "" {
+		subject := s.subjects[failed.id]
+		if subject.wantsOwnProcess && s.hasStrangers(failed) {
+			return
+		}
+		if subject.Doubt == nil && len(subject.Findings) == 0 && subject.Broken == "" {
 			subject.Doubt = &Doubt{condition, failed.Failure}
 		}
 	})

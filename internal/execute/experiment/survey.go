@@ -41,7 +41,7 @@ func (s *Study) enrol(a attempt) {
 		return
 	}
 	subject := &Subject{ID: a.id, Baseline: a.Summary, Tried: map[core.Cause][]string{}, exposure: a.exposure,
-		judged: s.Judged == nil || s.Judged(a.id), erratic: a.failed(), crashes: a.stuck}
+		judged: s.Judged == nil || s.Judged(a.id), erratic: a.failed(), crashes: a.stuck || core.IsSetupID(a.id)}
 	if a.hung {
 		subject.Unfit = fmt.Sprintf("it gave no result within %s; raise --timeout if it is that slow", s.Silence)
 	} else {

@@ -120,15 +120,20 @@ func (s *Study) placeVariations() []variation {
 	}{{"Pacific/Kiritimati", 12}, {"America/St_Johns", 1}, {"Pacific/Pago_Pago", 6}, {"Asia/Kathmandu", 20}}
 	// Turkish has a decimal comma, a dotless i and its own names of months.
 	locales := []string{"tr_TR", "de_DE", "ar_EG", "th_TH"}
-	if !s.Thorough {
+	setsHour := s.can(runner.Clocks) && s.can(runner.StepConditions)
+	switch {
+	case s.Thorough:
+	case setsHour:
 		zones, locales = zones[:2], locales[:1]
+	default: // At any hour, the first or the third has another date.
+		zones, locales = zones[:3], locales[:1]
 	}
 	var list []variation
 	for _, zone := range zones {
 		v := variation{name: "in the zone " + zone.name, needs: runner.Zones, condition: runner.Condition{Zone: zone.name},
 			sites:   func(e *runner.Exposure) []runner.Site { return e.Zones },
 			reaches: func(e *runner.Exposure) bool { return len(e.Zones) > 0 || !s.can(runner.StepConditions) }}
-		if s.can(runner.Clocks) && s.can(runner.StepConditions) { // Otherwise the line would work only at some hours.
+		if setsHour { // Otherwise the line would work only at some hours.
 			at := time.Date(s.Now.Year(), s.Now.Month(), s.Now.Day()+1, zone.hour, 0, 10, 0, time.UTC)
 			v.condition.Clock.At, v.control.Clock.At = at, at
 		}
