@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"neuroflake/features"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
@@ -29,7 +30,10 @@ func (s HistorySource) UpdateRisks(ctx context.Context, doc *scan.Document) erro
 		if seen.Runs == 0 && !seen.Proven {
 			return nil, 0
 		}
-		return &scan.Observed{Runs: seen.Runs, Failures: seen.Failures, Flakes: seen.Flakes}, seen.Risk
+		if class := history.ClassOf(seen.Causes); class != features.Flaky {
+			test.Cause = class // A proof outranks the prediction.
+		}
+		return &scan.Observed{Runs: seen.Runs, Failures: seen.Failures, Flakes: seen.Flakes, Proven: seen.Proven, Causes: seen.Causes}, seen.Risk
 	})
 	return nil
 }

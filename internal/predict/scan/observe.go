@@ -1,6 +1,9 @@
 package scan
 
-import "neuroflake/features"
+import (
+	"neuroflake/features"
+	"neuroflake/internal/core"
+)
 
 // Observed is what recorded runs say about a test.
 type Observed struct {
@@ -10,7 +13,13 @@ type Observed struct {
 	Failures   int     `json:"failures"`
 	// Flakes counts the failures on code that also passed.
 	Flakes int `json:"flakes"`
+	// Proven is true once the test has both passed and failed on the same code. Causes are those that experiments showed.
+	Proven bool         `json:"proven,omitempty"`
+	Causes []core.Cause `json:"causes,omitempty"`
 }
+
+// Proven reports whether runs have shown the test to be flaky.
+func (t *Test) Proven() bool { return t.Observed != nil && t.Observed.Proven }
 
 // Observe lets recorded runs update the risks, and ranks the tests again.
 // For a test with runs, update returns them and the new risk; otherwise it returns nil.

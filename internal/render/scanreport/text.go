@@ -97,11 +97,14 @@ func (r *Report) writeEntry(out terminal, t entry, explained map[string]bool) {
 }
 
 func writeTitle(out terminal, t *scan.Test) {
-	look, short := dim, core.ShortID(t.ID)
+	look, short, cause := dim, core.ShortID(t.ID), string(t.Cause)
+	if t.Proven() {
+		cause += ", proven"
+	}
 	if t.AtRisk() {
 		look = red
 	}
-	out.line(look.of("%5s", percent(t.Risk)), plain.of("  %s", strings.TrimSuffix(t.ID, short)), bold.of("%s", short), cyan.of("  %s", t.Cause))
+	out.line(look.of("%5s", percent(t.Risk)), plain.of("  %s", strings.TrimSuffix(t.ID, short)), bold.of("%s", short), cyan.of("  %s", cause))
 }
 
 func (v *View) writeSourceLine(out terminal, e scan.Evidence, testFile string) {

@@ -129,7 +129,14 @@ func observation(t *scan.Test) string {
 	if o == nil {
 		return ""
 	}
-	return fmt.Sprintf("%s from the source alone; %s recorded, with %s, %s flaky",
+	proof := ""
+	if o.Proven {
+		proof = "Proven flaky. "
+	}
+	if len(o.Causes) > 0 {
+		proof = fmt.Sprintf("Proven flaky: %s. ", strings.Trim(fmt.Sprint(o.Causes), "[]"))
+	}
+	return proof + fmt.Sprintf("%s from the source alone; %s recorded, with %s, %s flaky",
 		percent(o.StaticRisk), count(o.Runs, "run"), count(o.Failures, "failure"), plaintext.Number(o.Flakes))
 }
 
@@ -171,7 +178,9 @@ func someOf(names []string, total int) string {
 // message describes a finding on its own, for formats that show it beside the code.
 func message(t *scan.Test) []string {
 	verdict := "is at risk of flakiness"
-	if !t.AtRisk() {
+	if t.Proven() {
+		verdict = "is proven flaky"
+	} else if !t.AtRisk() {
 		verdict = "is below the model's threshold, but its risk of flakiness fails the gate"
 	}
 	lines := []string{fmt.Sprintf("%s %s (%s, likely cause %s).", core.ShortID(t.ID), verdict, percent(t.Risk), t.Cause)}

@@ -84,7 +84,7 @@ func (l *Labeller) confirmed(cases []*Record) (features.Class, *Revision) {
 	for _, record := range cases {
 		for _, v := range slices.Backward(record.Verdicts) {
 			if v.Verdict == core.Flake {
-				return classOfAll(v.Causes), v.Revision
+				return ClassOf(v.Causes), v.Revision
 			}
 		}
 		s := record.Stats()
@@ -103,7 +103,8 @@ func (l *Labeller) confirmed(cases []*Record) (features.Class, *Revision) {
 	return features.NonFlaky, passed
 }
 
-func classOfAll(causes []core.Cause) features.Class {
+// ClassOf returns the label that stands for proven causes.
+func ClassOf(causes []core.Cause) features.Class {
 	if len(causes) == 0 || slices.ContainsFunc(causes, func(cause core.Cause) bool { return classOf(cause) != classOf(causes[0]) }) {
 		return features.Flaky
 	}

@@ -3,6 +3,8 @@ package history
 import (
 	"math"
 	"slices"
+
+	"neuroflake/internal/core"
 )
 
 // A flaky test's failure rate is taken to follow Beta(rateAlpha, rateBeta):
@@ -20,6 +22,8 @@ type Observation struct {
 	Runs, Failures, Flakes int
 	// Proven is true for a test that is known to be flaky, if only by a verdict.
 	Proven bool
+	// Causes are those that experiments showed.
+	Causes []core.Cause
 	// Risk is the probability that the test is flaky, given its source and its runs.
 	Risk float64
 }
@@ -34,8 +38,10 @@ func Observe(staticRisk float64, cases []*Record) Observation {
 		// A run of a test runs all of its cases.
 		o.Runs, o.Failures, o.Flakes = max(o.Runs, s.Runs), max(o.Failures, s.Failures), max(o.Flakes, s.Flakes)
 		passes = max(passes, s.Passes)
-		if record.HasFlaked() {
-			o.Proven = true
+		if proof := record.Proof(); proof != nil {
+			if o.Proven = true; proof.Verdict != nil {
+				o.Causes = proof.Verdict.Causes
+			}
 			since := record.PassesSinceFailure()
 			flaky = max(flaky, posterior(stillFlaky, allPass(since, rateAlpha+float64(s.Flakes), rateBeta+float64(s.Passes-since))))
 		}
