@@ -15,6 +15,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/app"
 	"neuroflake/internal/core"
+	"neuroflake/internal/execute/hunt"
 	"neuroflake/internal/execute/rerun"
 	"neuroflake/internal/predict/perturbtree"
 	"neuroflake/internal/predict/scan"
@@ -82,6 +83,8 @@ func TestReleasedJSON(t *testing.T) {
 	for command, document := range map[string]any{
 		"scan":                      scan.Document{},
 		"explain":                   scan.Explanation{},
+		"hunt":                      hunt.Report{},
+		"reproduce":                 app.ReproduceResult{},
 		"rerun":                     rerun.Report{},
 		"rerun --dry-run":           rerun.Plan{},
 		"ingest":                    app.IngestResult{},
