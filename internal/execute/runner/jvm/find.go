@@ -180,4 +180,3 @@ func (f *Finder) runnerFor(file string) runner.Runner {
 	}
 	return f.runners[key]
 }
-

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	_ "embed" // For the init script.
-	"encoding/json"
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -66,21 +64,22 @@ func (g *gradle) line(flags ...string) []string {
 // call runs the task under the init script, and fills in the plan's file of events.
 func (g *gradle) call(ctx context.Context, plan *gradlePlan, r runner.Request) (*proc.Exit, error) {
 	plan.Module, plan.Task, plan.Events = g.module, g.task, g.Host.Path("events")
-	text, err := json.Marshal(plan)
-	planFile, script := plan.Events+".json", plan.Events+".gradle"
-	if err := errors.Join(err, os.WriteFile(planFile, text, 0o600), os.WriteFile(script, []byte(initScript), 0o600)); err != nil {
+	flags, err := scriptFlags(g.Host, initScript, plan)
+	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(plan.Events + ".binary")
-	args := g.line(append(g.selection(r), "--init-script", script, "--console=plain", "-Dneuroflake.plan="+planFile,
-		"-Dorg.gradle.configuration-cache=false", "-Dorg.gradle.unsafe.configuration-cache=false", "-Dorg.gradle.problems.report=false")...)
+	args := g.line(append(g.selection(r), flags...)...)
 	r.Announce()
 	return g.Host.Run(ctx, proc.Command{Args: args, Dir: g.root, Env: r.Env(), Limits: r.Limits, Progress: plan.Events})
 }
 
 func (g *gradle) Build(ctx context.Context) error {
 	plan := &gradlePlan{BuildOnly: true}
-	err := runner.Compiled(g.call(ctx, plan, runner.Request{Company: runner.InSuite}))
+	exit, err := g.call(ctx, plan, runner.Request{Company: runner.InSuite})
+	if err == nil && !exit.OK() {
+		return buildFailure(g.line(), g.root, exit, gradleStarted, gradleComplaint(exit))
+	}
 	g.forksEachClass = runner.Exists(plan.Events+".forks", "")
 	return err
 }
@@ -129,6 +128,10 @@ func (g *gradle) Run(ctx context.Context, r runner.Request) (*runner.Result, err
 		result.Problem = "skipped: the build skips the task " + g.task
 	}
 	return result, nil
+}
+
+func (g *gradle) runTests(ctx context.Context, ids []string, limits proc.Limits) (*runner.Result, error) {
+	return g.Run(ctx, runner.Request{ID: ids[0], Batch: ids[1:], Limits: limits})
 }
 
 func (g *gradle) Replay(ctx context.Context, id string) (runner.Runner, error) {

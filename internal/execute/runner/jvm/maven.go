@@ -111,11 +111,14 @@ func mavenComplaint(exit *proc.Exit) string {
 	return runner.Complaint(exit)
 }
 
+var mayHaveCases = regexp.MustCompile(`Parameter|@RunWith|\bclass\s+\w+[^{]*(?:\bextends\b|:)`)
+
 func (m *maven) Selector(id string) string {
 	class, method := core.SplitID(id)
 	source, _ := os.ReadFile(m.sources[class]) // Without it, the plain selector is right for most tests.
 	has := func(word string) bool { return bytes.Contains(source, []byte(word)) }
-	if has("Parameter") && !has("jupiter") && !has("testng") {
+	// The runner that makes the cases may be inherited from a class in any file or jar.
+	if mayHaveCases.Match(source) && !has("jupiter") && !has("testng") {
 		// JUnit 4 names a parameterised test's cases method[0], method[1] and so on.
 		return id + "+" + method + "[*]"
 	}

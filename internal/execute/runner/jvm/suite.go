@@ -216,6 +216,13 @@ func (s *suite) start(ctx context.Context, plan runner.Plan, classes []string, w
 	defer os.Remove(planFile)
 	text := slices.Concat(f.Settings, l.drivers, work)
 	text.add("class", classes...)
+	if suiteText := f.Settings.one("suiteText"); suiteText != "" {
+		// A Gradle script may hold its TestNG suite itself.
+		if err := os.WriteFile(planFile+".xml", []byte(suiteText), 0o600); err != nil {
+			return nil, err
+		}
+		text.add("suiteFile", planFile+".xml")
+	}
 	text.add("events", planFile+".events")
 	options, env := s.conditions(plan.Condition)
 	if agent.Needed(plan) {

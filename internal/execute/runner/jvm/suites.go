@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -53,11 +54,11 @@ func (f *Finder) Suites(ctx context.Context, paths []string) ([]runner.Suite, er
 	var suites []runner.Suite
 	var failures []error
 	for _, root := range roots {
-		if root.tool != "maven" {
-			continue
-		}
 		var tool build = &mavenBuild{Setup: f.setup, root: root.dir}
-		recorded, err := tool.record(ctx, wanted[root])
+		if root.tool == "gradle" {
+			tool = &gradleBuild{Setup: f.setup, root: root.dir, task: cmp.Or(f.task, "test")}
+		}
+		recorded, err := f.recordOnce(ctx, root, tool, wanted[root])
 		if err != nil {
 			failures = append(failures, err)
 			continue

@@ -2,7 +2,6 @@ package jvm
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -134,6 +133,7 @@ func (f *fork) setProvider(booter booterSettings) {
 		f.Framework = platformDriver
 	case strings.HasSuffix(provider, "TestNGProvider"):
 		f.Framework = testngDriver
+		f.Settings.add("junitToo", "true")
 	case strings.HasPrefix(provider, "org.apache.maven.surefire.junit"):
 		f.Framework = junit4Driver
 	default:
@@ -198,13 +198,4 @@ func (f *fork) setMethodFilter(booter booterSettings) {
 // wildcards turns a pattern with stars into a regular expression.
 func wildcards(pattern string) string {
 	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
-}
-
-// fileStamp changes when a file does.
-func fileStamp(path string) string {
-	info, err := os.Stat(path)
-	if err != nil {
-		return path + " absent\n"
-	}
-	return path + " " + strconv.FormatInt(info.Size(), 10) + " " + strconv.FormatInt(info.ModTime().UnixNano(), 10) + "\n"
 }

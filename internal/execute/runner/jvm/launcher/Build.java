@@ -3,8 +3,13 @@ package neuroflake.launcher;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** What all drivers share: the build's choice of classes and methods, and the report. */
@@ -12,8 +17,10 @@ final class Build {
   final Plan plan;
   final Report report;
 
-  private final List<Pattern> included = new ArrayList<>();
-  private final List<Pattern> excluded = new ArrayList<>();
+  private final List<Pattern> included;
+  private final List<Pattern> alsoIncluded;
+  private final List<Pattern> excluded;
+  private final Set<String> classNames;
   private Object surefireFilter;
   private Method surefireShouldRun;
   private List<Class<?>> classes;
@@ -21,12 +28,11 @@ final class Build {
   Build(Plan plan, Report report) throws ReflectiveOperationException {
     this.plan = plan;
     this.report = report;
-    for (String pattern : plan.all("include")) {
-      included.add(Pattern.compile(pattern));
-    }
-    for (String pattern : plan.all("exclude")) {
-      excluded.add(Pattern.compile(pattern));
-    }
+    classNames = new HashSet<>(plan.all("class"));
+    included = patterns(plan.all("include"));
+    // A test must pass both the build's own filter and that of Gradle's command line.
+    alsoIncluded = patterns(plan.all("alsoInclude"));
+    excluded = patterns(plan.all("exclude"));
     if (!plan.one("surefireFilter").isEmpty()) {
       // Surefire's own class reads -Dtest, whose syntax differs between its versions.
       Class<?> resolver = Class.forName(plan.one("surefireFilterClass"));
@@ -34,6 +40,14 @@ final class Build {
           resolver.getConstructor(String.class).newInstance(plan.one("surefireFilter"));
       surefireShouldRun = resolver.getMethod("shouldRun", String.class, String.class);
     }
+  }
+
+  private static List<Pattern> patterns(List<String> expressions) {
+    List<Pattern> patterns = new ArrayList<>();
+    for (String expression : expressions) {
+      patterns.add(Pattern.compile(expression));
+    }
+    return patterns;
   }
 
   /** Makes a driver by name, since only those of the project's frameworks are compiled. */
@@ -62,8 +76,23 @@ final class Build {
     return classes;
   }
 
+  /** Lists each class's tests. One that cannot be listed stands for them, and fails when run. */
+  static Map<String, List<TestName>> byClass(
+      List<Class<?>> classes, Function<Class<?>, List<TestName>> testsOf) {
+    Map<String, List<TestName>> listing = new LinkedHashMap<>();
+    for (Class<?> candidate : classes) {
+      String name = candidate.getName();
+      try {
+        listing.put(name, testsOf.apply(candidate));
+      } catch (RuntimeException | LinkageError e) {
+        listing.put(name, Collections.singletonList(TestName.setUpOf(name)));
+      }
+    }
+    return listing;
+  }
+
   boolean namesClass(String name) {
-    return plan.all("class").contains(name);
+    return classNames.contains(name);
   }
 
   private static boolean runsThroughItsOwner(Class<?> candidate) {
@@ -89,6 +118,14 @@ final class Build {
     } catch (ClassNotFoundException | LinkageError e) {
       return null;
     }
+  }
+
+  static Class<?> require(String name) {
+    Class<?> type = find(name);
+    if (type == null) {
+      throw new IllegalStateException("the build names the class " + name + ", which is missing");
+    }
+    return type;
   }
 
   /** Is like find, but a run of the whole suite reports the class as failed, as a build does. */
@@ -122,7 +159,7 @@ final class Build {
   }
 
   boolean filtersByName() {
-    return surefireFilter != null || !included.isEmpty() || !excluded.isEmpty();
+    return surefireFilter != null || included.size() + alsoIncluded.size() + excluded.size() > 0;
   }
 
   /** Applies the build's filters on the names of tests. */
@@ -136,7 +173,9 @@ final class Build {
         throw new IllegalStateException(e);
       }
     }
-    return (included.isEmpty() || matches(included, test)) && !matches(excluded, test);
+    return (included.isEmpty() || matches(included, test))
+        && (alsoIncluded.isEmpty() || matches(alsoIncluded, test))
+        && !matches(excluded, test);
   }
 
   private static boolean matches(List<Pattern> patterns, TestName test) {

@@ -1,6 +1,7 @@
 package neuroflake.launcher;
 
 import java.util.List;
+import java.util.Map;
 
 /** Runs tests through one framework. */
 interface Driver {
@@ -9,8 +10,8 @@ interface Driver {
     return false;
   }
 
-  /** Returns the tests that the build would run for one of its classes, and runs none. */
-  List<TestName> list(Class<?> candidate);
+  /** Returns the tests that the build would run for some of its classes, and runs none. */
+  Map<String, List<TestName>> list(List<Class<?>> classes);
 
   /** Runs the build's whole suite. */
   void runAll();

@@ -4,6 +4,7 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import junit.framework.AssertionFailedError;
@@ -25,7 +26,11 @@ final class Junit3Driver implements Driver, TestListener {
   }
 
   @Override
-  public List<TestName> list(Class<?> candidate) {
+  public Map<String, List<TestName>> list(List<Class<?>> classes) {
+    return Build.byClass(classes, this::testsOf);
+  }
+
+  private List<TestName> testsOf(Class<?> candidate) {
     List<TestName> tests = new ArrayList<>();
     if (isTestClass(candidate)) {
       Junit3Suites.narrow(Junit3Suites.of(candidate), test -> tests.add(nameOf(test)));
@@ -49,7 +54,7 @@ final class Junit3Driver implements Driver, TestListener {
     Class<?> own = Build.find(step.className);
     if (!build.namesClass(step.className)) {
       for (Class<?> candidate : build.classes()) {
-        own = list(candidate).stream().anyMatch(step::includes) ? candidate : own;
+        own = testsOf(candidate).stream().anyMatch(step::includes) ? candidate : own;
       }
     }
     if (own != null && (step.isWholeClass() || Junit3Suites.hasSuiteMethod(own))) {

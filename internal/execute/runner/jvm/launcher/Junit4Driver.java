@@ -64,7 +64,11 @@ final class Junit4Driver implements Driver {
   }
 
   @Override
-  public List<TestName> list(Class<?> candidate) {
+  public Map<String, List<TestName>> list(List<Class<?>> classes) {
+    return Build.byClass(classes, this::testsOf);
+  }
+
+  private List<TestName> testsOf(Class<?> candidate) {
     List<TestName> tests = new ArrayList<>();
     Runner runner = isTestClass(candidate) ? runner(candidate, this::isSelected) : null;
     if (runner != null) {
@@ -162,9 +166,11 @@ final class Junit4Driver implements Driver {
     Class<?> own = Build.find(step.className);
     if (own == null || !build.namesClass(step.className) || !isTestClass(own)) {
       for (Class<?> candidate : build.classes()) {
-        if (mayHoldOthers(candidate)
-            && members.computeIfAbsent(candidate, this::list).stream().anyMatch(step::includes)) {
-          return candidate;
+        if (mayHoldOthers(candidate)) {
+          List<TestName> tests = members.computeIfAbsent(candidate, this::testsOf);
+          if (tests.stream().anyMatch(step::includes)) {
+            return candidate;
+          }
         }
       }
     }

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.List;
+import java.util.Map;
 
 /** Stands in for the build tool's own main class in a test JVM, and follows a plan. */
 public final class Launcher {
@@ -54,9 +55,9 @@ public final class Launcher {
   /** Writes an entry class=id for each test. */
   private static void list(Build build, Driver driver, String path) throws IOException {
     StringBuilder listing = new StringBuilder();
-    for (Class<?> candidate : build.classes()) {
-      for (TestName test : driver.list(candidate)) {
-        listing.append(candidate.getName()).append('=').append(test.id()).append('\0');
+    for (Map.Entry<String, List<TestName>> tests : driver.list(build.classes()).entrySet()) {
+      for (TestName test : tests.getValue()) {
+        listing.append(tests.getKey()).append('=').append(test.id()).append('\0');
       }
     }
     Files.write(Paths.get(path), listing.toString().getBytes(StandardCharsets.UTF_8));

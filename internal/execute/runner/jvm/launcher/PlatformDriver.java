@@ -114,7 +114,11 @@ final class PlatformDriver implements Driver {
   }
 
   @Override
-  public List<TestName> list(Class<?> candidate) {
+  public Map<String, List<TestName>> list(List<Class<?>> classes) {
+    return Build.byClass(classes, this::testsOf);
+  }
+
+  private List<TestName> testsOf(Class<?> candidate) {
     TestPlan plan =
         launcher.discover(
             buildsRequest().selectors(DiscoverySelectors.selectClass(candidate)).build());

@@ -83,7 +83,7 @@ public final class SurefireWatcher implements MojoExecutionListener {
     for (String name :
         new String[] {
           "skip", "skipTests", "skipExec", "forkCount", "forkMode", "reuseForks", "argLine",
-          "systemPropertyVariables", "workingDirectory", "testClassesDirectory"
+          "systemPropertyVariables", "workingDirectory", "testClassesDirectory", "reportsDirectory"
         }) {
       entries.add("mojo", name + "=" + get(mojo, name));
     }
