@@ -11,6 +11,8 @@ type Exposure struct {
 	Orders []Site
 	// Clocks, Zones and Locales are the places that read the wall clock, the default zone and the default locale.
 	Clocks, Zones, Locales []Site
+	// ClockReads is how often it read the wall clock, counted as Clock.Hold counts. Past a few hundred it is a lower bound.
+	ClockReads int
 	// Tasks are the places that started a thread or handed work to one.
 	Tasks []Site
 	// Waits are the sleeps and bounded waits of the test's own thread.
