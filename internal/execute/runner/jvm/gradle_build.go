@@ -20,7 +20,7 @@ import (
 	"neuroflake/internal/base/atomicfile"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
-	agent "neuroflake/internal/execute/runner/jvm/noagent"
+	"neuroflake/internal/execute/runner/jvm/agent"
 )
 
 //go:embed record.init.gradle

@@ -14,7 +14,7 @@ import (
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
-	agent "neuroflake/internal/execute/runner/jvm/noagent"
+	"neuroflake/internal/execute/runner/jvm/agent"
 )
 
 // mavenBuild is a reactor.

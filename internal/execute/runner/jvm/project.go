@@ -9,7 +9,7 @@ import (
 
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
-	agent "neuroflake/internal/execute/runner/jvm/noagent"
+	"neuroflake/internal/execute/runner/jvm/agent"
 )
 
 // project is what the suites of one build share: its sources and its agents.

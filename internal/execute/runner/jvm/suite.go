@@ -13,7 +13,7 @@ import (
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
-	agent "neuroflake/internal/execute/runner/jvm/noagent"
+	"neuroflake/internal/execute/runner/jvm/agent"
 )
 
 // toolRunner runs some tests in one call of the build tool.
