@@ -9,13 +9,14 @@ import (
 
 // Analysis holds what is known about a whole program. It is safe for concurrent use.
 type Analysis struct {
-	table     *library.Table
-	tests     []ir.Test
-	initial   map[*ir.Field]Value
-	mutable   map[*ir.Field]bool
-	summaries []*summary // By method ID; nil for a method that does nothing of note.
-	polluters map[State]*polluters
-	machines  sync.Pool
+	table       *library.Table
+	tests       []ir.Test
+	initial     map[*ir.Field]Value
+	mutable     map[*ir.Field]bool
+	summaries   []*summary // By method ID; nil for a method that does nothing of note.
+	polluters   map[State]*polluters
+	largeSetUps map[*ir.Method]*largeSetUp // Nil for a fixture that is not one.
+	machines    sync.Pool
 
 	followsCalls bool
 }
@@ -24,6 +25,7 @@ type Analysis struct {
 func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool) *Analysis {
 	a := &Analysis{followsCalls: followCalls, table: table, tests: tests, summaries: make([]*summary, len(p.Methods))}
 	a.surveyFields(p)
+	a.splitLargeSetUps()
 	if followCalls {
 		a.summarise(p)
 	}

@@ -32,7 +32,11 @@ func (f *frame) call() Value {
 // effect refines a call's listed effect by what is known of its receiver and arguments.
 func (f *frame) effect(link *ir.Link) library.Effect {
 	receiver := f.target()
-	switch effect := link.Effect; {
+	effect := link.Effect
+	if link.Has(ir.DependsOnArguments) {
+		effect = f.dialect().Refine(f.method, f.op, effect)
+	}
+	switch {
 	case effect == library.Starts && receiver.Has(Thread),
 		(effect == library.StartsAsync || link.Has(ir.RunsTask)) && receiver.Has(Thread):
 		return library.Spawns
@@ -108,7 +112,7 @@ func passThrough(receiver, args Value) Value {
 
 // unknownStatic guesses, from its name, at a static method of a class that was not given.
 func (f *frame) unknownStatic(link *ir.Link, result Value) Value {
-	if f.op.Target == ir.None || f.table.Knows(link.Owner) || !f.method.LinkAt(f.op.Target).IsClass {
+	if f.op.Target == ir.None || f.table.Knows(link.Owner) && !link.OwnerIsNamesake || !f.method.LinkAt(f.op.Target).IsClass {
 		return result
 	}
 	at := f.here()

@@ -33,7 +33,7 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		if effect == library.Spawns || effect == library.MakesThread || effect == library.StartsAsync {
 			f.recordTasks(effect)
 		}
-		return f.marked(input.only(dataKinds&^FixedPath|Unordered|Element), kind)
+		return f.marked(f.keptBy(effect, input), kind)
 	}
 	switch effect {
 	case library.Mocks:
@@ -68,6 +68,18 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		return f.marked(nil, Mock)
 	}
 	return passThrough(receiver, args)
+}
+
+// keptBy returns the marks of its input that the result of one of the effects in marksResult keeps.
+func (f *frame) keptBy(effect library.Effect, input Value) Value {
+	const kept = dataKinds&^FixedPath | Unordered | Element
+	switch {
+	case effect == library.ThreadSafe && f.op.Kind == ir.Call: // A wrapper has the order of what it wraps.
+		return input.only(kept | Hashed | Ordered)
+	case effect == library.ThreadSafe, f.link().Has(ir.Formats): // A copy, and text, take it on.
+		return input.Converted(Hashed, Unordered).only(kept)
+	}
+	return input.only(kept)
 }
 
 func (f *frame) unknownCall(receiver, args Value) Value {

@@ -53,3 +53,14 @@ func (f *frame) recordIteration(container Value) {
 		f.events[len(f.events)-1].Strength *= m.Strength
 	}
 }
+
+// lambda returns what a function's results are made of. A factory of sorted collections makes whatever it collects ordered.
+func (f *frame) lambda() Value {
+	v := f.operands().only(orderKinds | dataKinds)
+	for _, result := range f.method.Args(f.op) {
+		if made := f.method.Source(result); made != nil && made.Kind == ir.New && f.method.Link(made).Effect == library.Sorts {
+			return f.marked(v, Ordered)
+		}
+	}
+	return v
+}

@@ -26,11 +26,7 @@ func (f *frame) read() Value {
 }
 
 func (f *frame) readField(field *ir.Field, v Value) Value {
-	known, ok := f.fields[field]
-	if !ok {
-		known = f.initial[field]
-	}
-	v = f.declaredAs(v.merge(known, allKinds, 1))
+	v = f.declaredAs(v.merge(f.fieldValue(field), allKinds, 1))
 	if field.Mock {
 		v = f.marked(v, Mock)
 	}
@@ -57,7 +53,7 @@ func (f *frame) write() {
 	f.store(target, assigned)
 	link := f.method.Link(target)
 	switch {
-	case f.method == f.method.Class.StaticInit:
+	case f.method.IsStaticInit():
 	case link.Field == nil && target.Target != ir.None && f.method.LinkAt(target.Target).IsClass:
 		f.access(Writes, State{name: link.Owner + "." + f.method.NameOf(target)}, f.here(), 1)
 	case f.mutable[link.Field] && f.initialisesLazily():

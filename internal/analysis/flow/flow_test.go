@@ -25,9 +25,10 @@ const toyLibrary = `class,method,effect
 
 type toyDialect struct{ ir.Dialect }
 
-func (toyDialect) TypeOf(ir.OpKind) string       { return "" }
-func (toyDialect) TypeTraits(string) ir.Traits   { return 0 }
-func (toyDialect) MemberTraits(string) ir.Traits { return 0 }
+func (toyDialect) TypeOf(ir.OpKind) string                     { return "" }
+func (toyDialect) IsNamesake(*ir.File, string, *ir.Class) bool { return false }
+func (toyDialect) TypeTraits(string) ir.Traits                 { return 0 }
+func (toyDialect) MemberTraits(string) ir.Traits               { return 0 }
 func (toyDialect) MessageArgument(_ *ir.Method, call *ir.Op, _ string) int {
 	return map[uint16]int{3: 3}[call.NumOperands] - 1 // The third of three.
 }

@@ -29,6 +29,9 @@ type machine struct {
 	changesReceiver bool
 	strongest       [TearDown + 1][NumEffects]float32 // Among the events that callees added.
 
+	started          []startedSetUp
+	assignedOnDemand int // Operations that fieldValue has run.
+
 	// Filled only when tracing.
 	repeats    []repeat
 	assertions []Assertion
@@ -54,7 +57,7 @@ func (m *machine) reset(test *ir.Test, tracing bool) {
 	clear(m.fields)
 	clear(m.unbound)
 	*m = machine{Analysis: m.Analysis, test: test, tracing: tracing, phase: Body, fields: m.fields, unbound: m.unbound,
-		stack: m.stack[:0], events: m.events[:0], accesses: m.accesses[:0],
+		stack: m.stack[:0], events: m.events[:0], accesses: m.accesses[:0], started: m.started[:0],
 		repeats: m.repeats[:0], assertions: m.assertions[:0], tasks: m.tasks[:0], inventory: m.inventory}
 	if tracing {
 		m.inventory.reset()
@@ -65,7 +68,8 @@ func (m *machine) runTest() {
 	fixtures := m.test.Fixtures
 	m.runPhase(ClassSetUp, fixtures.BeforeAll...)
 	m.runPhase(SetUp, fixtures.BeforeEach...)
-	m.runPhase(Body, m.test.Method)
+	m.phase, m.inlined = Body, 0
+	m.run(frame{method: m.test.Method})
 	m.runPhase(TearDown, fixtures.AfterEach...)
 	m.runPhase(TearDown, fixtures.AfterAll...)
 }
@@ -73,7 +77,7 @@ func (m *machine) runTest() {
 func (m *machine) runPhase(phase Phase, methods ...*ir.Method) {
 	m.phase, m.inlined = phase, 0
 	for _, method := range methods {
-		m.run(frame{method: method})
+		m.runFixture(method)
 	}
 }
 
@@ -121,7 +125,7 @@ func (f *frame) step() Value {
 	case ir.Combine:
 		return f.combine()
 	case ir.Lambda:
-		return f.operands().only(orderKinds | dataKinds)
+		return f.lambda()
 	case ir.Return:
 		f.returned = f.returned.merge(f.target(), ^Subject, 1)
 	}

@@ -82,7 +82,7 @@ func (m *machine) readAgain(read *Access) bool {
 
 // mutate records a change to an object, which matters if the object outlives the test.
 func (f *frame) mutate(object Value, kind AccessKind) {
-	if m, ok := object.Find(Shared); ok && f.method != f.method.Class.StaticInit {
+	if m, ok := object.Find(Shared); ok && !f.method.IsStaticInit() {
 		f.access(kind, m.Origin.state, f.here(), m.Strength)
 	}
 	if object.Has(Own) {

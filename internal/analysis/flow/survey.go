@@ -42,7 +42,7 @@ func (a *Analysis) surveyChange(method *ir.Method, op *ir.Op, changing map[*ir.C
 	}
 	field, effect := method.Link(target).Field, method.Link(op).Effect
 	changes := op.Kind == ir.Write || effect == library.Appends || effect == library.Mutates || effect == library.Resets
-	if changes && field.Is(ir.Static) && !field.Managed && method != method.Class.StaticInit {
+	if changes && field.Is(ir.Static) && !field.Managed && !method.IsStaticInit() {
 		a.mutable[field] = true
 	}
 	if changes && !field.Is(ir.Static) && method.Name != ir.Constructor {

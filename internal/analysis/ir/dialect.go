@@ -12,6 +12,12 @@ type Dialect interface {
 	TypeTraits(name string) Traits
 	MemberTraits(name string) Traits
 
+	// IsNamesake reports whether a class, named as written in a file, only shares its simple name with one
+	// of the standard library, whose built-in rows then do not hold. declared is nil if the program lacks the class.
+	IsNamesake(file *File, name string, declared *Class) bool
+	// Refine corrects the listed effect of a call with the trait DependsOnArguments.
+	Refine(m *Method, call *Op, listed library.Effect) library.Effect
+
 	// MessageArgument returns the index of an assertion's failure message, or -1.
 	// The framework is that of the test that runs the call.
 	MessageArgument(m *Method, call *Op, framework string) int
@@ -60,6 +66,9 @@ const (
 	Compares         // It tests its receiver and arguments for equality.
 	WrapsAddress     // Its result stands for the address that it is given.
 	OpensPort        // It opens a port, and does not merely configure one.
+
+	// DependsOnArguments marks a member, or a type for its constructors, whose effect Dialect.Refine may correct.
+	DependsOnArguments
 )
 
 // Setting is a value that the whole process shares, such as the default locale.

@@ -10,11 +10,12 @@ import (
 type Link struct {
 	Type Type // Of the operation's value.
 	// Owner is the simple name of the class that a call or constructor belongs to, if known.
-	Owner   string
-	Effect  library.Effect
-	IsClass bool   // A Read that names a class, not a value.
-	Traits  Traits // Of Type, and of the member that the operation names.
-	Field   *Field
+	Owner           string
+	OwnerIsNamesake bool // See Type.Namesake.
+	Effect          library.Effect
+	IsClass         bool   // A Read that names a class, not a value.
+	Traits          Traits // Of Type, and of the member that the operation names.
+	Field           *Field
 	// Declared is the method that a call names, and Callees are those that it may run.
 	Declared *Method
 	Callees  []Callee
@@ -106,9 +107,9 @@ func (l *linker) resolve(key linkKey) Link {
 	case Text, ClassLiteral:
 		return Link{Type: Type{Name: l.file.Dialect.TypeOf(key.kind)}}
 	case Super:
-		return Link{Type: Type{SimpleName(key.scope.Extends), key.scope.super}}
+		return Link{Type: newType(l.file, key.scope.Extends, key.scope.super)}
 	case This:
-		return Link{Type: Type{key.scope.Name, key.scope}}
+		return Link{Type: newType(l.file, key.scope.Name, key.scope)}
 	case Read:
 		return l.resolveRead(key, name)
 	case Call:
@@ -126,7 +127,7 @@ func (l *linker) resolve(key linkKey) Link {
 func (l *linker) declared(t Type) Link {
 	link := Link{Type: t}
 	if t.Class == nil {
-		row, _ := l.library.Find(t.Name, library.Declared, 0)
+		row, _ := l.find(t, library.Declared, 0)
 		link.Effect = row.Effect
 	}
 	return link
@@ -145,7 +146,7 @@ func (l *linker) resolveRead(key linkKey, name string) Link {
 		class = l.FindClass(key.scope, name)
 	}
 	if class != nil || LooksLikeClass(SimpleName(name)) || l.library.Knows(SimpleName(name)) {
-		return Link{Type: Type{SimpleName(name), class}, IsClass: true}
+		return Link{Type: newType(l.file, name, class), IsClass: true}
 	}
 	return Link{Owner: key.receiver.Name}
 }
@@ -190,19 +191,30 @@ func (l *linker) resolveCall(key linkKey, name string) Link {
 	if name == Constructor && class != nil && class.InstanceInit != nil {
 		link.Callees = append(link.Callees, Callee{class.InstanceInit, 1})
 	}
-	owner := link.Owner
-	if !key.hasTarget {
-		owner = SimpleName(l.file.StaticImports[name])
+	owner := key.receiver
+	if holder, imported := l.file.StaticImports[name]; imported && !key.hasTarget {
+		owner = l.typeOf(key.scope, holder)
 	}
-	row, exact := l.library.Find(owner, name, key.args.count)
+	link.OwnerIsNamesake = owner.Namesake
+	row, exact := l.find(owner, name, key.args.count)
 	if !exact && class != nil && class.ForeignBase != "" {
 		row, _ = l.library.Find(class.ForeignBase, name, key.args.count)
 	}
 	link.Effect = row.Effect
+	if owner.Namesake && !exact && link.Declared != nil && link.Effect == library.ReadsClock {
+		link.Effect = library.None // Its own now() reads the clock only if its code does.
+	}
 	if link.Type.Name == "" {
 		link.Type.Name = row.Returns
 	}
 	return link
+}
+
+func (l *linker) find(owner Type, member string, arguments int) (row library.Row, exact bool) {
+	if owner.Namesake {
+		return l.library.FindForNamesake(owner.Name, member, arguments)
+	}
+	return l.library.Find(owner.Name, member, arguments)
 }
 
 // Has reports whether the link has any of the traits.

@@ -9,10 +9,17 @@ import (
 type Type struct {
 	Name  string // The simple name; empty when unknown.
 	Class *Class
+	// Namesake is set for a class that only shares its name with one of the standard library.
+	Namesake bool
 }
 
 func (p *Program) typeOf(scope *Class, name string) Type {
-	return Type{SimpleName(name), p.FindClass(scope, name)}
+	return newType(scope.File, name, p.FindClass(scope, name))
+}
+
+// newType returns the type that a name, as written in a file, was resolved to.
+func newType(file *File, name string, class *Class) Type {
+	return Type{SimpleName(name), class, file.Dialect.IsNamesake(file, name, class)}
 }
 
 // FindClass resolves a simple or qualified class name as seen from scope, or returns nil.

@@ -17,6 +17,10 @@ const maxMembers = 20000
 
 // Extend returns a table with the rows of a CSV file added. Errors begin with name.
 func (t *Table) Extend(name string, text []byte) (*Table, error) {
+	return t.extend(name, text, false)
+}
+
+func (t *Table) extend(name string, text []byte, builtin bool) (*Table, error) {
 	records, err := csvfile.Parse(text,
 		csvfile.Column{Name: "class", Required: true}, csvfile.Column{Name: "method", Required: true},
 		csvfile.Column{Name: "arguments"}, csvfile.Column{Name: "effect", Required: true}, csvfile.Column{Name: "returns"})
@@ -30,14 +34,14 @@ func (t *Table) Extend(name string, text []byte) (*Table, error) {
 		if members > maxMembers {
 			return nil, fmt.Errorf("%s: describes more than the limit of %d methods", name, maxMembers)
 		}
-		if err := extended.addRecord(classes, methods, record); err != nil {
+		if err := extended.addRecord(classes, methods, record, builtin); err != nil {
 			return nil, fmt.Errorf("%s:%d: %w", name, record.Line, err)
 		}
 	}
 	return extended, nil
 }
 
-func (t *Table) addRecord(classes, methods []string, record csvfile.Record) (err error) {
+func (t *Table) addRecord(classes, methods []string, record csvfile.Record, builtin bool) (err error) {
 	effect := slices.Index(effectNames[:], strings.ToLower(record.Get("effect")))
 	if effect < 0 {
 		return fmt.Errorf("unknown effect %q; use one of %s", record.Get("effect"), strings.Join(effectNames[:], ", "))
@@ -45,7 +49,7 @@ func (t *Table) addRecord(classes, methods []string, record csvfile.Record) (err
 	if len(classes) == 0 || len(methods) == 0 {
 		return errors.New("the class or the method is empty; write * for any")
 	}
-	row := Row{Effect: Effect(effect), Returns: simpleName(record.Get("returns"))}
+	row := Row{Effect: Effect(effect), Returns: simpleName(record.Get("returns")), builtin: builtin}
 	row.minArgs, row.maxArgs, err = parseArguments(record.Get("arguments"))
 	if err != nil {
 		return err

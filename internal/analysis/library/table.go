@@ -23,6 +23,7 @@ type Row struct {
 
 	pattern          string
 	minArgs, maxArgs int
+	builtin          bool
 }
 
 // Table maps calls to their behaviour. It is read-only, and safe for concurrent use.
@@ -34,9 +35,9 @@ type Table struct {
 
 type member struct{ class, method string }
 
-// Parse returns the table in a CSV file. Errors begin with name.
+// Parse returns the built-in table in a CSV file. Errors begin with name.
 func Parse(name string, text []byte) (*Table, error) {
-	return (&Table{classes: map[string]bool{}}).Extend(name, text)
+	return (&Table{classes: map[string]bool{}}).extend(name, text, true)
 }
 
 // Knows reports whether any row names the class.
@@ -45,21 +46,32 @@ func (t *Table) Knows(class string) bool { return t.classes[class] }
 // Find returns the behaviour of a call, and whether a row for that very class gave it.
 // A named class beats *, a whole name beats a pattern, and a later row beats an earlier.
 func (t *Table) Find(class, method string, arguments int) (row Row, exact bool) {
+	return t.find(class, method, arguments, true)
+}
+
+// FindForNamesake is Find for a class that only shares its name with the one that the built-in rows describe.
+// Rows for every class still hold for it, and so do those that were added by Extend.
+func (t *Table) FindForNamesake(class, method string, arguments int) (row Row, exact bool) {
+	return t.find(class, method, arguments, false)
+}
+
+func (t *Table) find(class, method string, arguments int, builtinToo bool) (row Row, exact bool) {
 	if t.classes[class] {
-		if row, ok := t.findIn(class, method, arguments); ok {
+		if row, ok := t.findIn(class, method, arguments, builtinToo); ok {
 			return row, true
 		}
 	}
 	if method != Declared {
-		row, _ = t.findIn(anyClass, method, arguments)
+		row, _ = t.findIn(anyClass, method, arguments, true)
 	}
 	return row, false
 }
 
-func (t *Table) findIn(class, method string, arguments int) (Row, bool) {
+func (t *Table) findIn(class, method string, arguments int, builtinToo bool) (Row, bool) {
 	for _, rows := range [][]Row{t.exact[member{class, method}], t.patterns[class]} {
 		for i := len(rows) - 1; i >= 0; i-- {
-			if row := &rows[i]; row.minArgs <= arguments && arguments <= row.maxArgs && matches(row.pattern, method) {
+			row := &rows[i]
+			if (builtinToo || !row.builtin) && row.minArgs <= arguments && arguments <= row.maxArgs && matches(row.pattern, method) {
 				return *row, true
 			}
 		}

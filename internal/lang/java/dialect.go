@@ -24,6 +24,8 @@ func (dialect) TypeTraits(name string) ir.Traits {
 		return ir.Scalar
 	case "String":
 		return ir.Textual
+	case "RandomAccessFile":
+		return ir.DependsOnArguments
 	case "Clock":
 		return ir.TimeSource
 	case "StringWriter", "ByteArrayOutputStream":
@@ -39,7 +41,7 @@ var memberTraits = map[string]ir.Traits{
 	"execute": ir.RunsTask, "join": ir.JoinsThread, "get": ir.AwaitsResult | ir.ReturnsSingleton,
 	"getInstance": ir.ReturnsSingleton, "instance": ir.ReturnsSingleton, "getDefault": ir.ReturnsSingleton, "getSingleton": ir.ReturnsSingleton,
 	"getGlobalInstance": ir.ReturnsSingleton, "getContext": ir.ReturnsSingleton, "getCurrent": ir.ReturnsSingleton, "current": ir.ReturnsSingleton,
-	"toString": ir.Prints, "format": ir.Formats,
+	"toString": ir.Prints, "format": ir.Formats | ir.DependsOnArguments, "formatted": ir.Formats | ir.DependsOnArguments, "ofPattern": ir.DependsOnArguments,
 	"next": ir.Advances | ir.TakesFirst, "nextElement": ir.Advances, "findFirst": ir.TakesFirst, "findAny": ir.TakesFirst,
 	"sort": ir.SortsInPlace, "shuffle": ir.Shuffles, "collect": ir.Collects,
 	"equals": ir.Compares, "equalsIgnoreCase": ir.Compares, "deepEquals": ir.Compares,

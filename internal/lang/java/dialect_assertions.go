@@ -1,6 +1,8 @@
 package java
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
@@ -9,24 +11,75 @@ import (
 
 // MessageArgument finds the messages that a test computes. Literal ones are dropped before lowering.
 func (dialect) MessageArgument(m *ir.Method, call *ir.Op, framework string) int {
-	args := m.Args(call)
-	switch name := m.NameOf(call); {
+	args, name := m.Args(call), m.NameOf(call)
+	takesTolerance := name == "assertEquals" || name == "assertNotEquals" || name == "assertArrayEquals"
+	switch {
 	case len(args) == 2 && (name == "assertTrue" || name == "assertFalse"):
-	case len(args) == 3 && (name == "assertEquals" || name == "assertNotEquals" || name == "assertArrayEquals" || name == "assertSame"):
+	case len(args) == 3 && (takesTolerance || name == "assertSame" || name == "assertNotSame"):
+	case len(args) == 4 && takesTolerance:
 	case name == "assertThat" && (len(args) == 3 || len(args) == 2 && isCondition(m, m.Source(args[1]))):
 		return 0
 	default:
 		return -1
 	}
+	// A test may borrow the assertions of another framework.
+	framework = cmp.Or(frameworkOfPackage(m.Class.File.StaticImports[name]), framework)
 	last := len(args) - 1
-	if framework == junit5 || framework == testNG {
+	switch {
+	case framework == junit5 || framework == testNG:
 		return last
-	}
-	// In older JUnit the message comes first, but a third argument may be a tolerance instead.
-	if op := m.Source(args[last]); last == 2 && op != nil && op.Kind == ir.Number {
+	case framework == "" && isText(m, args[last]) && !isText(m, args[0]):
 		return last
+	case len(args) == 3 && takesTolerance && !isText(m, args[0]) && mayBeNumbers(m, args):
+		// Older JUnit puts the message first, but has (expected, actual, tolerance) too. In doubt, all three count.
+		return -1
 	}
 	return 0
+}
+
+// isText reports whether a value is known to be a string.
+func isText(m *ir.Method, ref ir.Ref) bool {
+	if ref == ir.None {
+		return false
+	}
+	op := m.Source(ref)
+	switch {
+	case m.LinkAt(ref).Has(ir.Textual):
+		return true
+	case op == nil:
+		return false
+	case op.Kind == ir.Combine && (m.NameOf(op) == ir.Plus || m.NameOf(op) == ir.Choice):
+		// A sum leans to the left, so the text in a longer one is mostly among its last two terms.
+		return slices.ContainsFunc(m.Args(op), func(term ir.Ref) bool { return endsInText(m, term) })
+	case op.Kind == ir.Call:
+		return givesText[m.NameOf(op)]
+	}
+	return m.Link(op).Has(ir.Textual)
+}
+
+var givesText = nameSet("toString format formatted getMessage getName getSimpleName name describe")
+
+func endsInText(m *ir.Method, ref ir.Ref) bool {
+	if ref == ir.None {
+		return false
+	}
+	textual := func(ref ir.Ref) bool { return ref != ir.None && m.LinkAt(ref).Has(ir.Textual) }
+	op := &m.Ops[ref]
+	return textual(ref) || op.Kind == ir.Combine && slices.ContainsFunc(m.Args(op), textual)
+}
+
+var numberTypes = nameSet("byte short int long float double Byte Short Integer Long Float Double float[] double[]")
+
+// mayBeNumbers reports whether no argument is known to be anything but a number, or an array of fractions.
+func mayBeNumbers(m *ir.Method, args []ir.Ref) bool {
+	return !slices.ContainsFunc(args, func(ref ir.Ref) bool {
+		if ref == ir.None {
+			return false
+		}
+		name := m.LinkAt(ref).Type.Name
+		isTypeVariable := len(name) == 1
+		return name != "" && !isTypeVariable && !numberTypes[name]
+	})
 }
 
 // isCondition tells the boolean of Hamcrest's assertThat(reason, condition) from a matcher.

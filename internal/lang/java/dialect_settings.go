@@ -9,6 +9,8 @@ import (
 func (dialect) Setting(m *ir.Method, call *ir.Op) ir.Setting {
 	owner, name := m.Link(call).Owner, m.NameOf(call)
 	switch {
+	case owner == "Security" && name == "setProperty":
+		return ir.Setting{Name: "security property " + propertyKey(m, call), Kind: ir.OneSetting}
 	case strings.HasSuffix(name, "Property"), owner == "Boolean", owner == "Integer", owner == "Long": // As in Long.getLong(key).
 		return systemProperty(propertyKey(m, call))
 	case strings.HasSuffix(owner, "Holder"), owner == "MDC": // All their methods work on one context.
@@ -29,14 +31,13 @@ func propertyKey(m *ir.Method, call *ir.Op) string {
 	if len(args) == 0 {
 		return unknownKey
 	}
-	key := m.Source(args[0])
-	if key == nil || key.Kind != ir.Text && key.Kind != ir.Read {
-		return unknownKey
+	if literal, text := constantOf(m, args[0]); literal != nil {
+		return text
 	}
-	if field := m.Link(key).Field; field != nil && field.Constant != nil {
-		return field.Class.File.Symbols[field.Constant.Name]
+	if key := m.Source(args[0]); key != nil && key.Kind == ir.Read {
+		return m.NameOf(key)
 	}
-	return m.NameOf(key)
+	return unknownKey
 }
 
 func systemProperty(key string) ir.Setting {
