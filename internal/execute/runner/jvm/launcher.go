@@ -52,12 +52,15 @@ func newLauncher(ctx context.Context, host *proc.Host, f *fork) (*launcher, erro
 	case f.Framework != junit4Driver && has(junit4Driver):
 		chosen = append(chosen, junit4Driver)
 	}
+	if f.Framework == platformDriver && holder(libraries, "org.junit.support.testng.engine.TestNGTestEngine") != "" && has(testngDriver) {
+		chosen = append(chosen, testngDriver)
+	}
 	if !has(chosen[0]) {
 		return nil, runner.Unavailablef("the class path of the test JVM has no jar with %s", drivers[chosen[0]].needs)
 	}
 	l := &launcher{}
 	l.drivers.add("driver", chosen[0])
-	l.drivers.add("secondDriver", chosen[1:]...)
+	l.drivers.add("otherDriver", chosen[1:]...)
 	spec := jarSpec{folder: "launcher", sources: slices.Clone(commonSources), jdk: f.JavaHome, classPath: libraries}
 	for _, driver := range chosen {
 		spec.sources = append(append(spec.sources, driver), drivers[driver].sources...)

@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,6 +19,7 @@ const skippedByBuild = "the build skips this module's tests"
 func surefireFork(e entries) *fork {
 	f := &fork{Name: "maven", Module: e.one("module"), JavaHome: e.one("javaHome"), JavaVersion: e.one("javaVersion"), Dir: e.one("dir")}
 	mojo, booter := e.all("mojo"), settingsOf(e.all("booter"))
+	booter.modernise()
 	isSkipped := slices.Contains([]string{mojo.one("skip"), mojo.one("skipTests"), mojo.one("skipExec")}, "true")
 	switch {
 	case f.Module == "":
@@ -70,6 +72,19 @@ func settingsOf(pairs entries) booterSettings {
 	return settings
 }
 
+// modernise restates the settings of Surefire up to 2.6, which names a class and its arguments in place of a provider.
+func (b booterSettings) modernise() {
+	arguments := strings.Split(b["testSuite.0.params"], "|")
+	if suite := b["testSuite.0"]; strings.HasSuffix(suite, "DirectoryTestSuite") && len(arguments) >= 3 {
+		b["providerConfiguration"] = strings.Replace(suite, "DirectoryTestSuite", "Provider", 1)
+		for prefix, list := range map[string]string{"includes": arguments[1], "excludes": arguments[2]} {
+			for i, pattern := range splitList(list) {
+				b[prefix+strconv.Itoa(i)] = pattern
+			}
+		}
+	}
+}
+
 // list returns the values of prefix0, prefix1 and so on.
 func (b booterSettings) list(prefix string) []string {
 	var values []string
@@ -89,7 +104,9 @@ func (f *fork) setSurefireClassPath(booter booterSettings, e entries) {
 	f.ClassPath = slices.Concat(tests, booter.list("surefireClassPathUrl."))
 	visible := tests
 	if f.ModulePath != nil {
+		// The JVM has added our recorder at the end.
 		f.ClassPath = filepath.SplitList(e.one("javaClassPath"))
+		f.ClassPath = f.ClassPath[:len(f.ClassPath)-1]
 	}
 	if f.ModulePath != nil || booter["useManifestOnlyJar"] == "false" {
 		visible = f.ClassPath
@@ -117,13 +134,32 @@ func surefireClasses(booter booterSettings, folder string) []string {
 
 func scanClasses(folder string, includes, excludes []string) []string {
 	var classes []string
-	runner.Walk(folder, func(path string) {
+	for _, path := range filesAsStored(folder) {
 		name, isClass := strings.CutSuffix(runner.Within(folder, path), ".class")
 		if isClass && matchesAny(includes, name) && !matchesAny(excludes, name) {
 			classes = append(classes, strings.ReplaceAll(name, "/", "."))
 		}
-	})
+	}
 	return classes
+}
+
+// filesAsStored lists the files under a folder in the file system's own order, as Java does.
+func filesAsStored(folder string) []string {
+	dir, err := os.Open(folder)
+	if err != nil {
+		return nil
+	}
+	defer dir.Close()
+	children, _ := dir.ReadDir(-1) // Surefire passes over what it cannot read, too.
+	var files []string
+	for _, child := range children {
+		if path := filepath.Join(folder, child.Name()); child.IsDir() {
+			files = append(files, filesAsStored(path)...)
+		} else {
+			files = append(files, path)
+		}
+	}
+	return files
 }
 
 // setProvider chooses the driver, and passes on the provider's settings.
@@ -137,7 +173,7 @@ func (f *fork) setProvider(booter booterSettings) {
 	case strings.HasPrefix(provider, "org.apache.maven.surefire.junit"):
 		f.Framework = junit4Driver
 	default:
-		f.Problem = "Surefire uses a provider that we cannot stand in for: " + provider
+		f.Problem = "Surefire uses a provider that we cannot stand in for: " + cmp.Or(provider, booter["testSuite.0"])
 	}
 	f.Settings.add("group", splitCommas(cmp.Or(booter["groups"], booter["includeTags"]), f.Framework)...)
 	f.Settings.add("excludedGroup", splitCommas(cmp.Or(booter["excludegroups"], booter["excludeTags"]), f.Framework)...)

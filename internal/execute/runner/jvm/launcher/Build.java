@@ -1,6 +1,7 @@
 package neuroflake.launcher;
 
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -20,6 +21,7 @@ final class Build {
   private final List<Pattern> included;
   private final List<Pattern> alsoIncluded;
   private final List<Pattern> excluded;
+  private final Map<String, Driver> otherDrivers = new LinkedHashMap<>();
   private final Set<String> classNames;
   private Object surefireFilter;
   private Method surefireShouldRun;
@@ -57,9 +59,23 @@ final class Build {
     return type.getDeclaredConstructor(Build.class).newInstance(this);
   }
 
-  /** Returns the driver for JUnit 4 classes among those of another framework, or null. */
-  Driver secondDriver() throws ReflectiveOperationException {
-    return plan.one("secondDriver").isEmpty() ? null : driver(plan.one("secondDriver"));
+  /** Returns the driver of another framework that the project has too, or null. */
+  Driver otherDriver(String name) {
+    if (!plan.all("otherDriver").contains(name)) {
+      return null;
+    }
+    try {
+      if (!otherDrivers.containsKey(name)) {
+        otherDrivers.put(name, driver(name));
+      }
+      return otherDrivers.get(name);
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  void finishOtherDrivers() {
+    otherDrivers.values().forEach(Driver::finish);
   }
 
   /** Returns the classes in which the build looks for tests, in its order. */
@@ -188,9 +204,9 @@ final class Build {
     return false;
   }
 
-  /** Finds an annotation of a class by name, as older versions of a framework may lack its type. */
-  static Annotation annotation(Class<?> type, String name) {
-    for (Annotation annotation : type.getAnnotations()) {
+  /** Finds an annotation by name, as older versions of a framework may lack its type. */
+  static Annotation annotation(AnnotatedElement element, String name) {
+    for (Annotation annotation : element.getAnnotations()) {
       if (annotation.annotationType().getName().equals(name)) {
         return annotation;
       }

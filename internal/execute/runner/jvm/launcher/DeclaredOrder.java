@@ -1,6 +1,8 @@
 package neuroflake.launcher;
 
 import java.lang.annotation.Annotation;
+import java.lang.reflect.AnnotatedElement;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +28,26 @@ final class DeclaredOrder {
       }
     }
     return Build.annotation(testClass, "org.junit.runner.OrderWith") != null;
+  }
+
+  static boolean inTestng(Class<?> testClass) {
+    for (Class<?> type = testClass; type != null; type = type.getSuperclass()) {
+      List<AnnotatedElement> elements = new ArrayList<>(Arrays.asList(type.getDeclaredMethods()));
+      elements.add(type);
+      for (AnnotatedElement element : elements) {
+        Annotation test = Build.annotation(element, "org.testng.annotations.Test");
+        if (test != null && ordersItself(test)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean ordersItself(Annotation test) {
+    return !Build.value(test, "priority").equals(0)
+        || ((String[]) Build.value(test, "dependsOnMethods")).length > 0
+        || ((String[]) Build.value(test, "dependsOnGroups")).length > 0;
   }
 
   /** Takes the orderer that the project has made its default, or an empty text. */

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** Runs tests through one framework. */
 interface Driver {
-  /** Says whether a second driver should get a class. */
+  /** Says whether a class that another driver has come across is of this one's framework. */
   default boolean claims(Class<?> testClass) {
     return false;
   }

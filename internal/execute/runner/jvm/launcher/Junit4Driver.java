@@ -84,9 +84,7 @@ final class Junit4Driver implements Driver {
     boolean filtered = build.filtersByName() || !groups.isEmpty();
     for (Class<?> candidate : build.classes()) {
       if (isTestClass(candidate)) {
-        listener.beginClass(candidate);
-        execute(runner(candidate, filtered ? this::isSelected : null));
-        listener.endClass();
+        inClass(candidate, () -> execute(runner(candidate, filtered ? this::isSelected : null)));
       }
     }
   }
@@ -98,12 +96,22 @@ final class Junit4Driver implements Driver {
     Set<String> found = new HashSet<>();
     Class<?> root = rootOf(step);
     if (root != null) {
-      listener.beginClass(root);
-      runInOrder(root, step, found);
-      listener.endClass();
+      inClass(root, () -> runInOrder(root, step, found));
     }
     build.reportAbsent(step, found);
     return 1;
+  }
+
+  private void inClass(Class<?> testClass, Runnable tests) {
+    listener.beginClass(testClass);
+    try {
+      tests.run();
+    } catch (RuntimeException | LinkageError | AssertionError e) {
+      notifier.fireTestFailure(new Failure(Description.createSuiteDescription(testClass), e));
+    }
+    listener.endClass();
+    // Surefire clears this flag between classes too.
+    Thread.interrupted();
   }
 
   private void runInOrder(Class<?> root, Step step, Set<String> found) {
@@ -111,10 +119,7 @@ final class Junit4Driver implements Driver {
     if (runner == null) {
       return;
     }
-    boolean declared =
-        DeclaredOrder.inJunit4(root)
-            || Junit3Suites.hasSuiteMethod(root)
-            || !root.getName().equals(step.className);
+    boolean declared = Junit4Listener.isOrdered(root, step.className);
     if (!declared) {
       new Sorter(Comparator.comparingInt(test -> position(step, test))).apply(runner);
     }
@@ -164,7 +169,7 @@ final class Junit4Driver implements Driver {
   /** Returns the class through which the build reaches a step's tests: their own, or a suite. */
   private Class<?> rootOf(Step step) {
     Class<?> own = Build.find(step.className);
-    if (own == null || !build.namesClass(step.className) || !isTestClass(own)) {
+    if (own == null || !build.namesClass(own.getName()) || !isTestClass(own)) {
       for (Class<?> candidate : build.classes()) {
         if (mayHoldOthers(candidate)) {
           List<TestName> tests = members.computeIfAbsent(candidate, this::testsOf);
@@ -191,7 +196,8 @@ final class Junit4Driver implements Driver {
     if (wanted == null || runner == null) {
       return runner;
     }
-    if (runner instanceof JUnit38ClassRunner) {
+    if (runner instanceof JUnit38ClassRunner
+        && runner.getClass().getName().startsWith("org.junit.")) {
       // Its own filter does not look inside nested suites and decorators.
       junit.framework.Test kept =
           Junit3Suites.narrow(
@@ -209,22 +215,14 @@ final class Junit4Driver implements Driver {
     }
     Description description = runner.getDescription();
     boolean ignored = testClass.isAnnotationPresent(Ignore.class);
-    return description.getChildren().isEmpty() && description.getMethodName() == null && !ignored
-        ? null
-        : runner;
+    boolean empty = description.isTest() && !description.getDisplayName().endsWith(")");
+    return empty && !ignored ? null : runner;
   }
 
   private void execute(Runner runner) {
-    if (runner == null) {
-      return;
-    }
-    try {
+    if (runner != null) {
       runner.run(notifier);
-    } catch (RuntimeException | LinkageError e) {
-      notifier.fireTestFailure(new Failure(runner.getDescription(), e));
     }
-    // Surefire clears this flag between classes too.
-    Thread.interrupted();
   }
 
   private static List<Description> leaves(Description description) {
@@ -245,7 +243,7 @@ final class Junit4Driver implements Driver {
 
   private static boolean isInCategory(Description test, String name) {
     List<Annotation> annotations = new ArrayList<>(test.getAnnotations());
-    Class<?> owner = Build.find(test.getClassName());
+    Class<?> owner = Build.find(Junit4Listener.nameOf(test).className);
     if (owner != null) {
       annotations.addAll(Arrays.asList(owner.getAnnotations()));
     }

@@ -12,26 +12,32 @@ import org.junit.runner.notification.RunListener;
 final class Junit4Listener extends RunListener {
   private final Report report;
   private final Map<Description, Report.Attempt> running = new LinkedHashMap<>();
+  private final Map<String, Boolean> ordered = new LinkedHashMap<>();
   private Class<?> root;
-  private boolean rootIsOrdered;
   private Report.Attempt ofClass;
 
   Junit4Listener(Report report) {
     this.report = report;
   }
 
+  /** Reads a name like method(Class), as JUnit does itself only since version 4.6. */
   static TestName nameOf(Description test) {
-    String name = test.getMethodName();
-    boolean ofClass = name == null || name.equals("initializationError");
-    return new TestName(test.getClassName(), ofClass ? "" : name);
+    String shown = test.getDisplayName();
+    int bracket = shown.lastIndexOf('(');
+    if (bracket < 0 || !shown.endsWith(")")) {
+      return TestName.setUpOf(shown);
+    }
+    String name = shown.substring(0, bracket);
+    String className = shown.substring(bracket + 1, shown.length() - 1);
+    return new TestName(className, name.startsWith("initializationError") ? "" : name);
   }
 
   /** Comes before the class's runner is made, since that may already run its code. */
   void beginClass(Class<?> testClass) {
     root = testClass;
-    rootIsOrdered = DeclaredOrder.inJunit4(root) || Junit3Suites.hasSuiteMethod(root);
+    ordered.clear();
     ofClass = report.begin(TestName.setUpOf(root.getName()));
-    ofClass.fixOrder(rootIsOrdered);
+    ofClass.fixOrder(isOrdered(root, root.getName()));
   }
 
   void endClass() {
@@ -53,9 +59,17 @@ final class Junit4Listener extends RunListener {
     }
   }
 
-  /** The tests of another class are run through the root, and so in its order. */
+  /** Says whether the order of a class's tests is given when they are run through a root class. */
+  static boolean isOrdered(Class<?> root, String className) {
+    if (DeclaredOrder.inJunit4(root) || Junit3Suites.hasSuiteMethod(root)) {
+      return true;
+    }
+    // The members of a suite run in its order.
+    return !className.equals(root.getName());
+  }
+
   private boolean isOrdered(TestName test) {
-    return rootIsOrdered || !isRoot(test);
+    return ordered.computeIfAbsent(test.className, className -> isOrdered(root, className));
   }
 
   @Override
@@ -71,7 +85,7 @@ final class Junit4Listener extends RunListener {
     tell(failure.getDescription(), attempt -> attempt.fail(failure.getException()));
   }
 
-  @Override
+  /** Overrides a method that JUnit has had since version 4.5. */
   public void testAssumptionFailure(Failure failure) {
     tell(failure.getDescription(), attempt -> attempt.skip(failure.getMessage()));
   }

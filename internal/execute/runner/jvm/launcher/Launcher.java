@@ -49,6 +49,7 @@ public final class Launcher {
     for (int done = 0; done < steps.size(); ) {
       done += driver.run(steps.subList(done, steps.size()));
     }
+    build.finishOtherDrivers();
     driver.finish();
   }
 

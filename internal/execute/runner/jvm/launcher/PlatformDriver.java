@@ -30,6 +30,9 @@ import org.junit.platform.launcher.core.LauncherFactory;
 /** Runs tests on the JUnit Platform, which is that of JUnit 5 and 6. */
 final class PlatformDriver implements Driver {
   private static final String DEFAULT_ORDERER = "junit.jupiter.testmethod.order.default";
+  private static final String[][] DIRECT_DRIVERS = {
+    {"junit-vintage", "Junit4Driver"}, {"testng", "TestngDriver"}
+  };
 
   private final Build build;
   private final Map<String, String> parameters = new LinkedHashMap<>();
@@ -37,7 +40,6 @@ final class PlatformDriver implements Driver {
   private final String defaultOrderer;
   private final org.junit.platform.launcher.Launcher launcher;
   private AutoCloseable session;
-  private Driver vintage;
 
   PlatformDriver(Build build) throws IOException, ReflectiveOperationException {
     this.build = build;
@@ -73,9 +75,6 @@ final class PlatformDriver implements Driver {
   @Override
   public void finish() {
     try {
-      if (vintage != null) {
-        vintage.finish();
-      }
       if (session != null) {
         session.close();
       }
@@ -145,8 +144,17 @@ final class PlatformDriver implements Driver {
 
   @Override
   public int run(List<Step> steps) {
-    if (isVintage(steps.get(0))) {
-      return vintage.run(steps);
+    Driver direct = directDriver(steps.get(0));
+    if (direct != null) {
+      int count = 1;
+      while (count < steps.size() && directDriver(steps.get(count)) == direct) {
+        count++;
+      }
+      int done = 0;
+      while (done < count) {
+        done += direct.run(steps.subList(done, count));
+      }
+      return count;
     }
     List<Step> batch = batch(steps);
     LauncherDiscoveryRequestBuilder request = request();
@@ -169,18 +177,16 @@ final class PlatformDriver implements Driver {
     listener.rethrowEngineFailure();
   }
 
-  /** The Vintage engine cannot be told an order, so JUnit 4 runs its classes directly. */
-  private boolean isVintage(Step step) {
+  /** The engines for JUnit 4 and TestNG cannot be told an order, so those run a step directly. */
+  private Driver directDriver(Step step) {
     Class<?> testClass = Build.find(step.className);
-    if (testClass == null || !engines.contains("junit-vintage")) {
-      return false;
+    for (String[] pair : DIRECT_DRIVERS) {
+      Driver driver = engines.contains(pair[0]) ? build.otherDriver(pair[1]) : null;
+      if (testClass != null && driver != null && driver.claims(testClass)) {
+        return hasJupiterTests(testClass, step) ? null : driver;
+      }
     }
-    try {
-      vintage = vintage == null ? build.secondDriver() : vintage;
-    } catch (ReflectiveOperationException e) {
-      throw new IllegalStateException(e);
-    }
-    return vintage != null && vintage.claims(testClass) && !hasJupiterTests(testClass, step);
+    return null;
   }
 
   private static boolean hasJupiterTests(Class<?> testClass, Step step) {
@@ -202,7 +208,7 @@ final class PlatformDriver implements Driver {
    * its end. A class occurs once in it, and other engines would take their classes out of turn.
    */
   private List<Step> batch(List<Step> steps) {
-    boolean onlyJunit = engines.stream().allMatch(engine -> engine.startsWith("junit-"));
+    boolean onlyJunit = engines.stream().allMatch(engine -> engine.matches("junit-.*|testng"));
     Set<String> classes = new HashSet<>();
     int size = 0;
     while (size < steps.size()
@@ -214,7 +220,9 @@ final class PlatformDriver implements Driver {
   }
 
   private boolean isPlain(Step step) {
-    return build.namesClass(step.topClass()) && rootsOf(step).size() == 1 && !isVintage(step);
+    return build.namesClass(step.topClass())
+        && rootsOf(step).size() == 1
+        && directDriver(step) == null;
   }
 
   /** Returns the classes through which the build reaches a step's tests. */

@@ -41,6 +41,9 @@ final class PlatformListener implements TestExecutionListener {
     if (testClass != null && uniqueId.startsWith(JUPITER)) {
       return DeclaredOrder.inJupiter(testClass, defaultOrderer);
     }
+    if (testClass != null && uniqueId.startsWith("[engine:testng]")) {
+      return DeclaredOrder.inTestng(testClass);
+    }
     return testClass == null
         || !uniqueId.startsWith(VINTAGE + "/[runner:" + className + "]")
         || DeclaredOrder.inJunit4(testClass);

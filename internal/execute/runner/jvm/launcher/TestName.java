@@ -16,21 +16,29 @@ final class TestName {
   /** What tells the cases of one method apart, such as [1]. */
   final String variant;
 
-  /** Takes a name like adds, adds[1] or adds(int)[1]. */
-  TestName(String className, String name) {
-    this.className = className;
+  /**
+   * Takes a name like adds, adds[1] or adds(int)[1]. Some runners name a row after the class, as in
+   * Cart[empty], and can no more run it alone than others can; so that is part of the variant too.
+   */
+  TestName(String owner, String name) {
+    int row = owner.indexOf('[');
+    className = row < 0 ? owner : owner.substring(0, row);
     int end = 0;
     while (end < name.length() && name.charAt(end) != '[' && name.charAt(end) != '(') {
       end++;
     }
-    if (end > 0) {
+    Matcher methodLast = end == 0 ? METHOD_LAST.matcher(name) : null;
+    String rest = "";
+    if (methodLast == null) {
       method = name.substring(0, end).trim();
-      variant = name.startsWith("()", end) ? name.substring(end + 2) : name.substring(end);
-      return;
+      rest = name.startsWith("()", end) ? name.substring(end + 2) : name.substring(end);
+    } else if (methodLast.matches()) {
+      method = methodLast.group(2);
+      rest = methodLast.group(1);
+    } else {
+      method = name;
     }
-    Matcher methodLast = METHOD_LAST.matcher(name);
-    method = methodLast.matches() ? methodLast.group(2) : name;
-    variant = methodLast.matches() ? methodLast.group(1) : "";
+    variant = method.isEmpty() ? "" : owner.substring(className.length()) + rest;
   }
 
   static TestName setUpOf(String className) {

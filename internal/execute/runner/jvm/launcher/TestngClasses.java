@@ -106,20 +106,12 @@ final class TestngClasses {
     return null;
   }
 
-  static boolean declaresOrder(Class<?> testClass) {
-    return anyTest(testClass, test -> test.priority() != 0 || dependsOnOthers(test));
-  }
-
   static boolean dependsOnOtherClasses(Class<?> testClass) {
     return anyTest(
         testClass,
         test ->
             test.dependsOnGroups().length > 0
                 || String.join(" ", test.dependsOnMethods()).matches(".*\\w\\.\\w.*"));
-  }
-
-  private static boolean dependsOnOthers(Test test) {
-    return test.dependsOnMethods().length + test.dependsOnGroups().length > 0;
   }
 
   private static boolean anyTest(Class<?> testClass, Predicate<Test> wanted) {

@@ -30,17 +30,15 @@ final class TestngDriver implements Driver {
   private final Groups groups;
   private final Driver junit;
 
-  TestngDriver(Build build) throws ReflectiveOperationException {
+  TestngDriver(Build build) {
     this.build = build;
     groups = new Groups(build.plan);
-    junit = build.secondDriver();
+    junit = build.plan.one("junitToo").isEmpty() ? null : build.otherDriver("Junit4Driver");
   }
 
   @Override
-  public void finish() {
-    if (junit != null) {
-      junit.finish();
-    }
+  public boolean claims(Class<?> testClass) {
+    return TestngClasses.usesTestng(testClass);
   }
 
   @Override
@@ -103,11 +101,7 @@ final class TestngDriver implements Driver {
   }
 
   private boolean isJunit(Class<?> type) {
-    return type != null
-        && junit != null
-        && !build.plan.one("junitToo").isEmpty()
-        && junit.claims(type)
-        && !TestngClasses.usesTestng(type);
+    return type != null && junit != null && junit.claims(type) && !claims(type);
   }
 
   @Override
@@ -154,7 +148,7 @@ final class TestngDriver implements Driver {
       Class<?> testClass = Build.find(step.className);
       // Priorities and dependencies order tests across classes too.
       boolean plain =
-          testClass != null && !isJunit(testClass) && !TestngClasses.declaresOrder(testClass);
+          testClass != null && !isJunit(testClass) && !DeclaredOrder.inTestng(testClass);
       if (!batch.isEmpty() && !(open && plain) || batch.putIfAbsent(step.className, step) != null) {
         break;
       }
@@ -176,7 +170,7 @@ final class TestngDriver implements Driver {
       }
       classes.add(xml);
       needsAll |= TestngClasses.dependsOnOtherClasses(xml.getSupportClass());
-      if (!step.isWholeClass() && !TestngClasses.declaresOrder(xml.getSupportClass())) {
+      if (!step.isWholeClass() && !DeclaredOrder.inTestng(xml.getSupportClass())) {
         xml.setIncludedMethods(includes(xml, step));
       }
     }

@@ -50,7 +50,7 @@ final class TestngListener extends TestListenerAdapter implements IInvokedMethod
       currentClass = classOf(method);
       report.turnTo(steps.get(currentClass.getName()));
       ofClass = report.begin(TestName.setUpOf(currentClass.getName()));
-      ofClass.fixOrder(ordered.computeIfAbsent(currentClass, TestngClasses::declaresOrder));
+      ofClass.fixOrder(ordered.computeIfAbsent(currentClass, DeclaredOrder::inTestng));
     }
   }
 
@@ -159,7 +159,8 @@ final class TestngListener extends TestListenerAdapter implements IInvokedMethod
   public synchronized void onConfigurationFailure(ITestResult result) {
     ITestNGMethod method = result.getMethod();
     enter(method);
-    boolean aroundTest = method.isBeforeMethodConfiguration() || method.isAfterMethodConfiguration();
+    boolean aroundTest =
+        method.isBeforeMethodConfiguration() || method.isAfterMethodConfiguration();
     (aroundTest && ofTest != null ? ofTest : ofClass).fail(result.getThrowable());
   }
 }
