@@ -181,6 +181,10 @@ func (o HuntOptions) keep(ctx context.Context, folder string, report *hunt.Repor
 	var runs []history.Rerun
 	for _, result := range report.Results {
 		run := history.Rerun{ID: result.ID, File: result.File, Attempts: []testreport.Attempt{result.Attempt}}
+		if result.AlwaysFailsHere { // It must not become evidence for a quarantine, which would excuse every run.
+			runs = append(runs, run)
+			continue
+		}
 		run.Verdict.Verdict = result.Verdict
 		if !result.CauseIsGuess {
 			run.Verdict.Causes = result.Causes

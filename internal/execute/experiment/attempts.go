@@ -162,6 +162,7 @@ func merged(a, b *runner.Exposure) *runner.Exposure {
 		Waits:      union(a.Waits, b.Waits, func(w runner.Wait) string { return w.Key }),
 		Ports:      union(a.Ports, b.Ports, func(p runner.Port) int { return p.Number }),
 		Files:      union(a.Files, b.Files, func(path string) string { return path }),
+		ClockReads: max(a.ClockReads, b.ClockReads),
 		FixedOrder: a.FixedOrder || b.FixedOrder,
 	}
 }

@@ -17,7 +17,7 @@ const (
 	leastRepeats = 4
 	mostRepeats  = 60
 	// freshLooks is the number of processes that look for a pass of a test that has only failed.
-	freshLooks = 8
+	freshLooks = 5
 )
 
 // Repeat runs the judged tests Repeats times with nothing changed, and proves the failures that chance brings.
@@ -53,7 +53,7 @@ func (s *Study) failsUnevenly(ctx context.Context, id string) bool {
 	return recovers && !alternates
 }
 
-// passesNowAndThen looks for a pass with nothing changed. Without one, a test is broken whatever condition would mend it.
+// passesNowAndThen looks for a pass with nothing changed.
 func (s *Study) passesNowAndThen(ctx context.Context, id string) bool {
 	hasPassed := func() bool { return s.snapshot(id).passed != nil }
 	if !hasPassed() && s.can(runner.Repeats) {

@@ -101,7 +101,7 @@ func (s *Study) likeliestState(writes, reads []runner.State) *runner.State {
 }
 
 // conditionRoot names the place through which a condition fails a test.
-func (s *Study) conditionRoot(v variation, finding Finding, exposure *runner.Exposure) Root {
+func (s *Study) conditionRoot(v variation, finding Finding, exposure *runner.Exposure, blamed []string) Root {
 	condition := finding.Trial.Condition
 	var sites []runner.Site
 	if exposure != nil {
@@ -110,8 +110,8 @@ func (s *Study) conditionRoot(v variation, finding Finding, exposure *runner.Exp
 			return waitRoot(*wait, condition.Delay.Where)
 		}
 	}
-	if condition.Sites != nil {
-		sites = slices.DeleteFunc(slices.Clone(sites), func(site runner.Site) bool { return !slices.Contains(condition.Sites, site.Key) })
+	if blamed != nil {
+		sites = slices.DeleteFunc(slices.Clone(sites), func(site runner.Site) bool { return !slices.Contains(blamed, site.Key) })
 	}
 	if len(sites) == 0 {
 		return s.testRoot(string(finding.Cause), finding.Test, core.ShortID(finding.Test)+" "+finding.Evidence)
@@ -135,7 +135,7 @@ func (s *Study) conditionRoot(v variation, finding Finding, exposure *runner.Exp
 	case condition.Zone != v.control.Zone:
 		root.Message = what + " uses the default zone, and the result depends on it"
 	default:
-		root.Message = what + " reads the real clock, and the result is wrong " + v.name
+		root.Message = what + " reads the real clock, and the result depends on it"
 	}
 	return root
 }

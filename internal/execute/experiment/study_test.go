@@ -106,8 +106,10 @@ func TestVerdicts(t *testing.T) {
 		"chance": {
 			[]simulatedTest{{"R#tosses", func(w *world) bool { w.shuffled("a"); return w.random.IntN(2) == 0 }}}, map[string]string{"R#tosses": "chance"}},
 		"a broken test": {[]simulatedTest{{"B#fails", func(*world) bool { return false }}}, map[string]string{"B#fails": "broken"}},
-		"one that only a changed order mends": {
-			[]simulatedTest{{"B#fails", func(w *world) bool { return w.shuffled("a") && w.HashSeed == 2 }}}, map[string]string{"B#fails": "broken"}},
+		"one that only another order mends": {
+			[]simulatedTest{{"B#fails", func(w *world) bool { return w.shuffled("a") && w.HashSeed == 2 }}}, map[string]string{"B#fails": "HASH_ORDER at a.java:3"}},
+		"one that only another date mends": {
+			[]simulatedTest{{"B#fails", func(w *world) bool { return w.now().Month() == time.February }}}, map[string]string{"B#fails": "broken"}},
 		"a failure that tracing causes": {
 			[]simulatedTest{{"X#shy", func(w *world) bool { return !w.traced }}}, map[string]string{"X#shy": "doubt"}},
 		"an exit in the middle": {

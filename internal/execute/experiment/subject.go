@@ -48,6 +48,9 @@ func (s *Subject) Ran() bool {
 	return s.Unfit == "" && (s.Baseline.Status == core.Passed || isFailure(s.Baseline.Status))
 }
 
+// HasPassed reports whether it ever passed with nothing changed but its company.
+func (s *Subject) HasPassed() bool { return s.passed != nil }
+
 func (s *Subject) proven(cause core.Cause) bool {
 	return slices.ContainsFunc(s.Findings, func(f Finding) bool { return f.Cause == cause && !f.Guess })
 }

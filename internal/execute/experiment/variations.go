@@ -11,8 +11,15 @@ import (
 	"neuroflake/internal/execute/runner"
 )
 
-// hashSeeds is as many as NonDex tries. The first reverses every order, which no seed of NonDex is sure to do.
-const hashSeeds = 3
+const (
+	// hashSeeds is as many as NonDex tries.
+	hashSeeds = 3
+	// sortedSeeds are always among them: on the JVM they are each other's reverse, which no random pair is sure to be.
+	sortedSeeds = 2
+)
+
+// splitReads is the number of a test's first reads of the clock after which a year may end. It is a judgement.
+const splitReads = 3
 
 // variation is a named condition to run many tests under.
 type variation struct {
@@ -27,6 +34,8 @@ type variation struct {
 	reaches func(*runner.Exposure) bool
 	// narrows is true when Condition.Sites can limit it to some of those places.
 	narrows bool
+	// anyRun is true when a run on this very machine may meet it by chance, unlike another date, zone or locale.
+	anyRun bool
 }
 
 func (v variation) affects(subject *Subject) bool {
@@ -65,8 +74,11 @@ func (s *Study) variations(cause core.Cause) []variation {
 func (s *Study) hashVariations(from, count int) []variation {
 	var list []variation
 	for i := from; i < from+count; i++ {
-		seed := s.Seed*1000 + i + 1
-		list = append(list, variation{name: fmt.Sprint("with hash seed ", seed), needs: runner.HashSeeds, narrows: true,
+		seed := i + 1
+		if i >= sortedSeeds {
+			seed += s.Seed * 1000
+		}
+		list = append(list, variation{name: fmt.Sprint("with hash seed ", seed), needs: runner.HashSeeds, narrows: true, anyRun: true,
 			condition: runner.Condition{HashSeed: seed}, sites: func(e *runner.Exposure) []runner.Site { return e.Orders },
 			// An order that an earlier test left in a cache reaches whoever reads that cache.
 			reaches: func(e *runner.Exposure) bool { return len(e.Orders)+len(e.Reads) > 0 || !s.can(runner.StepConditions) }})
@@ -80,7 +92,7 @@ func (s *Study) clockVariations() []variation {
 	const tick = time.Millisecond
 	reads := func(e *runner.Exposure) []runner.Site { return e.Clocks }
 	moment := func(name string, clock runner.Clock) variation {
-		v := variation{name: name, needs: runner.Clocks, condition: runner.Condition{Clock: clock}, sites: reads, narrows: true}
+		v := variation{name: name, needs: runner.Clocks, condition: runner.Condition{Clock: clock}, sites: reads, narrows: true, anyRun: clock.At.IsZero()}
 		if !clock.At.IsZero() {
 			v.control.Clock.At = time.Date(clock.At.Year(), clock.At.Month(), 15, 12, 0, 10, 0, clock.At.Location())
 		}
@@ -96,9 +108,10 @@ func (s *Study) clockVariations() []variation {
 		moment("just after midnight on New Year's Day", runner.Clock{At: newYear.Add(30 * time.Second)}),
 		moment("on a leap day", runner.Clock{At: time.Date(leapYear, time.February, 29, 12, 0, 0, 0, zone)}),
 	}
-	for read := 1; read <= s.effort(2); read++ {
-		name := fmt.Sprintf("when the year ends after read %d of the clock", read)
-		list = append(list, moment(name, runner.Clock{At: newYear.Add(-tick), Hold: read, Step: tick}))
+	for read := 1; read <= s.effort(splitReads); read++ {
+		split := moment(fmt.Sprintf("when the year ends after read %d of the clock", read), runner.Clock{At: newYear.Add(-tick), Hold: read, Step: tick})
+		split.reaches = func(e *runner.Exposure) bool { return e.ClockReads > read }
+		list = append(list, split)
 	}
 	if berlin, err := time.LoadLocation("Europe/Berlin"); err == nil {
 		_, change := time.Date(year+1, time.January, 1, 0, 0, 0, 0, berlin).ZoneBounds()
@@ -150,7 +163,7 @@ func (s *Study) placeVariations() []variation {
 func (s *Study) timingVariations() []variation {
 	tasks := func(e *runner.Exposure) []runner.Site { return e.Tasks }
 	delayed := func(name string, delay runner.Delay) variation {
-		return variation{name: name, needs: runner.Delays, condition: runner.Condition{Delay: delay}, sites: tasks}
+		return variation{name: name, needs: runner.Delays, condition: runner.Condition{Delay: delay}, sites: tasks, anyRun: true}
 	}
 	// One long pause finds a limit that is too tight, and several shorter ones reach the later tasks of a test.
 	// The long one stays under MaxDelay, so that a limit of exactly one second is not on the edge.
@@ -192,9 +205,13 @@ func (s *Study) raceVariations() []variation {
 	shared := func(e *runner.Exposure) []runner.Site { return e.Shared }
 	list := []variation{{name: "under the race detector", needs: runner.RaceDetector, condition: runner.Condition{Races: true}, sites: shared}}
 	for i := range s.effort(2) {
-		delay := runner.Delay{Where: runner.AtSharedAccess, Each: 5 * time.Millisecond, Seed: s.Seed*1000 + i + 1}
-		list = append(list, variation{name: fmt.Sprint("when threads pause at shared data, with seed ", delay.Seed), needs: runner.Delays,
-			condition: runner.Condition{Delay: delay}, sites: shared,
+		// Long pauses at the first accesses are the surest. Short ones at random reach further into a test.
+		name, delay := "when threads pause at shared data", runner.Delay{Where: runner.AtSharedAccess, Each: 100 * time.Millisecond}
+		if i > 0 {
+			delay.Each, delay.Seed = 5*time.Millisecond, s.Seed*1000+i
+			name += fmt.Sprint(", with seed ", delay.Seed)
+		}
+		list = append(list, variation{name: name, needs: runner.Delays, condition: runner.Condition{Delay: delay}, sites: shared, anyRun: true,
 			// One lucky run in which the threads took turns must not rule a test out.
 			reaches: func(e *runner.Exposure) bool { return len(e.Shared)+len(e.Tasks) > 0 }})
 	}

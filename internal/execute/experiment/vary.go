@@ -150,17 +150,20 @@ func (s *Study) proveCondition(ctx context.Context, cause core.Cause, v variatio
 		return true
 	}
 	trial, control := s.trialsOf(v, seen.id)
+	// One order that changes is as legal as all. A clock that only some reads see is not, so its sites just name the read.
+	limits := cause == core.HashOrder && s.can(runner.StepConditions)
 	var proof *Proof
-	if sites != nil {
+	if sites != nil && limits {
 		narrowed := trial
 		narrowed.Condition.Sites = sites
 		proof = s.prove(ctx, narrowed, control, needed)
 	}
 	if proof == nil {
-		if v.narrows && s.can(runner.StepConditions) {
+		if limits {
 			if trial, seen = s.narrowAlone(ctx, v, trial); !seen.failed() {
 				return false
 			}
+			sites = trial.Condition.Sites
 		}
 		if proof = s.prove(ctx, trial, control, needed); proof == nil {
 			return false
@@ -171,7 +174,7 @@ func (s *Study) proveCondition(ctx context.Context, cause core.Cause, v variatio
 		return false
 	}
 	proof.ControlPasses++ // The one that it passed in company.
-	s.addCondition(cause, v, seen, *proof)
+	s.addCondition(cause, v, seen, *proof, sites...)
 	return true
 }
 
@@ -227,10 +230,12 @@ func (s *Study) explainErratic(ctx context.Context, cause core.Cause, v variatio
 		return
 	}
 	s.locked(func() { s.subjects[seen.id].inquiries++ })
-	if !s.passesNowAndThen(ctx, seen.id) {
+	if !s.passesNowAndThen(ctx, seen.id) && (mending < 0 || !outcomes[mending].anyRun) {
 		s.locked(func() {
 			s.subjects[seen.id].inquiries = 2 * mostInquiries
-			s.subjects[seen.id].Broken += "; it passes only " + outcomes[mending].name
+			if s.subjects[seen.id].Broken != "" && mending >= 0 {
+				s.subjects[seen.id].Broken += "; it passes only " + outcomes[mending].name
+			}
 		})
 		return
 	}
@@ -238,14 +243,22 @@ func (s *Study) explainErratic(ctx context.Context, cause core.Cause, v variatio
 		control.Condition = outcomes[mending].condition
 	}
 	if proof := s.prove(ctx, trial, control, strict); proof != nil {
+		if mending >= 0 {
+			v.name += ", and passes " + outcomes[mending].name
+		}
 		s.addCondition(cause, v, seen, *proof)
-	} else if len(subject.Findings) == 0 {
+	} else if len(subject.Findings) == 0 && subject.passed != nil {
 		s.explainChance(ctx, seen.id)
 	}
 }
 
-func (s *Study) addCondition(cause core.Cause, v variation, seen attempt, proof Proof) {
+// addCondition records a proof. Sites, if any, are the keys of the places to blame.
+func (s *Study) addCondition(cause core.Cause, v variation, seen attempt, proof Proof, sites ...string) {
+	subject := s.snapshot(seen.id)
 	finding := Finding{Test: seen.id, Cause: cause, Proof: proof, Evidence: "fails " + v.name, Margin: proof.Delayed}
-	finding.Root = s.conditionRoot(v, finding, merged(seen.exposure, s.snapshot(seen.id).exposure))
+	if subject.erratic && !subject.proven(core.Ordering) {
+		finding.Margin = 0 // It needs no delay at all.
+	}
+	finding.Root = s.conditionRoot(v, finding, merged(seen.exposure, subject.exposure), sites)
 	s.add(finding)
 }

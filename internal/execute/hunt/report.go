@@ -58,9 +58,11 @@ type Result struct {
 	Reason  string       `json:"reason"`
 	Causes  []core.Cause `json:"causes"`
 	// CauseIsGuess is true when the test fails by chance, and no experiment showed why.
-	CauseIsGuess bool      `json:"cause_is_guess"`
-	Findings     []Finding `json:"findings"`
-	Failures     []Failure `json:"failures"`
+	CauseIsGuess bool `json:"cause_is_guess"`
+	// AlwaysFailsHere marks a flake that passed only in another hash order or with other timing, and never with nothing changed.
+	AlwaysFailsHere bool      `json:"always_fails_here,omitempty"`
+	Findings        []Finding `json:"findings"`
+	Failures        []Failure `json:"failures"`
 	// Reproduce is the first finding's line, or for a broken test one that runs it alone.
 	Reproduce string `json:"reproduce"`
 

@@ -95,7 +95,7 @@ func (s *summary) addSubject(m *module, subject *experiment.Subject) {
 	}
 	switch {
 	case len(subject.Findings) > 0:
-		s.addFlake(m, Result{Test: test, Attempt: attempt}, subject.Findings)
+		s.addFlake(m, Result{Test: test, Attempt: attempt, AlwaysFailsHere: !subject.HasPassed()}, subject.Findings)
 	case subject.Broken != "":
 		s.Results = append(s.Results, Result{Test: test, Verdict: core.Broken, Reason: subject.Broken, Causes: []core.Cause{}, Findings: []Finding{},
 			Failures: []Failure{s.failureOf(test, subject.Baseline.Failure)}, Reproduce: s.Line(m.suite, experiment.Trial{Test: subject.ID}), Attempt: attempt})
