@@ -18,12 +18,15 @@ type slot struct {
 
 // read turns a process's entries into attempts, in the order of running. If the process
 // got stuck, it also returns the steps that are left, without the test or container to blame.
-func read(result *runner.Result, steps []runner.Step, shuffle int) (attempts []attempt, left []runner.Step) {
+func read(result *runner.Result, steps []runner.Step, condition *runner.Condition) (attempts []attempt, left []runner.Step) {
 	slots, own, setups := sortEntries(result, steps)
 	var ran []string
 	for _, at := range slots {
 		part := runner.Result{Entries: slices.Concat(own[at], setups[at.step]), Problem: result.Problem}
-		a := attempt{id: at.id, Summary: part.Outcome(at.id, at.step), before: slices.Clip(ran), shuffle: shuffle}
+		a := attempt{id: at.id, Summary: part.Outcome(at.id, at.step), before: slices.Clip(ran), condition: condition}
+		if at.step < len(steps) && steps[at.step].Condition != nil {
+			a.condition = steps[at.step].Condition
+		}
 		a.stuck = result.Stuck == at.id && a.Status != core.Passed || result.Stuck == core.SetupID(core.ContainerOf(at.id)) && len(own[at]) == 0
 		if a.hung = a.stuck && result.Stopped; a.stuck && !a.failed() {
 			a.Status, a.Failure = core.Aborted, &testreport.Failure{Message: a.Reason}
@@ -40,7 +43,7 @@ func read(result *runner.Result, steps []runner.Step, shuffle int) (attempts []a
 			ran = append(ran, at.id)
 		}
 	}
-	attempts = append(attempts, failedTeardowns(own, setups)...)
+	attempts = append(attempts, failedTeardowns(own, setups, condition)...)
 	if len(attempts) == 0 {
 		return nil, nil // Another process would get no further.
 	}
@@ -49,7 +52,7 @@ func read(result *runner.Result, steps []runner.Step, shuffle int) (attempts []a
 
 // failedTeardowns returns an attempt for each container that failed after a test of its own had passed.
 // That leaves the test without a result, and the build red all the same.
-func failedTeardowns(own map[slot][]runner.Entry, setups map[int][]runner.Entry) (attempts []attempt) {
+func failedTeardowns(own map[slot][]runner.Entry, setups map[int][]runner.Entry, condition *runner.Condition) (attempts []attempt) {
 	passedIn := map[slot]bool{}
 	for at, entries := range own {
 		if entries[0].Status == core.Passed {
@@ -59,7 +62,7 @@ func failedTeardowns(own map[slot][]runner.Entry, setups map[int][]runner.Entry)
 	for _, step := range slices.Sorted(maps.Keys(setups)) {
 		for _, entry := range setups[step] {
 			if entry.Status == core.Failed && passedIn[slot{step, entry.ID}] {
-				attempts = append(attempts, attempt{id: entry.ID, Summary: runner.Summary{Status: core.Failed, Failure: entry.Failure}})
+				attempts = append(attempts, attempt{id: entry.ID, condition: condition, Summary: runner.Summary{Status: core.Failed, Failure: entry.Failure}})
 			}
 		}
 	}

@@ -25,8 +25,8 @@ type batch struct {
 	name      string
 	tests     []string
 	condition runner.Condition
-	// sites limits the condition to other places for each test.
-	sites map[string][]string
+	// own, if set, has a condition for each of tests that replaces the batch's. Neighbours may share one.
+	own   []*runner.Condition
 	trace bool
 }
 
@@ -36,9 +36,12 @@ type attempt struct {
 	runner.Summary
 	exposure *runner.Exposure
 	delayed  time.Duration
-	// before lists what its process ran earlier, and shuffle is the seed of that order.
-	before  []string
-	shuffle int
+	// before lists what its process ran earlier.
+	before []string
+	// condition points to the batch's, or to the test's own.
+	condition *runner.Condition
+	// crowded is true when its process ran tests under other conditions first.
+	crowded bool
 	// stuck is true when the process ended at this test, and hung when it had to be stopped.
 	stuck, hung bool
 }
@@ -71,14 +74,14 @@ func (s *Study) run(ctx context.Context, b batch) []attempt {
 			break
 		}
 		var reached []attempt
-		reached, steps = read(result, steps, b.condition.Shuffle)
+		reached, steps = read(result, steps, &b.condition)
 		attempts = append(attempts, reached...)
 		if b.trace {
 			s.noteSetups(result, reached)
 		}
 	}
 	s.tell(b, attempts)
-	if isPlain(b.condition) {
+	if isPlain(b.condition) && b.own == nil {
 		s.notePasses(attempts)
 	}
 	return attempts
@@ -132,22 +135,20 @@ func (s *Study) notePasses(attempts []attempt) {
 func (s *Study) steps(b batch) []runner.Step {
 	var steps []runner.Step
 	var inStep map[string]bool
-	for _, id := range b.tests {
-		container, ordered := core.ContainerOf(id), s.hasFixedOrder(id)
-		ownSites := b.sites != nil && !ordered
-		if len(steps) == 0 || inStep[id] || ownSites || core.ContainerOf(steps[len(steps)-1].Tests[0]) != container {
-			steps, inStep = append(steps, runner.Step{}), map[string]bool{}
+	for i, id := range b.tests {
+		var own *runner.Condition
+		if b.own != nil {
+			own = b.own[i]
+		}
+		last := len(steps) - 1
+		if last < 0 || inStep[id] || steps[last].Condition != own || core.ContainerOf(steps[last].Tests[0]) != core.ContainerOf(id) {
+			steps, inStep = append(steps, runner.Step{Condition: own}), map[string]bool{}
 		}
 		step := &steps[len(steps)-1]
 		for _, member := range s.withLeaders(id) {
 			if !inStep[member] {
 				step.Tests, inStep[member] = append(step.Tests, member), true
 			}
-		}
-		if b.sites != nil {
-			condition := *cmp.Or(step.Condition, &b.condition)
-			condition.Sites = slices.Concat(condition.Sites, b.sites[id])
-			step.Condition = &condition
 		}
 	}
 	return steps

@@ -29,11 +29,10 @@ func (s *Study) tell(b batch, attempts []attempt) {
 	if s.OnRun == nil {
 		return
 	}
-	name := s.nameOf(b.condition)
 	for _, a := range attempts {
 		if s.Judged == nil || s.Judged(a.id) {
 			strangers := slices.ContainsFunc(a.before, func(id string) bool { return !s.shareProcess(id, a.id) })
-			s.OnRun(Run{a.id, a.Summary, a.before, b.condition, name, strangers || b.trace && s.can(runner.Traces), a.hung})
+			s.OnRun(Run{a.id, a.Summary, a.before, *a.condition, s.nameOf(*a.condition), strangers || b.trace && s.can(runner.Traces), a.hung})
 		}
 	}
 }

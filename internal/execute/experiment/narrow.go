@@ -30,19 +30,22 @@ func (s *Study) narrowTogether(ctx context.Context, v variation, failed []attemp
 		}
 	}
 	for ctx.Err() == nil {
-		round := batch{condition: v.condition, sites: map[string][]string{}}
+		round := batch{condition: v.condition}
 		for _, a := range failed {
 			if sites := candidates[a.id]; len(sites) > 1 {
-				round.tests, round.sites[a.id] = append(round.tests, a.id), sites[len(sites)/2:]
+				half := v.condition
+				half.Sites = sites[len(sites)/2:]
+				round.tests, round.own = append(round.tests, a.id), append(round.own, &half)
 			}
 		}
 		if len(round.tests) == 0 {
 			break
 		}
-		results := lastByID(s.run(ctx, round))
-		for id, half := range round.sites {
-			if sites := candidates[id]; results[id].failed() {
-				candidates[id] = half
+		attempts := s.run(ctx, round)
+		for i, id := range round.tests {
+			failed := slices.ContainsFunc(attempts, func(a attempt) bool { return a.condition == round.own[i] && a.id == id && a.failed() })
+			if sites := candidates[id]; failed {
+				candidates[id] = round.own[i].Sites
 			} else {
 				candidates[id] = sites[:len(sites)/2]
 			}
@@ -79,25 +82,27 @@ func (s *Study) narrowAlone(ctx context.Context, v variation, trial Trial) (Tria
 
 // measureMargins finds how little delay fails each timing flake. Its line keeps the longer one, which fails more surely.
 func (s *Study) measureMargins(ctx context.Context) {
-	for _, where := range []runner.DelayPoint{runner.InBackground, runner.InTest} {
-		for _, each := range []time.Duration{300 * time.Millisecond, 80 * time.Millisecond, 20 * time.Millisecond, 5 * time.Millisecond} {
-			index := func(t *Subject) int {
-				return slices.IndexFunc(t.Findings, func(f Finding) bool { return f.Cause == core.Timing && f.Trial.Condition.Delay.Where == where })
+	delayed := func(t *Subject) int {
+		return slices.IndexFunc(t.Findings, func(f Finding) bool { return f.Cause == core.Timing && f.Margin > 0 })
+	}
+	var ladder batch
+	for _, id := range s.pick(func(t *Subject) bool { return delayed(t) >= 0 && t.repeatsCleanly() }) {
+		subject := s.snapshot(id)
+		delay := subject.Findings[delayed(&subject)].Trial.Condition.Delay
+		// The shortest comes first, so that no run meets the stragglers of a longer one.
+		for _, each := range []time.Duration{5 * time.Millisecond, 20 * time.Millisecond, 60 * time.Millisecond, 200 * time.Millisecond, 400 * time.Millisecond} {
+			if each < delay.Each {
+				ladder.tests, ladder.own = append(ladder.tests, id), append(ladder.own, &runner.Condition{Delay: runner.Delay{Where: delay.Where, Each: each}})
 			}
-			// A test that survived a longer pause is not tried with a shorter one.
-			tests := s.pick(func(t *Subject) bool {
-				return index(t) >= 0 && !t.hasMargin && !t.erratic && t.Findings[index(t)].Trial.Condition.Delay.Each > each
-			})
-			results := lastByID(s.run(ctx, batch{tests: s.withNeeds(tests), condition: runner.Condition{Delay: runner.Delay{Where: where, Each: each}}}))
-			s.locked(func() {
-				for _, id := range tests {
-					subject, a := s.subjects[id], results[id]
-					if subject.hasMargin = !a.failed(); a.failed() && a.delayed > 0 {
-						finding := &subject.Findings[index(subject)]
-						finding.Margin = min(finding.Margin, a.delayed)
-					}
-				}
-			})
 		}
 	}
+	attempts := s.run(ctx, ladder)
+	s.locked(func() {
+		for _, a := range attempts {
+			if subject := s.subjects[a.id]; subject != nil && delayed(subject) >= 0 && a.failed() && a.delayed > 0 {
+				finding := &subject.Findings[delayed(subject)]
+				finding.Margin = min(finding.Margin, a.delayed)
+			}
+		}
+	})
 }

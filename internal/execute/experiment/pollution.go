@@ -213,7 +213,7 @@ func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attem
 	if len(company) == 0 {
 		return nil
 	}
-	trial := Trial{Test: seen.id, Condition: runner.Condition{Shuffle: seen.shuffle}}
+	trial := Trial{Test: seen.id, Condition: runner.Condition{Shuffle: seen.condition.Shuffle}}
 	holds := func(before []string) bool {
 		candidate := trial
 		candidate.Before = before

@@ -112,6 +112,9 @@ func (s *Study) Exposed(subject *Subject, cause core.Cause) bool {
 	if cause == core.Ordering || cause == core.EnvLeak {
 		return true
 	}
+	if s.finished[cause] { // Later traces may have added to its exposure.
+		return slices.Contains(subject.due, cause)
+	}
 	return slices.ContainsFunc(s.variations(cause), func(v variation) bool { return v.affects(subject) })
 }
 

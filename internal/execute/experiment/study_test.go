@@ -98,7 +98,7 @@ func TestVerdicts(t *testing.T) {
 			}}}, map[string]string{"H#salted": "HASH_ORDER at set.java:3"}},
 		"a short sleep": {
 			[]simulatedTest{{"T#sleeps", func(w *world) bool { return w.inTime(50 * time.Millisecond) }}, {"T#waits", func(w *world) bool { return w.inTime(time.Second) }}},
-			map[string]string{"T#sleeps": "TIMING at Sleep.java:9 by 80ms"}},
+			map[string]string{"T#sleeps": "TIMING at Sleep.java:9 by 60ms"}},
 		"a leap day": {
 			[]simulatedTest{{"C#leaps", func(w *world) bool { return w.now().Format("01-02") != "02-29" }}}, map[string]string{"C#leaps": "CLOCK at Now.java:5"}},
 		"a certificate that expires": {

@@ -37,8 +37,8 @@ type Subject struct {
 	crashes bool
 	// wantsOwnProcess marks a test that fails after classes which its build keeps apart from it.
 	wantsOwnProcess bool
-	// hasMargin ends the search for the least delay that fails it.
-	hasMargin bool
+	// due holds the causes for which an experiment has picked it.
+	due []core.Cause
 	// inquiries counts the searches for an order that fails it.
 	inquiries int
 }
@@ -50,6 +50,9 @@ func (s *Subject) Ran() bool {
 
 // HasPassed reports whether it ever passed with nothing changed but its company.
 func (s *Subject) HasPassed() bool { return s.passed != nil }
+
+// repeatsCleanly reports whether a process can run the test again and again, as far as is known.
+func (s *Subject) repeatsCleanly() bool { return !s.proven(core.EnvLeak) && !s.proven(core.Ordering) }
 
 func (s *Subject) proven(cause core.Cause) bool {
 	return slices.ContainsFunc(s.Findings, func(f Finding) bool { return f.Cause == cause && !f.Guess })
@@ -86,7 +89,7 @@ func (f Finding) Describe() string {
 	if f.Margin == 0 {
 		return f.Evidence
 	}
-	return fmt.Sprintf("%s (%s of delay is enough)", f.Evidence, max(f.Margin.Round(time.Millisecond), time.Millisecond))
+	return fmt.Sprintf("%s (with %s of delay in all)", f.Evidence, max(f.Margin.Round(time.Millisecond), time.Millisecond))
 }
 
 // Root is the one thing to mend. Findings with equal keys share it.

@@ -77,7 +77,7 @@ var (
 	oneOfMany = standard{failures: 1}
 	usual     = standard{failures: 2, passes: 1}
 	// threaded allows that a delay does not bring the same interleaving each time.
-	threaded = standard{failures: 2, misses: 3, passes: 2}
+	threaded = standard{failures: 2, misses: 3, passes: 1}
 	// strict is for a test that has also failed with nothing changed.
 	strict = standard{failures: 4, passes: 4}
 	// byChance has no control: the passes of the trial itself are that.

@@ -188,6 +188,9 @@ func (s *Study) timingVariations() []variation {
 		busy.condition.BusyPorts = union(busy.condition.BusyPorts, portsOf(s.snapshot(id).exposure), func(port int) int { return port })
 	}
 	list = append(list, busy)
+	if s.can(runner.Delays) && !s.Thorough {
+		return list // Delays show what fewer cores would.
+	}
 	for _, cpus := range []int{1, 4 * runtime.NumCPU()} {
 		list = append(list, variation{name: fmt.Sprint("with a CPU count of ", cpus), needs: runner.CPUCounts, condition: runner.Condition{CPUs: cpus}, sites: tasks})
 	}

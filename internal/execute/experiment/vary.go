@@ -16,21 +16,15 @@ const (
 	extraSeeds = 6
 )
 
-// outcome is the attempts under one variation.
-type outcome struct {
-	variation
-	attempts []attempt
-}
-
 // vary runs the tests that a cause's conditions can affect under each, and proves the failures.
 func (s *Study) vary(ctx context.Context, cause core.Cause) {
-	outcomes := s.runVariations(ctx, cause, s.variations(cause), func(t *Subject) bool { return true })
+	outcomes := s.screen(ctx, cause, s.variations(cause), func(*Subject) bool { return true })
 	if cause == core.HashOrder {
 		unexplained := func(t *Subject) bool {
 			return t.erratic && !t.proven(core.Ordering) && (t.exposure == nil || len(t.exposure.Orders) > 0)
 		}
 		if count := len(s.pick(unexplained)); count <= fewSuspects {
-			outcomes = append(outcomes, s.runVariations(ctx, cause, s.hashVariations(s.effort(hashSeeds), extraSeeds), unexplained)...)
+			outcomes = append(outcomes, s.screen(ctx, cause, s.hashVariations(s.effort(hashSeeds), extraSeeds), unexplained)...)
 		}
 	}
 	for _, o := range outcomes {
@@ -55,24 +49,6 @@ func (s *Study) vary(ctx context.Context, cause core.Cause) {
 // sameFault reports whether a proven cause would explain a failure under this one's conditions too: pauses at shared data are delays as well.
 func (s *Study) sameFault(subject Subject, cause core.Cause) bool {
 	return cause == core.DataRace && subject.proven(core.Timing) && s.can(runner.Delays)
-}
-
-func (s *Study) runVariations(ctx context.Context, cause core.Cause, variations []variation, wanted func(*Subject) bool) []outcome {
-	outcomes := make([]outcome, len(variations))
-	s.each(ctx, len(variations), func(i int) {
-		v := variations[i]
-		tests := s.riskiestFirst(s.pick(func(t *Subject) bool { return t.judged && wanted(t) && v.affects(t) }))
-		picked := setOf(tests)
-		attempts := s.run(ctx, batch{name: v.name, tests: s.withNeeds(tests), condition: v.condition})
-		outcomes[i] = outcome{v, union(slices.DeleteFunc(attempts, func(a attempt) bool { return !picked[a.id] }), nil, func(a attempt) string { return a.id })}
-		s.tried(cause, v.name, outcomes[i].attempts)
-		for _, a := range outcomes[i].attempts {
-			if a.failed() {
-				s.suspect(a, v.name)
-			}
-		}
-	})
-	return outcomes
 }
 
 // withNeeds puts before each test those that it is known to need.
@@ -196,6 +172,14 @@ func (s *Study) explainInCompany(ctx context.Context, cause core.Cause, v variat
 			s.addCondition(cause, v, seen, *proof)
 			return
 		}
+	}
+	if seen.crowded { // What the other conditions left behind is of our making.
+		s.locked(func() {
+			if subject := s.subjects[seen.id]; ctx.Err() == nil && subject.Doubt != nil && subject.Doubt.Condition == v.name {
+				subject.Doubt = nil
+			}
+		})
+		return
 	}
 	company := slices.DeleteFunc(slices.Clone(seen.before), func(id string) bool { return !s.shareProcess(id, seen.id) })
 	fails := func(before []string) bool {
