@@ -2,6 +2,7 @@ package app
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 
 	"neuroflake/internal/lang/languages"
@@ -20,23 +21,22 @@ func CheckOutputs(outputs, inputs []string) error {
 			return BadInput(fmt.Errorf("two outputs would go to %s", output))
 		}
 		targets[target] = true
-		if err := checkOutput(output, target, inputs); err != nil {
-			return BadInput(err)
+		if existing, err := os.Stat(output); err == nil {
+			if refusal := refuseToReplace(output, existing, inputs); refusal != nil {
+				return BadInput(refusal)
+			}
 		}
 	}
 	return nil
 }
 
-func checkOutput(output, target string, inputs []string) error {
-	existing, err := os.Stat(output)
+func refuseToReplace(output string, existing fs.FileInfo, inputs []string) error {
 	switch {
-	case err != nil:
-		return nil
 	case existing.IsDir():
 		return fmt.Errorf("%s is a folder: name a file to write", output)
 	case !existing.Mode().IsRegular():
 		return nil
-	case languages.Supports(output) || languages.Supports(target):
+	case languages.Supports(output) || languages.Supports(gitrepo.RealPath(output)):
 		return fmt.Errorf("%s is a source file: writing to it would destroy it", output)
 	}
 	for _, input := range inputs {

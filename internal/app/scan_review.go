@@ -77,7 +77,8 @@ var errPartialBaseline = errors.New("a baseline needs every test: write it witho
 // earlierBaseline returns what the file to write holds now. It refuses a file of another kind, which writing would destroy.
 func (r *scanReviewer) earlierBaseline() (*baseline.Baseline, error) {
 	_, isStream := atomicfile.Descriptor(r.WriteBaseline)
-	if info, err := os.Stat(r.WriteBaseline); isStream || err != nil || info.Size() == 0 {
+	info, err := os.Stat(r.WriteBaseline)
+	if hasContent := err == nil && info.Size() > 0; isStream || !hasContent {
 		return &baseline.Baseline{}, nil
 	}
 	earlier, err := baseline.Read(r.WriteBaseline)

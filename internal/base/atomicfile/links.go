@@ -34,11 +34,12 @@ func descriptorOf(path string) (int, bool) {
 func followLinks(path string) (string, error) {
 	for range maxLinks {
 		folder, name := filepath.Split(path)
-		if real, err := filepath.EvalSymlinks(cmp.Or(folder, ".")); err == nil {
-			path = filepath.Join(real, name)
+		if resolved, err := filepath.EvalSymlinks(cmp.Or(folder, ".")); err == nil {
+			path = filepath.Join(resolved, name)
 		}
 		target, err := os.Readlink(path)
-		if _, isOpen := descriptorOf(path); isOpen || err != nil {
+		isLink := err == nil
+		if _, isOpen := descriptorOf(path); isOpen || !isLink {
 			return path, nil
 		}
 		if !filepath.IsAbs(target) {

@@ -30,12 +30,12 @@ func guardInputs(cmd *cobra.Command) {
 func checkOutputFlags(cmd *cobra.Command, args []string) error {
 	var outputs, reports, inputs, baseline []string
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		switch files := filesOf(cmd, flag); {
-		case flag.Name == "baseline":
+		switch files := filesOf(cmd, flag); flag.Name {
+		case "baseline":
 			baseline = files
-		case flag.Name == "write-baseline":
+		case "write-baseline":
 			outputs = append(outputs, files...)
-		case flag.Name == "output" || flag.Name == "predictions":
+		case "output", "predictions":
 			outputs, reports = append(outputs, files...), append(reports, files...)
 		default:
 			inputs = append(inputs, files...)
