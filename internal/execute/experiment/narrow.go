@@ -76,7 +76,7 @@ func (s *Study) narrowAlone(ctx context.Context, v variation, trial Trial) (Tria
 	case len(sites) > 0 && fails(sites):
 		trial.Condition.Sites = minimal(ctx, sites, fails)
 	}
-	s.locked(func() { s.sites = union(s.sites, trial.Condition.Sites, func(site string) string { return site }) })
+	s.locked(func() { s.sites = distinct(s.sites, trial.Condition.Sites) })
 	return trial, seen
 }
 

@@ -8,12 +8,8 @@ import (
 	"neuroflake/internal/execute/runner"
 )
 
-const (
-	// mostInquiries stops a test that fails now and then from sending every order on a long search.
-	mostInquiries = 2
-	// singleSuspects are tried one by one before any bisection.
-	singleSuspects = 3
-)
+// mostInquiries stops a test that fails now and then from sending every order on a long search.
+const mostInquiries = 2
 
 // explainOrders finds what makes each of these failures happen, of tests that have passed in other company.
 func (s *Study) explainOrders(ctx context.Context, condition string, failed []attempt) {
@@ -45,9 +41,10 @@ func (s *Study) explainOrders(ctx context.Context, condition string, failed []at
 
 func (s *Study) isExplained(failed attempt) bool {
 	subject := s.snapshot(failed.id)
-	leaks := subject.proven(core.EnvLeak) && (slices.Contains(failed.before, failed.id) || subject.Findings[0].Trial.Before == nil)
-	return leaks || subject.proven(core.Ordering) || subject.inquiries >= mostInquiries ||
-		slices.ContainsFunc(subject.Findings, func(f Finding) bool { return f.Guess })
+	// Chance, and what a test left on disk, fail it in any company.
+	failsAnyway := slices.ContainsFunc(subject.Findings, func(f Finding) bool { return f.Guess || f.Cause == core.EnvLeak && f.Trial.Before == nil })
+	leaks := subject.proven(core.EnvLeak) && slices.Contains(failed.before, failed.id)
+	return failsAnyway || leaks || subject.proven(core.Ordering) || subject.inquiries >= mostInquiries
 }
 
 // explainOrder proves one failure's cause: chance, the test's own earlier run, a polluter, or a test that it needs.
@@ -76,24 +73,15 @@ func (s *Study) explainOrder(ctx context.Context, failed attempt) *Finding {
 	switch {
 	case finding != nil:
 		s.add(*finding)
-	case s.explainChance(ctx, id):
-	case ctx.Err() == nil && s.metStrangers(ctx, failed):
+	case s.isUnlikeABuild(failed) && s.try(ctx, Trial{Test: id, Before: failed.before}, false).failed():
 		s.locked(func() {
-			s.subjects[id].Doubt, s.subjects[id].erratic, s.subjects[id].wantsOwnProcess = nil, false, true
+			s.subjects[id].Doubt, s.subjects[id].erratic, s.subjects[id].mindsOurOrders = nil, false, true
 		})
+	case s.explainChance(ctx, id):
 	default:
 		s.explainLasting(ctx, id)
 	}
 	return finding
-}
-
-// metStrangers reports whether a test fails only after classes that the build gives processes of their own. We run those together to save time.
-func (s *Study) metStrangers(ctx context.Context, failed attempt) bool {
-	return s.hasStrangers(failed) && s.try(ctx, Trial{Test: failed.id, Before: failed.before}, false).failed()
-}
-
-func (s *Study) hasStrangers(a attempt) bool {
-	return slices.ContainsFunc(a.before, func(id string) bool { return !s.shareProcess(id, a.id) })
 }
 
 func (s *Study) findPolluters(ctx context.Context, failed attempt) *Finding {
@@ -105,9 +93,8 @@ func (s *Study) findPolluters(ctx context.Context, failed attempt) *Finding {
 	if proof == nil {
 		return nil
 	}
-	polluters := union(trial.Before, nil, func(id string) string { return id })
-	return &Finding{Test: failed.id, Cause: core.Ordering, Polluters: polluters, Proof: *proof,
-		Evidence: "fails after " + nameAll(polluters) + ", and passes alone", Root: s.pollutionRoot(ctx, *trial)}
+	return &Finding{Test: failed.id, Cause: core.Ordering, Polluters: trial.Before, Proof: *proof,
+		Evidence: "fails after " + nameAll(trial.Before) + ", and passes alone", Root: s.pollutionRoot(ctx, *trial)}
 }
 
 func (s *Study) findNeeds(ctx context.Context, id string) *Finding {
@@ -136,52 +123,6 @@ func (s *Study) standardForOrder(id string) standard {
 	return standard{failures: 1, passes: 1}
 }
 
-func (s *Study) findLeak(ctx context.Context, id string, needed standard) *Finding {
-	trial := Trial{Test: id, Before: []string{id}}
-	if exposure := s.snapshot(id).exposure; exposure == nil || len(exposure.Tasks) > 0 {
-		needed = strict
-	}
-	// The first run in each process is the control, so both come from one.
-	proof := Proof{Trial: trial}
-	for range needed.failures {
-		own := slices.DeleteFunc(s.run(ctx, trial.batch(false)), func(a attempt) bool { return a.id != id })
-		if len(own) != 2 || !own[0].passed() || !own[1].failed() {
-			return nil
-		}
-		proof.Failures, proof.Runs, proof.ControlPasses, proof.Failure = proof.Failures+1, proof.Runs+1, proof.ControlPasses+1, own[1].Failure
-	}
-	proof.Trial = s.spelledOut(trial)
-	return &Finding{Test: id, Cause: core.EnvLeak, Proof: proof, Evidence: "passes once, and fails when the same process runs it again", Root: s.leakRoot(id)}
-}
-
-// explainLeaks tries the explanation of one test that fails when repeated on the others that did.
-func (s *Study) explainLeaks(ctx context.Context, failed []attempt) {
-	s.each(ctx, len(failed), func(i int) {
-		if a := failed[i]; slices.Contains(a.before, a.id) && s.snapshot(a.id).inquiries == 0 {
-			s.locked(func() { s.subjects[a.id].inquiries++ })
-			if finding := s.findLeak(ctx, a.id, oneOfMany); finding != nil {
-				s.add(*finding)
-			}
-		}
-	})
-}
-
-// explainLasting proves a test that passed in the survey and has failed ever since, in the same company too:
-// its first run left something on disk. No control can undo that, so the order of the results is the evidence.
-func (s *Study) explainLasting(ctx context.Context, id string) {
-	subject := s.snapshot(id)
-	if subject.Baseline.Status != core.Passed || subject.exposure != nil && len(subject.exposure.Files) == 0 {
-		return
-	}
-	if !s.try(ctx, Trial{Test: id, Before: subject.passed.before}, true).failed() {
-		return
-	}
-	if proof := s.prove(ctx, Trial{Test: id}, Trial{}, standard{failures: strict.failures}); proof != nil {
-		s.add(Finding{Test: id, Cause: core.EnvLeak, Proof: *proof, Root: s.leakRoot(id),
-			Evidence: "passed at first, and has failed in every process since"})
-	}
-}
-
 // explainAlike finds the other victims of a polluter in two processes, and proves each in one more.
 func (s *Study) explainAlike(ctx context.Context, known Finding, ids []string) {
 	ids = slices.DeleteFunc(ids, func(id string) bool {
@@ -205,65 +146,4 @@ func (s *Study) explainAlike(ctx context.Context, known Finding, ids []string) {
 			s.add(alike)
 		}
 	})
-}
-
-// narrowCompany returns the fewest of an attempt's predecessors that give it the same result, or nil if not even all do.
-func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attempt) bool) *Trial {
-	company := slices.DeleteFunc(slices.Clone(seen.before), func(id string) bool { return !s.shareProcess(id, seen.id) })
-	if len(company) == 0 {
-		return nil
-	}
-	trial := Trial{Test: seen.id, Condition: runner.Condition{Shuffle: seen.condition.Shuffle}}
-	holds := func(before []string) bool {
-		candidate := trial
-		candidate.Before = before
-		return same(s.try(ctx, candidate, false))
-	}
-	for _, candidates := range s.likelyCulprits(seen.id, company) {
-		if len(candidates) > 0 && holds(candidates) {
-			trial.Before = minimal(ctx, candidates, holds)
-			s.locked(func() { s.culprits = union(trial.Before, s.culprits, func(id string) string { return id }) })
-			return &trial
-		}
-	}
-	return nil
-}
-
-// likelyCulprits returns ever larger parts of a test's company, ending with all of it.
-func (s *Study) likelyCulprits(id string, company []string) [][]string {
-	inCompany := setOf(company)
-	outside := func(other string) bool { return !inCompany[other] || other == id }
-	known := slices.DeleteFunc(s.knownCulprits(), outside)
-	writers := slices.DeleteFunc(s.indexState().writersFor(id), outside)
-	singles := union(known[:min(len(known), 1)], writers, func(id string) string { return id })
-	var parts [][]string
-	for _, single := range singles[:min(len(singles), singleSuspects)] {
-		parts = append(parts, []string{single})
-	}
-	// Only a test's last run before the victim can matter, unless it takes several.
-	distinct := slices.Clone(company)
-	slices.Reverse(distinct)
-	distinct = union(distinct, nil, func(id string) string { return id })
-	slices.Reverse(distinct)
-	if suspects := setOf(slices.Concat(known, writers)); len(suspects) > singleSuspects && len(suspects) < len(distinct) {
-		parts = append(parts, slices.DeleteFunc(slices.Clone(distinct), func(other string) bool { return !suspects[other] }))
-	}
-	if len(distinct) < len(company) {
-		parts = append(parts, distinct)
-	}
-	return append(parts, company)
-}
-
-func (s *Study) knownCulprits() []string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Clone(s.culprits)
-}
-
-func setOf(ids []string) map[string]bool {
-	set := map[string]bool{}
-	for _, id := range ids {
-		set[id] = true
-	}
-	return set
 }

@@ -24,11 +24,14 @@ func nameAll(ids []string) string {
 }
 
 func (s *Study) pollutionRoot(ctx context.Context, trial Trial) Root {
-	polluters := nameAll(trial.Before)
-	if state := s.carriedState(ctx, trial); state != nil {
-		return s.stateRoot("pollutes", *state, trial.Before[0], fmt.Sprintf("%s leaves %s changed", polluters, state.Name))
+	polluters := nameAll(trial.Before) + " leaves"
+	if len(trial.Before) > 1 {
+		polluters = nameAll(trial.Before) + " leave"
 	}
-	return s.testRoot("pollutes", trial.Before[0], polluters+" leaves shared state changed")
+	if state := s.carriedState(ctx, trial); state != nil {
+		return s.stateRoot("pollutes", *state, trial.Before[0], fmt.Sprintf("%s %s changed", polluters, state.Name))
+	}
+	return s.testRoot("pollutes", trial.Before[0], polluters+" shared state changed")
 }
 
 func (s *Study) needRoot(ctx context.Context, control Trial) Root {

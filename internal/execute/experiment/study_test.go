@@ -66,6 +66,9 @@ func TestVerdicts(t *testing.T) {
 		"two polluters together": {
 			[]simulatedTest{{"V#victim", func(w *world) bool { return w.get("x")+w.get("y") < 2 }}, polluter, {"Q#too", func(w *world) bool { return w.set("y", 1) }}},
 			map[string]string{"V#victim": "ORDERING at y.java:7 after Q#too P#pollutes"}},
+		"a polluter that must run twice": {
+			[]simulatedTest{{"V#victim", func(w *world) bool { return w.get("n") < 2 }}, {"V#too", func(w *world) bool { return w.get("n") < 2 }},
+				{"P#counts", func(w *world) bool { return w.set("n", w.state["n"]+1) }}}, nil},
 		"a test that needs another": {
 			[]simulatedTest{polluter, {"B#brittle", func(w *world) bool { return w.get("x") == 1 }}},
 			map[string]string{"B#brittle": "ORDERING at x.java:7 needs P#pollutes"}},

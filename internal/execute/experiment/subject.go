@@ -35,8 +35,8 @@ type Subject struct {
 	erratic bool
 	// crashes marks a test that ends or stalls its process, or a whole container that fails. It is kept out of company.
 	crashes bool
-	// wantsOwnProcess marks a test that fails after classes which its build keeps apart from it.
-	wantsOwnProcess bool
+	// mindsOurOrders marks a test that has failed only in company that no build would give it.
+	mindsOurOrders bool
 	// due holds the causes for which an experiment has picked it.
 	due []core.Cause
 	// inquiries counts the searches for an order that fails it.
@@ -121,7 +121,7 @@ func (s *Study) add(finding Finding) {
 func (s *Study) suspect(failed attempt, condition string) {
 	s.locked(func() {
 		subject := s.subjects[failed.id]
-		if subject.wantsOwnProcess && s.hasStrangers(failed) {
+		if subject.mindsOurOrders && s.isUnlikeABuild(failed) {
 			return
 		}
 		if subject.Doubt == nil && len(subject.Findings) == 0 && subject.Broken == "" {

@@ -81,7 +81,7 @@ var (
 	// strict is for a test that has also failed with nothing changed.
 	strict = standard{failures: 4, passes: 4}
 	// byChance has no control: the passes of the trial itself are that.
-	byChance = standard{failures: 2, misses: 8}
+	byChance = standard{failures: 2, misses: 5}
 )
 
 // prove runs a trial and its control in fresh processes, and returns nil unless they meet a standard.

@@ -181,7 +181,7 @@ func (s *Study) explainInCompany(ctx context.Context, cause core.Cause, v variat
 		})
 		return
 	}
-	company := slices.DeleteFunc(slices.Clone(seen.before), func(id string) bool { return !s.shareProcess(id, seen.id) })
+	company := s.legalCompany(seen)
 	fails := func(before []string) bool {
 		return s.try(ctx, Trial{Test: seen.id, Before: before, Condition: v.condition}, false).failed()
 	}

@@ -1,0 +1,81 @@
+package experiment
+
+import (
+	"context"
+	"slices"
+
+	"neuroflake/internal/execute/runner"
+)
+
+// singleSuspects are tried one by one before any bisection.
+const singleSuspects = 3
+
+// legalCompany returns those of an attempt's predecessors that a build could run before it:
+// each other test that may share its process, once, where it ran last.
+func (s *Study) legalCompany(a attempt) []string {
+	company := slices.DeleteFunc(slices.Clone(a.before), func(id string) bool { return id == a.id || !s.shareProcess(id, a.id) })
+	slices.Reverse(company)
+	company = distinct(company)
+	slices.Reverse(company)
+	return company
+}
+
+// isUnlikeABuild reports whether we repeated tests before an attempt, or ran classes together that the build keeps apart, to save time.
+func (s *Study) isUnlikeABuild(a attempt) bool { return len(s.legalCompany(a)) < len(a.before) }
+
+func distinct(texts ...[]string) []string {
+	return union(slices.Concat(texts...), nil, func(text string) string { return text })
+}
+
+// narrowCompany returns the fewest of an attempt's predecessors that give it the same result, or nil if not even all do.
+func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attempt) bool) *Trial {
+	company := s.legalCompany(seen)
+	if len(company) == 0 {
+		return nil
+	}
+	trial := Trial{Test: seen.id, Condition: runner.Condition{Shuffle: seen.condition.Shuffle}}
+	holds := func(before []string) bool {
+		candidate := trial
+		candidate.Before = before
+		return same(s.try(ctx, candidate, false))
+	}
+	for _, candidates := range s.likelyCulprits(seen.id, company) {
+		if len(candidates) > 0 && holds(candidates) {
+			trial.Before = minimal(ctx, candidates, holds)
+			s.locked(func() { s.culprits = distinct(trial.Before, s.culprits) })
+			return &trial
+		}
+	}
+	return nil
+}
+
+// likelyCulprits returns ever larger parts of a test's company, ending with all of it.
+func (s *Study) likelyCulprits(id string, company []string) [][]string {
+	inCompany := setOf(company)
+	outside := func(other string) bool { return !inCompany[other] }
+	known := slices.DeleteFunc(s.knownCulprits(), outside)
+	writers := slices.DeleteFunc(s.indexState().writersFor(id), outside)
+	singles := distinct(known[:min(len(known), 1)], writers)
+	var parts [][]string
+	for _, single := range singles[:min(len(singles), singleSuspects)] {
+		parts = append(parts, []string{single})
+	}
+	if suspects := setOf(slices.Concat(known, writers)); len(suspects) > singleSuspects && len(suspects) < len(company) {
+		parts = append(parts, slices.DeleteFunc(slices.Clone(company), func(other string) bool { return !suspects[other] }))
+	}
+	return append(parts, company)
+}
+
+func (s *Study) knownCulprits() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.culprits)
+}
+
+func setOf(ids []string) map[string]bool {
+	set := map[string]bool{}
+	for _, id := range ids {
+		set[id] = true
+	}
+	return set
+}
