@@ -28,7 +28,7 @@ func HistoryMerge(ctx context.Context, o HistoryMergeOptions) (*HistoryMergeResu
 	err := o.History.write(ctx, ".", func(target history.Store) error {
 		for _, location := range o.Sources {
 			err := HistorySource{Location: location}.read(ctx, ".", func(source history.Store) error {
-				merged, err := mergeHistory(ctx, target, source, o.History.IsAt(location))
+				merged, err := mergeHistory(ctx, target, source, o.History.isAt(location))
 				result.Add(merged)
 				return err
 			})
@@ -54,8 +54,8 @@ func mergeHistory(ctx context.Context, target, source history.Store, same bool) 
 	return merged, nil
 }
 
-// IsAt reports whether path leads to the history of the working folder's project.
-func (s HistorySource) IsAt(path string) bool {
+// isAt reports whether path leads to the history of the working folder's project.
+func (s HistorySource) isAt(path string) bool {
 	own, ownErr := os.Stat(s.Path("."))
 	other, otherErr := os.Stat(path)
 	return ownErr == nil && otherErr == nil && os.SameFile(own, other)

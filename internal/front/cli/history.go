@@ -75,9 +75,6 @@ func writeResult(cmd *cobra.Command, path string, fill func(io.Writer) error) er
 	if path == "" || path == "-" {
 		return fill(cmd.OutOrStdout())
 	}
-	if historySource(cmd).IsAt(path) {
-		return badInput(errors.New("--output names the history itself"))
-	}
 	return atomicfile.Write(path, fill)
 }
 

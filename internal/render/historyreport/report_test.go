@@ -93,11 +93,5 @@ func TestPageOfARegressionInABrowser(t *testing.T) {
 	page.Expect(`document.querySelector(".message").innerText.slice(0, 17)`, "Fails with: wrong")
 	page.Expect(`document.querySelector("[data-label=Failures]").innerText`, "3")
 	page.Expect(`[...document.querySelectorAll(".scale span")].map(mark => mark.innerText)`, "100%,50%,0%")
-	// A frame is a viewport of its own.
-	page.Expect(`(() => {
-		const frame = document.body.appendChild(Object.assign(document.createElement("iframe"), {width: 360, height: 2000}));
-		const phone = frame.contentDocument.documentElement;
-		phone.innerHTML = document.documentElement.innerHTML;
-		return phone.scrollWidth <= phone.clientWidth;
-	})()`, "true")
+	page.ExpectToFitAPhone("history")
 }
