@@ -5,15 +5,6 @@ import (
 	"testing"
 )
 
-func extract(t *testing.T, source string) []*Test {
-	t.Helper()
-	tests, err := Extract("Test.java", []byte(source), Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return tests
-}
-
 // project analyses files given as path, source, path, source, and returns the tests by id.
 func project(t *testing.T, options Options, files ...string) map[string]*Test {
 	t.Helper()
