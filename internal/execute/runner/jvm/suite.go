@@ -29,6 +29,7 @@ type suite struct {
 
 	launcher lazy[*launcher]
 	listing  lazy[entries]
+	pace     pace
 }
 
 // lazy holds a value that is made once. A failure, such as an ended context, is not kept.
@@ -225,6 +226,7 @@ func (s *suite) start(ctx context.Context, plan runner.Plan, classes []string, w
 	}
 	text.add("events", planFile+".events")
 	options, env := s.conditions(plan.Condition)
+	options = append(options, s.pace.options(plan)...)
 	if agent.Needed(plan) {
 		built, err := s.project.agentFor(ctx, f)
 		if err != nil {
@@ -248,6 +250,7 @@ func (s *suite) start(ctx context.Context, plan runner.Plan, classes []string, w
 	result, exit, err := runner.FollowOwnEvents(ctx, host, command, s.complete, plan.OnEntry)
 	if err == nil {
 		exit.Discard()
+		s.pace.learn(result.Entries)
 	}
 	return result, err
 }

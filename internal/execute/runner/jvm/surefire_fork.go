@@ -104,9 +104,10 @@ func (f *fork) setSurefireClassPath(booter booterSettings, e entries) {
 	f.ClassPath = slices.Concat(tests, booter.list("surefireClassPathUrl."))
 	visible := tests
 	if f.ModulePath != nil {
-		// The JVM has added our recorder at the end.
-		f.ClassPath = filepath.SplitList(e.one("javaClassPath"))
-		f.ClassPath = f.ClassPath[:len(f.ClassPath)-1]
+		// Some JVMs add an agent's jar to it.
+		f.ClassPath = slices.DeleteFunc(filepath.SplitList(e.one("javaClassPath")), func(path string) bool {
+			return strings.HasPrefix(e.one("arg"), "-javaagent:"+path+"=")
+		})
 	}
 	if f.ModulePath != nil || booter["useManifestOnlyJar"] == "false" {
 		visible = f.ClassPath

@@ -167,7 +167,7 @@ final class Build {
     report.turnTo(step);
     for (String method : step.methods()) {
       if (!found.contains(method)) {
-        Report.Attempt attempt = report.announce(new TestName(step.className, method));
+        Report.Attempt attempt = report.announce(new TestName(step.className, method, ""));
         attempt.miss("not found: the test framework knows no such test");
         attempt.end();
       }

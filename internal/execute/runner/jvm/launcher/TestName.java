@@ -41,6 +41,12 @@ final class TestName {
     variant = method.isEmpty() ? "" : owner.substring(className.length()) + rest;
   }
 
+  TestName(String className, String method, String variant) {
+    this.className = className;
+    this.method = method;
+    this.variant = variant.startsWith("()") ? variant.substring(2) : variant;
+  }
+
   static TestName setUpOf(String className) {
     return new TestName(className, "");
   }

@@ -62,7 +62,7 @@ final class TestngDriver implements Driver {
       List<Test> annotations = TestngClasses.annotations(method, testClass);
       List<String> own = new ArrayList<>();
       annotations.forEach(annotation -> own.addAll(Arrays.asList(annotation.groups())));
-      TestName name = new TestName(xml.getName(), method.getName());
+      TestName name = new TestName(xml.getName(), method.getName(), "");
       if (annotations.get(0).enabled() && selects(name, own) && lists(test, xml, name, own)) {
         tests.add(name);
       }
@@ -128,7 +128,7 @@ final class TestngDriver implements Driver {
     Set<String> started = session.run(batch, method -> isWanted(method, batch));
     for (Step step : batch.values()) {
       Set<String> found = new HashSet<>(step.methods());
-      found.removeIf(method -> !started.contains(new TestName(step.className, method).id()));
+      found.removeIf(method -> !started.contains(new TestName(step.className, method, "").id()));
       build.reportAbsent(step, found);
     }
     return batch.size();

@@ -35,7 +35,7 @@ final class TestngListener extends TestListenerAdapter implements IInvokedMethod
   }
 
   static TestName nameOf(ITestNGMethod method) {
-    return new TestName(classOf(method).getName(), method.getMethodName());
+    return new TestName(classOf(method).getName(), method.getMethodName(), "");
   }
 
   private static Class<?> classOf(ITestNGMethod method) {
@@ -109,7 +109,7 @@ final class TestngListener extends TestListenerAdapter implements IInvokedMethod
     // Rows of a data provider and instances of a factory would otherwise look like retries.
     boolean isCase = number > 1 || test.getParameters().length > 0;
     started.add(name.id());
-    ofTest.name(isCase ? new TestName(name.className, name.method + "[" + number + "]") : name);
+    ofTest.name(new TestName(name.className, name.method, isCase ? "[" + number + "]" : ""));
     ofTest.fixOrder(ordered.get(currentClass));
   }
 
