@@ -176,6 +176,7 @@ func (j *jdk) clock(t *testing.T) {
 		call{"Time.waits", held, "true true true"},
 		call{"Time.timer", held, "true"},
 		call{"Time.files", held, "0 0 9000"},
+		call{"Time.filesDiffer", under(0, time.Millisecond), "true"},
 		call{"Time.setUpLate", under(0, 0), ""}, call{"Time.followsSetUp", under(0, 0), "true"}, call{method: "end"})
 	if strings.Contains(got[1].result, fmt.Sprint(eve.UnixMilli())) {
 		t.Errorf("a clock that was limited to another site gave %s", got[1].result)

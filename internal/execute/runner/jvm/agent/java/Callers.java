@@ -116,25 +116,34 @@ final class Callers implements Function<Frames, Site> {
       }
       return !ignoresOrder(name, method);
     }
-    boolean named = purpose == Purpose.CLOCK || purpose == Purpose.DEFAULTS;
-    if ((named || purpose == Purpose.TASK) && name.startsWith("java.") && isApi(name)) {
+    if (name.startsWith("java.") && name.indexOf('$') < 0 && isApi(name)) {
       // People know the call that they wrote, such as LocalDate.now(), not the one it led to.
-      String type = name.substring(name.lastIndexOf('.') + 1);
+      String type = name.substring(name.lastIndexOf('.') + 1).replace("Abstract", "");
       what = method.equals("<init>") ? "new " + type + "()" : type + "." + method + "()";
     }
     return true;
   }
 
-  private static boolean isApi(String name) {
-    return name.indexOf('$') < 0
-        && !name.startsWith("java.util.stream.")
-        && !name.startsWith("java.lang.reflect.")
-        && !name.equals("java.lang.Thread");
+  private boolean isApi(String name) {
+    switch (purpose) {
+      case CLOCK:
+        return name.startsWith("java.time.") || name.endsWith("Date") || name.endsWith("Calendar");
+      case DEFAULTS:
+        return !name.startsWith("java.util.stream.") && !name.startsWith("java.lang.reflect.");
+      case TASK:
+        return name.startsWith("java.util.concurrent.") || name.equals("java.util.Timer");
+      default:
+        return false;
+    }
   }
 
   private static boolean ignoresOrder(String name, String method) {
     if (name.startsWith("java.util.Abstract")) {
       return method.equals("equals") || method.equals("hashCode") || method.startsWith("contains");
+    }
+    if (name.startsWith("sun.nio.fs.") || name.startsWith("java.nio.file.spi.")) {
+      // They go through sets of options.
+      return true;
     }
     // A priority queue copies another by its array, and takes that for a heap.
     return name.contains("Priority") && (method.equals("<init>") || method.startsWith("initFrom"));

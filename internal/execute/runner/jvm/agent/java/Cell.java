@@ -11,6 +11,11 @@ abstract class Cell {
 
   abstract Object value();
 
+  /** Says whether any change to it is housekeeping, which a test is unlikely to notice. */
+  boolean isHousekeeping() {
+    return false;
+  }
+
   /** Says whether it could be a cache. */
   boolean canFill() {
     return false;

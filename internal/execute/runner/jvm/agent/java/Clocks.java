@@ -12,8 +12,13 @@ public final class Clocks {
   private static final long REAL = Long.MIN_VALUE;
   private static final long MILLI = Timeline.MILLI;
   private static final long SECOND = 1000 * MILLI;
+
   /** The precision of Instant.now() on Linux. */
   private static final long TICK = Internals.RELEASE < 15 ? 1000 : 1;
+
+  /** A judgement: each costs a tick of the kernel's clock. */
+  private static final int MOST_FILES_TICKED = 20;
+
   /** The milliseconds that tests have given to files, which are the clock's already. */
   private static final Set<Long> GIVEN_TO_FILES = ConcurrentHashMap.newKeySet();
 
@@ -113,6 +118,19 @@ public final class Clocks {
       }
       // Java 8 and some file systems keep whole seconds.
       return Timeline.ofFile(stamp, stamp % SECOND == 0 ? SECOND : MILLI);
+    }
+  }
+
+  /** Precedes the writing of a file. Where each read sees a tick, each file gets its own time. */
+  public static void writingFile() {
+    Scope scope = Session.scope;
+    try (Actor actor = scope.condition.step > 0 && scope.test ? Actor.enter() : null) {
+      if (actor != null && actor.isTest(scope) && scope.filesTicked++ < MOST_FILES_TICKED) {
+        long end = System.nanoTime() + Timeline.FILE_LAG + MILLI;
+        while (System.nanoTime() - end < 0) {
+          Thread.yield();
+        }
+      }
     }
   }
 

@@ -151,7 +151,9 @@ final class Ledger {
       Fingerprint now = Fingerprint.of(watch.cell, watch.original);
       if ((watch.changed || !now.sameAs(watch.since)) && !now.sameAs(watch.original)) {
         Report.Event event = new Report.Event(watch.site).with("name", watch.cell.name);
-        written.add(event.with("filled", looksFirst(watch) && now.adds(watch.original)));
+        Cell cell = watch.cell;
+        boolean fills = cell.isHousekeeping() || cell.canFill() && now.adds(watch.original);
+        written.add(event.with("filled", fills && wasRead(watch)));
       }
     }
     report.list("writes", written);
@@ -165,7 +167,7 @@ final class Ledger {
   }
 
   /** A cache looks before it stores. A setter does not. */
-  private synchronized boolean looksFirst(Watch watch) {
-    return watch.cell.canFill() && reads.containsKey(watch.cell.name);
+  private synchronized boolean wasRead(Watch watch) {
+    return reads.containsKey(watch.cell.name);
   }
 }

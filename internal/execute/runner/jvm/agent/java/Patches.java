@@ -222,7 +222,12 @@ final class Patches {
   private void timeTravel() {
     in("java/", "text/SimpleDateFormat net/HttpCookie util/zip/ZipOutputStream")
         .at(CALL_RESULT, "", "currentTimeMillis", "Clocks.fromRealMillis()");
-    in("java/io/", "File").add(ENTRY, "setLastModified(", "Clocks.setFileMillis(1)");
+    in("java/io/", "File")
+        .add(ENTRY, "setLastModified(", "Clocks.setFileMillis(1)")
+        .add(ENTRY, "createNewFile(", "Clocks.writingFile()");
+    in("java/io/", "FileOutputStream").add(ENTRY, "<init>(Ljava/io/File;Z", "Clocks.writingFile()");
+    in("java/nio/file/", "Files")
+        .add(ENTRY, "newOutputStream( createFile(", "Clocks.writingFile()");
     in("sun/nio/fs/", "UnixFileAttributeViews$Basic WindowsFileAttributeViews$Basic")
         .add(ENTRY, "setTimes(", "Clocks.setFileTimes(1,2)");
     String dated = "(Ljava/util/TimerTask;Ljava/util/Date;";

@@ -43,6 +43,7 @@ final class Scope {
   long latestRead;
 
   int clockReads;
+  int filesTicked;
   long delay;
   long shuffledElements;
 

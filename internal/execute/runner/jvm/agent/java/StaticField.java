@@ -2,6 +2,7 @@ package java.neuroflake;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -9,6 +10,10 @@ import java.util.concurrent.ConcurrentHashMap;
 final class StaticField extends Cell {
   /** Stands for a field that cannot be read. */
   static final StaticField UNKNOWN = new StaticField();
+
+  private static final String[] HOUSEKEEPING = {
+    "cache", "count", "serial", "seq", "next", "number", "pool", "buffer", "recycler", "intern"
+  };
 
   private static final ClassValue<Map<String, StaticField>> BY_CLASS =
       new ClassValue<Map<String, StaticField>>() {
@@ -66,6 +71,18 @@ final class StaticField extends Cell {
   @Override
   Object value() {
     return Internals.get(field, null);
+  }
+
+  /** A library's caches and serial numbers change in ways of their own, so the name must tell. */
+  @Override
+  boolean isHousekeeping() {
+    String lower = field.getName().toLowerCase(Locale.ROOT);
+    for (String word : HOUSEKEEPING) {
+      if (lower.contains(word)) {
+        return Role.of(className) == Role.LIBRARY;
+      }
+    }
+    return false;
   }
 
   @Override

@@ -10,7 +10,7 @@ final class Timeline {
   /** A judgement: more reads than this within one tick are a loop that waits for the next. */
   private static final int MOST_READS_OF_ONE_TIME = 1000;
   /** The kernel stamps files from a clock that lags by up to one of its ticks. */
-  private static final long FILE_LAG = 10 * MILLI;
+  static final long FILE_LAG = 10 * MILLI;
 
   private static final long ORIGIN = System.currentTimeMillis() * MILLI - System.nanoTime();
   private static final List<Stretch> STRETCHES = new ArrayList<>();

@@ -64,6 +64,10 @@ class Time {
     return tie + " " + age + " " + first.lastModified();
   }
 
+  static boolean filesDiffer() throws Exception {
+    return !files().startsWith("0 ");
+  }
+
   static void setUpLate() throws Exception {
     Thread.sleep(30);
     started = System.currentTimeMillis();
