@@ -4,7 +4,7 @@ import java.lang.ref.WeakReference;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
-/** Hooks in Spring, whose tests share the singletons of a cached context through no static field. */
+/** Hooks in Spring, whose tests share a cached context's singletons through no static field. */
 public final class Beans {
   /** A judgement: each costs two fingerprints in every test. */
   private static final int MOST_WATCHED = 200;

@@ -5,6 +5,9 @@ abstract class Cell {
   /** The same in every process. */
   final String name;
 
+  /** How many scopes in a row have used it and left it as it was. */
+  int timesUnchanged;
+
   Cell(String name) {
     this.name = name;
   }

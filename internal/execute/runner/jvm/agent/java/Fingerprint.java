@@ -12,7 +12,8 @@ final class Fingerprint {
 
   private static final int SHALLOW = 100;
   private static final long FREE_NANOS = 300_000_000;
-  private static final int SHARE_OF_RUN = 5;
+  private static final int SHARE_OF_RUN = 8;
+  private static final int QUIET_TESTS = 20;
 
   private static final long STARTED = System.nanoTime();
   private static long spentNanos;
@@ -38,7 +39,6 @@ final class Fingerprint {
   static Fingerprint of(Cell cell, Fingerprint earlier) {
     long start = System.nanoTime();
     boolean affordable = spentNanos < FREE_NANOS + (start - STARTED) / SHARE_OF_RUN;
-    int limit = earlier != null ? earlier.limit : affordable ? DEEP : SHALLOW;
     Object value;
     try {
       value = cell.value();
@@ -46,6 +46,10 @@ final class Fingerprint {
       // Its class failed to initialise, or a security manager objects.
       value = null;
     }
+    // An array or an enum that has stood still through many tests is all but surely a table.
+    boolean table = value instanceof Enum || value != null && value.getClass().isArray();
+    boolean deep = affordable && !(table && cell.timesUnchanged > QUIET_TESTS);
+    int limit = earlier != null ? earlier.limit : deep ? DEEP : SHALLOW;
     Fingerprint taken = new Fingerprint(value, limit);
     spentNanos += System.nanoTime() - start;
     return taken;

@@ -104,7 +104,7 @@ final class Ledger {
     }
   }
 
-  /** Notes what has changed so far, so that what an inner scope does is not taken for this one's. */
+  /** Notes what has changed so far, so that an inner scope's work is not taken for this one's. */
   void settle() {
     watchExposedProperties();
     for (Watch watch : all()) {
@@ -149,9 +149,11 @@ final class Ledger {
         continue;
       }
       Fingerprint now = Fingerprint.of(watch.cell, watch.original);
-      if ((watch.changed || !now.sameAs(watch.since)) && !now.sameAs(watch.original)) {
-        Report.Event event = new Report.Event(watch.site).with("name", watch.cell.name);
-        Cell cell = watch.cell;
+      boolean changed = (watch.changed || !now.sameAs(watch.since)) && !now.sameAs(watch.original);
+      Cell cell = watch.cell;
+      cell.timesUnchanged = changed ? 0 : cell.timesUnchanged + 1;
+      if (changed) {
+        Report.Event event = new Report.Event(watch.site).with("name", cell.name);
         boolean fills = cell.isHousekeeping() || cell.canFill() && now.adds(watch.original);
         written.add(event.with("filled", fills && wasRead(watch)));
       }

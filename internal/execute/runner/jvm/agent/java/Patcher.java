@@ -144,7 +144,8 @@ final class Patcher extends ClassVisitor implements Opcodes {
 
     @Override
     public void visitFieldInsn(int opcode, String type, String member, String descriptor) {
-      Patch patch = at(opcode == GETFIELD ? Patch.Place.BEFORE_GET : Patch.Place.BEFORE_PUT, member);
+      Patch.Place place = opcode == GETFIELD ? Patch.Place.BEFORE_GET : Patch.Place.BEFORE_PUT;
+      Patch patch = at(place, member);
       if (patch != null && !name.equals("<init>")) {
         if (opcode == GETFIELD) {
           mv.visitInsn(DUP);

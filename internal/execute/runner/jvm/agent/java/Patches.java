@@ -279,13 +279,13 @@ final class Patches {
   }
 
   private void waits() {
-    String limited = "Waits.limited(1,2,what)";
     in(CONCURRENT, "TimeUnit").add(ENTRY, "sleep(", "Waits.sleepIn(1,this,what)")
         .add(EXIT, "sleep(", "Waits.slept()")
         .add(ENTRY, "timedWait(", "Waits.limited(2,this,what)");
     if (!Feature.TRACE.on) {
       return;
     }
+    String limited = "Waits.limited(1,2,what)";
     in("java/lang/", "Thread").add(ENTRY, "join(J)", "Waits.limitedMillis(1,what)");
     in("java/lang/", "ProcessImpl UNIXProcess").add(ENTRY, "waitFor" + LIMIT, limited);
     in(CONCURRENT, "CountDownLatch CyclicBarrier").add(ENTRY, "await" + LIMIT, limited);

@@ -1,14 +1,17 @@
 package java.neuroflake;
 
 import java.lang.ref.WeakReference;
-import java.util.Arrays;
 
 /** An instruction that the agent watches. Rewritten code names it by its number. */
 final class Probe {
-  /** A probe whose own epoch is this has fired, and need not again. */
-  static volatile int currentEpoch = 1;
+  /**
+   * A probe whose own epoch is this has fired, and need not again. Nothing here is volatile, so
+   * that compiled loops can hoist the check. Code learns a number only after it was registered.
+   */
+  static int currentEpoch = 1;
 
-  private static volatile Probe[] all = new Probe[1024];
+  private static final int PAGE = 1 << 12;
+  private static final Probe[][] PAGES = new Probe[PAGE][];
   private static int count;
 
   final String className;
@@ -42,18 +45,19 @@ final class Probe {
   }
 
   static synchronized int register(Probe probe) {
-    Probe[] probes = count < all.length ? all : Arrays.copyOf(all, count * 2);
-    probes[count] = probe;
-    all = probes;
+    if (count % PAGE == 0) {
+      PAGES[count / PAGE] = new Probe[PAGE];
+    }
+    PAGES[count / PAGE][count % PAGE] = probe;
     return count++;
   }
 
   static Probe of(int number) {
-    return all[number];
+    return PAGES[number / PAGE][number % PAGE];
   }
 
-  static int capacity() {
-    return all.length;
+  static synchronized int count() {
+    return count;
   }
 
   static synchronized void rearmAll() {

@@ -22,7 +22,7 @@ final class Scope {
   }
 
   /** A judgement: this many looks at the stack cost a test a few milliseconds. */
-  private static final int FREE_LOOKS = 512;
+  private static final int FREE_LOOKS = 256;
 
   final Scope parent;
   final Actor actor = Actor.current();
@@ -65,8 +65,8 @@ final class Scope {
       return false;
     }
     long count = looks[topic.ordinal()]++;
-    long gap = count / FREE_LOOKS;
-    return gap == 0 || Long.remainderUnsigned(Dice.mix(count, 0), gap + 1) == 0;
+    // Chance picks them, since a fixed stride could step over one site of a loop for ever.
+    return count < FREE_LOOKS || (Dice.mix(count, 0) >>> 1) % (count / FREE_LOOKS + 1) == 0;
   }
 
   /** Keeps the first event of each site. */

@@ -16,7 +16,7 @@ public final class Session {
   /** Rewrites the classes that the features need, from now on and those already loaded. */
   public static void start(String features, String classList, Instrumentation instrumentation)
       throws IOException, UnmodifiableClassException {
-    Actor actor = Actor.enter();
+    final Actor actor = Actor.enter();
     for (String name : features.replace('+', ',').split(",")) {
       Feature.valueOf(name).on = true;
     }

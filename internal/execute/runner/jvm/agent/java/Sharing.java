@@ -11,11 +11,16 @@ import java.util.Map;
  * just before a write, when the value to write has been read, or in the middle of an iteration.
  */
 public final class Sharing {
-  /** A judgement: how often one instruction is looked at, on one thread in one test. */
+  /** Judgements: how often one instruction is looked at, on one thread in one test. */
   private static final int LOOKS = 100;
+
+  private static final int LOOKS_TO_TRACE = 10;
+  /** A judgement: after this many accesses, some 20 ms of hooks, a test runs at full speed. */
+  private static final int MOST_HOOKS = 500_000;
 
   // Not volatile, so that loops can hoist the check. A thread that is handed a task sees it.
   private static boolean active;
+  private static int hooksLeft;
   private static volatile WeakIdentityMap<Datum> data = new WeakIdentityMap<>();
 
   /** An object, or a class for its static fields. */
@@ -66,6 +71,7 @@ public final class Sharing {
 
   static void restart(Scope scope) {
     data = new WeakIdentityMap<>();
+    hooksLeft = MOST_HOOKS;
     active = scope.startedTasks && (scope.traced || Delays.pausesSharing(scope));
   }
 
@@ -90,10 +96,10 @@ public final class Sharing {
     }
   }
 
-  /** Takes an object of the project that is being constructed. */
-  public static void constructed(Object object, int probe) {
-    try (Actor actor = active ? Actor.enter() : null) {
-      if (actor != null && takesLook(actor, Session.scope, probe)) {
+  /** Takes an object of the project that is being constructed, to note the thread that owns it. */
+  public static void constructed(Object object) {
+    try (Actor actor = active && isAffordable() ? Actor.enter() : null) {
+      if (actor != null && !actor.isTest(Session.scope)) {
         data.add(object, new Datum(actor));
       }
     }
@@ -101,7 +107,7 @@ public final class Sharing {
 
   private static void access(Object owner, int number, boolean writes, boolean knowsMaker) {
     Scope scope = Session.scope;
-    try (Actor actor = owner == null ? null : Actor.enter()) {
+    try (Actor actor = owner != null && isAffordable() ? Actor.enter() : null) {
       if (actor == null || !takesLook(actor, scope, number)) {
         return;
       }
@@ -110,10 +116,22 @@ public final class Sharing {
       Datum datum = datum(owner, scope.actor);
       boolean shared = datum.use(probe.member).add(actor, writes ? probe.site() : null, scope);
       boolean foreign = knowsMaker && datum.owner != actor && !actor.isTest(scope);
+      if (writes && foreign) {
+        scope.record(Scope.Topic.SHARED, probe.site());
+      }
       if (writes && (shared || foreign || !scope.condition.sites.isEmpty())) {
         pause(actor, scope, probe.site());
       }
     }
+  }
+
+  private static boolean isAffordable() {
+    if (hooksLeft <= 0) {
+      active = false;
+      return false;
+    }
+    hooksLeft--;
+    return true;
   }
 
   private static Datum datum(Object object, Actor maker) {
@@ -127,9 +145,9 @@ public final class Sharing {
       actor.probes = new byte[0];
     }
     if (probe >= actor.probes.length) {
-      actor.probes = Arrays.copyOf(actor.probes, Probe.capacity());
+      actor.probes = Arrays.copyOf(actor.probes, Probe.count());
     }
-    if (actor.probes[probe] >= LOOKS) {
+    if (actor.probes[probe] >= (Feature.DELAYS.on ? LOOKS : LOOKS_TO_TRACE)) {
       return false;
     }
     actor.probes[probe]++;
@@ -138,7 +156,7 @@ public final class Sharing {
 
   /** Comes in the middle of a change to one of the JDK's unsafe objects. */
   public static void changing(Object collection, String what) {
-    Origins.Origin origin = active ? Origins.of(collection) : null;
+    Origins.Origin origin = active && isAffordable() ? Origins.of(collection) : null;
     try (Actor actor = origin == null ? null : Actor.enter()) {
       if (actor == null) {
         return;
@@ -162,7 +180,7 @@ public final class Sharing {
 
   /** Comes where an iteration checks that its collection has not changed. */
   public static void iterating(Object collection) {
-    Datum datum = active ? data.get(collection) : null;
+    Datum datum = active && isAffordable() ? data.get(collection) : null;
     try (Actor actor = datum == null ? null : Actor.enter()) {
       if (actor == null) {
         return;

@@ -60,7 +60,9 @@ final class SharingHooks extends CodeRewriter.Hooks {
   @Override
   public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
     afterNew = false;
-    if (isVariable(owner, name)) {
+    boolean reads = opcode == GETSTATIC || opcode == GETFIELD;
+    // Hooks at reads were half the cost of tracing jsoup's tests, and only delays need them.
+    if (isVariable(owner, name) && (!reads || Feature.DELAYS.on)) {
       if (opcode == GETSTATIC || opcode == PUTSTATIC) {
         writer.visitLdcInsn(owner);
       } else if (opcode == GETFIELD) {
@@ -69,7 +71,7 @@ final class SharingHooks extends CodeRewriter.Hooks {
         copySecond(descriptor.equals("J") || descriptor.equals("D"));
       }
       probe(owner, name);
-      hook("Sharing", opcode == GETSTATIC || opcode == GETFIELD ? "read" : "write", ACCESS);
+      hook("Sharing", reads ? "read" : "write", ACCESS);
     }
     super.visitFieldInsn(opcode, owner, name, descriptor);
   }
@@ -106,10 +108,9 @@ final class SharingHooks extends CodeRewriter.Hooks {
       if (unconstructed.pop() && isContainer(owner)) {
         made(owner, name);
       }
-    } else if (Feature.DELAYS.on && method.equals("<init>")) {
+    } else if (method.equals("<init>") && owner.equals(type.parent)) {
       writer.visitVarInsn(ALOAD, 0);
-      probe(owner, name);
-      hook("Sharing", "constructed", ACCESS);
+      hook("Sharing", "constructed", "(Ljava/lang/Object;)V");
     }
   }
 

@@ -66,7 +66,8 @@ final class Shuffled implements Iterator<Object>, Enumeration<Object> {
   static Shuffled over(Object view, Object table, int part, Permutation permutation) {
     Actor actor = Actor.enter();
     try {
-      Collection<?> all = view instanceof Map ? ((Map<?, ?>) view).entrySet() : (Collection<?>) view;
+      Collection<?> all =
+          view instanceof Map ? ((Map<?, ?>) view).entrySet() : (Collection<?>) view;
       return new Shuffled(all.iterator(), Table.behind(table), part, permutation);
     } finally {
       Actor.leave(actor);
