@@ -122,7 +122,7 @@ func (f *fork) hasArg(prefix string) bool {
 }
 
 // listensAtFixedPort matches options with which a second JVM could not start.
-var listensAtFixedPort = regexp.MustCompile(`jdwp.*address=(?:[^,]*:)?[1-9]|^-Dcom\.sun\.management\.jmxremote\.(?:rmi\.)?port=[1-9]`)
+var listensAtFixedPort = regexp.MustCompile(`jdwp.*address=(?:[^,]*:)?[1-9]\d*(?:,|$)|^-Dcom\.sun\.management\.jmxremote\.(?:rmi\.)?port=[1-9]`)
 
 func (f *fork) allowsTwoAtOnce() bool {
 	return !f.NumbersForks && !slices.ContainsFunc(f.Args, listensAtFixedPort.MatchString)
