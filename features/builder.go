@@ -83,6 +83,7 @@ type Builder struct {
 	allTokens bool
 	mu        sync.Mutex
 	files     []*ir.File
+	symbols   *ir.SymbolTable // Of those files.
 }
 
 // NewBuilder returns an empty Builder.
@@ -113,6 +114,10 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.symbols == nil {
+		b.symbols = &ir.SymbolTable{}
+	}
+	b.symbols.Adopt(result.File)
 	b.files = append(b.files, result.File)
 	return info, nil
 }
@@ -133,10 +138,11 @@ func (b *Builder) link() ([]*program, error) {
 	defer b.mu.Unlock()
 	byPlatform := map[*lang.Platform][]*ir.File{}
 	for _, file := range b.files {
+		file.Symbols = b.symbols.Texts()
 		platform := languages.For(file.Path).Platform()
 		byPlatform[platform] = append(byPlatform[platform], file)
 	}
-	b.files = nil
+	b.files, b.symbols = nil, nil
 	var programs []*program
 	for _, platform := range languages.Platforms() {
 		if files := byPlatform[platform]; files != nil {

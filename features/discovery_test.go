@@ -84,6 +84,15 @@ func TestInheritedTestRunsTheSubclassFixtures(t *testing.T) {
 	}
 }
 
+func TestImportsAreKnownWhileMethodsAreLowered(t *testing.T) {
+	t.Parallel()
+	test := project(t, Options{}, "A.java", `import org.junit.jupiter.api.Test;
+		class A { @Test void a() { assertEquals("expected", f(), "message"); } }`)["A#a"]
+	if !slices.ContainsFunc(test.Tokens, func(token Token) bool { return token.Text == `"expected"` }) {
+		t.Errorf("JUnit 5's expected value was taken for the message: %v", test.Tokens)
+	}
+}
+
 func TestMethodPicksByName(t *testing.T) {
 	t.Parallel()
 	source := []byte("package p; class A { void a() {} void b() {} class In { void b() {} } }")

@@ -71,10 +71,11 @@ func (p *program) test(i int) *Test {
 		Framework: source.Framework, Disabled: source.Disabled, Parameterized: source.Parameterized,
 		Context: p.context(source),
 	}
-	test.Tokens = convert(method.Tokens, func(t *ir.Token) Token {
+	tokens, edges := method.Canonical.Unpack()
+	test.Tokens = convert(tokens, func(t *ir.Token) Token {
 		return Token{method.Class.File.Symbols[t.Text], TokenKind(t.Kind), int(t.Line)}
 	})
-	test.Flow = convert(method.Flow, func(e *ir.Edge) Edge { return Edge{int(e.From), int(e.To)} })
+	test.Flow = convert(edges, func(e *ir.Edge) Edge { return Edge{int(e.From), int(e.To)} })
 	p.analysis.Run(i, func(trace *flow.Trace) { p.addTrace(test, trace) })
 	return test
 }
@@ -94,7 +95,7 @@ func (p *program) context(test *ir.Test) Context {
 	switch {
 	case test.Class.Name == "":
 		return MethodContext
-	case len(p.linked.Files) > 1:
+	case p.severalFiles:
 		return ProjectContext
 	}
 	return ClassContext

@@ -13,14 +13,15 @@ import (
 
 // program holds the linked files of one platform, and their tests.
 type program struct {
-	linked   *ir.Program
-	library  *library.Table
-	tests    []ir.Test
-	analysis *flow.Analysis
+	linked       *ir.Program // Until it is analysed.
+	library      *library.Table
+	tests        []ir.Test
+	analysis     *flow.Analysis
+	severalFiles bool
 }
 
 func newProgram(files []*ir.File, table *library.Table) (*program, error) {
-	p := &program{linked: ir.Build(files, table), library: table}
+	p := &program{linked: ir.Build(files, table), library: table, severalFiles: len(files) > 1}
 	for _, frontEnd := range languages.All {
 		own := slices.DeleteFunc(slices.Clone(p.linked.Files), func(f *ir.File) bool { return languages.For(f.Path) != frontEnd })
 		tests, err := frontEnd.Tests(p.linked, own)
@@ -36,6 +37,7 @@ func newProgram(files []*ir.File, table *library.Table) (*program, error) {
 func (p *program) analyse(options Options) {
 	slices.SortStableFunc(p.tests, func(a, b ir.Test) int { return compareTests(&a, &b) })
 	p.analysis = flow.New(p.linked, p.tests, p.library, !options.SkipCallees)
+	p.linked = nil // Its tables of names, and the code that no test reaches, can go.
 }
 
 func compareTests(a, b *ir.Test) int {

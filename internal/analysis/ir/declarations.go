@@ -15,7 +15,7 @@ type File struct {
 	// Offsets maps places in the decoded text to the file as it was saved.
 	Offsets textfile.Offsets
 	// Imports and StaticImports map a simple name to the class that it is, or that holds it.
-	Imports, StaticImports map[string]string
+	Imports, StaticImports Imports
 	// Wildcards are the packages and classes whose members are all imported.
 	Wildcards []string
 	Classes   []*Class // Nested ones included.
@@ -23,7 +23,7 @@ type File struct {
 	TestCode bool
 	Symbols  []string // Symbols[0] is "".
 
-	links []Link
+	links []*Link // Shared with other files.
 }
 
 // Symbol is an index into File.Symbols. It keeps operations small and free of pointers.
@@ -83,8 +83,7 @@ type Class struct {
 	interfaces []*Class
 	subtypes   []*Class
 	nested     map[string]*Class
-	fields     map[string]*Field
-	methods    map[string][]*Method
+	index      *memberIndex // Nil in a small class.
 }
 
 // QualifiedName returns the package, a dot, and the enclosing classes and the class joined by separator.
@@ -135,32 +134,9 @@ type Method struct {
 	Result     Type
 	Ops        []Op
 	Operands   []Ref
-	// Tokens and Flow are kept only for methods that could be tests.
-	Tokens []Token
-	Flow   []Edge
+	// Canonical is kept only for methods that could be tests.
+	Canonical Canonical
 }
-
-// Token is a leaf of a method's canonical form.
-type Token struct {
-	Text Symbol
-	Line int32
-	Kind TokenKind
-}
-
-// TokenKind is a token's lexical category.
-type TokenKind uint8
-
-// The kinds of token.
-const (
-	Punctuation TokenKind = iota
-	Keyword
-	Identifier
-	Variable
-	Literal
-)
-
-// Edge is a flow of data between two tokens.
-type Edge struct{ From, To int32 }
 
 // Test is a method that a framework runs as a test of a class.
 type Test struct {

@@ -30,8 +30,7 @@ func (c *Class) overloads(name string, args argumentTypes) []*Method {
 	var best []*Method
 	bestFit := math.MinInt
 	for _, class := range c.Lineage {
-		candidates := class.methods[name]
-		for _, method := range candidates[:min(len(candidates), maxCandidates)] {
+		for method := range class.ownMethods(name, maxCandidates) {
 			fit, ok := method.fit(args)
 			if ok && fit > bestFit {
 				best, bestFit = best[:0], fit
@@ -78,7 +77,7 @@ func (c *Class) Override(m *Method) *Method {
 		if class == m.Class {
 			break
 		}
-		for _, candidate := range class.methods[m.Name] {
+		for candidate := range class.ownMethods(m.Name, len(class.Methods)) {
 			if candidate.SameSignature(m) {
 				return candidate
 			}

@@ -34,12 +34,13 @@ type linkKey struct {
 type linker struct {
 	*Program
 	file  *File
+	pool  *linkPool
 	known map[linkKey]uint32
 }
 
-func (p *Program) linkFile(file *File) {
-	file.links = make([]Link, 1, 32)
-	l := linker{p, file, make(map[linkKey]uint32, 32)}
+func (p *Program) linkFile(file *File, pool *linkPool) {
+	file.links = append(make([]*Link, 0, 32), pool.share(Link{}))
+	l := linker{p, file, pool, map[linkKey]uint32{}}
 	for _, class := range file.Classes {
 		for method := range class.Bodies {
 			for i := range method.Ops {
@@ -93,7 +94,7 @@ func (l *linker) intern(key linkKey) uint32 {
 		if key.kind == Call || key.kind == Read {
 			link.Traits |= l.file.Dialect.MemberTraits(l.file.Symbols[key.name])
 		}
-		l.file.links = append(l.file.links, link)
+		l.file.links = append(l.file.links, l.pool.share(link))
 		l.known[key] = index
 	}
 	return index
@@ -192,7 +193,7 @@ func (l *linker) resolveCall(key linkKey, name string) Link {
 		link.Callees = append(link.Callees, Callee{class.InstanceInit, 1})
 	}
 	owner := key.receiver
-	if holder, imported := l.file.StaticImports[name]; imported && !key.hasTarget {
+	if holder, imported := l.file.StaticImports.Find(name); imported && !key.hasTarget {
 		owner = l.typeOf(key.scope, holder)
 	}
 	link.OwnerIsNamesake = owner.Namesake

@@ -49,10 +49,10 @@ func (p *Program) findSimple(scope *Class, name string) *Class {
 		}
 	}
 	file := scope.File
-	if imported, ok := file.Imports[name]; ok {
+	if imported, ok := file.Imports.Find(name); ok {
 		return p.nearest(file, imported)
 	}
-	if holder, ok := file.StaticImports[name]; ok {
+	if holder, ok := file.StaticImports.Find(name); ok {
 		return p.nearest(file, holder+"."+name)
 	}
 	if class := p.nearest(file, strings.TrimPrefix(file.Package+"."+name, ".")); class != nil {
@@ -108,7 +108,7 @@ func sharedPrefix(a, b string) int {
 func (p *Program) staticImporters(file *File, name string) func(func(*Class) bool) {
 	return func(yield func(*Class) bool) {
 		holders := file.Wildcards
-		if holder, ok := file.StaticImports[name]; ok {
+		if holder, ok := file.StaticImports.Find(name); ok {
 			holders = []string{holder}
 		}
 		for _, holder := range holders {
@@ -121,7 +121,7 @@ func (p *Program) staticImporters(file *File, name string) func(func(*Class) boo
 
 func (c *Class) field(name string) *Field {
 	for _, class := range c.Lineage {
-		if field := class.fields[name]; field != nil {
+		if field := class.ownField(name); field != nil {
 			return field
 		}
 	}

@@ -83,7 +83,7 @@ func (m *Method) Args(op *Op) []Ref {
 }
 
 // Link returns what an operation was resolved to. It is never nil once the program is linked.
-func (m *Method) Link(op *Op) *Link { return &m.Class.File.links[op.link] }
+func (m *Method) Link(op *Op) *Link { return m.Class.File.links[op.link] }
 
 // LinkAt returns the Link of the operation at ref, which must not be None.
 func (m *Method) LinkAt(ref Ref) *Link { return m.Link(&m.Ops[ref]) }

@@ -41,7 +41,8 @@ func Build(files []*File, table *library.Table) *Program {
 		}
 	}
 	p.eachClass(p.resolveMemberTypes)
-	parallel.For(len(files), func(i int) { p.linkFile(files[i]) })
+	links := &linkPool{known: map[linkValue]*Link{}}
+	parallel.For(len(files), func(i int) { p.linkFile(files[i], links) })
 	return p
 }
 
@@ -113,15 +114,12 @@ func (c *Class) collectLineage() {
 }
 
 func (p *Program) resolveMemberTypes(class *Class) {
-	class.fields = make(map[string]*Field, len(class.Fields))
+	class.indexMembers()
 	for _, field := range class.Fields {
 		field.Type = p.typeOf(class, field.TypeName)
-		class.fields[field.Name] = field
 	}
-	class.methods = make(map[string][]*Method, len(class.Methods))
 	for _, method := range class.Methods {
 		method.Result = p.typeOf(class, method.ResultName)
-		class.methods[method.Name] = append(class.methods[method.Name], method)
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 const (
 	// The heap may grow by this much between collections, within the two percentages.
 	// The values are a judgement; bench/scan shows their effect on time and memory.
-	headroom     = 96 << 20
-	leastPercent = 33
+	headroom     = 64 << 20
+	leastPercent = 15
 	mostPercent  = 800
 	period       = 50 * time.Millisecond
 )

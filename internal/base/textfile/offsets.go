@@ -10,11 +10,13 @@ import (
 
 // Offsets maps positions in decoded text to positions in the file as saved. The zero value, which
 // plain UTF-8 with LF gets, maps each to itself. It holds none of the text, and is safe for concurrent use.
-type Offsets struct{ normalised, transcoded shifts }
+type Offsets struct{ steps *steps }
+
+type steps struct{ normalised, transcoded shifts }
 
 // Offsets returns the mapping for the text that Decode makes of raw, which must be under 2 GiB.
 func (e Encoding) Offsets(raw []byte) Offsets {
-	var o Offsets
+	var o steps
 	text, _ := e.transcode(raw) // What Decode refuses has no text to point into.
 	normalise(text, &o.normalised)
 	if bytes.HasSuffix(raw, text) {
@@ -22,12 +24,20 @@ func (e Encoding) Offsets(raw []byte) Offsets {
 	} else {
 		o.transcoded = followDecoder(e.decoder(), raw)
 	}
-	return o
+	if o.normalised == nil && o.transcoded == nil {
+		return Offsets{}
+	}
+	return Offsets{&o}
 }
 
 // Saved returns where the character at an offset of the decoded text begins in the file. The text's length
 // gives the file's. Both ends of a range can be mapped so: one that ends with its line leaves out the CR of a CRLF.
-func (o Offsets) Saved(offset int) int { return o.transcoded.source(o.normalised.source(offset)) }
+func (o Offsets) Saved(offset int) int {
+	if o.steps == nil {
+		return offset
+	}
+	return o.steps.transcoded.source(o.steps.normalised.source(offset))
+}
 
 // followDecoder runs a decoder one character at a time, by giving it no more room than one needs.
 func followDecoder(decoder transform.Transformer, raw []byte) shifts {

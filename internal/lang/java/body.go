@@ -37,7 +37,7 @@ const maxSimplifyRounds = 4
 func (u *unit) lowerBody(method *ir.Method, m *members, parameters, block *node) {
 	b := &body{unit: u, members: m}
 	if u.options.Raw {
-		method.Tokens = u.rawTokens(block)
+		method.Canonical = ir.Pack(u.rawTokens(block), nil)
 		return
 	}
 	b.bindMethod(parameters, block)

@@ -95,12 +95,9 @@ func (u *unit) declareImport(n *node) {
 			u.file.Wildcards = append(u.file.Wildcards, name)
 		}
 	case n.First("static") != nil:
-		if u.file.StaticImports == nil {
-			u.file.StaticImports = map[string]string{}
-		}
-		u.file.StaticImports[simple] = strings.TrimSuffix(name, "."+simple)
+		u.staticImports[simple] = strings.TrimSuffix(name, "."+simple)
 	default:
-		u.file.Imports[simple] = name
+		u.imports[simple] = name
 	}
 	if frameworkOfPackage(name) != "" {
 		u.file.TestCode = true
@@ -205,6 +202,9 @@ func (u *unit) declareInitialiser(field *ir.Field, declarator *node, m *members)
 }
 
 func (u *unit) lowerMembers(m *members) {
+	if u.file.Imports == nil {
+		u.publishImports()
+	}
 	for _, pending := range m.methods {
 		if block := pending.syntax.Child("body"); block != nil {
 			u.lowerBody(pending.method, m, pending.syntax.Child("parameters"), block)

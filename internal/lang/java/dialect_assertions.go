@@ -23,7 +23,7 @@ func (dialect) MessageArgument(m *ir.Method, call *ir.Op, framework string) int 
 		return -1
 	}
 	// A test may borrow the assertions of another framework.
-	framework = cmp.Or(frameworkOfPackage(m.Class.File.StaticImports[name]), framework)
+	framework = cmp.Or(frameworkOfPackage(m.Class.File.StaticImports.Of(name)), framework)
 	last := len(args) - 1
 	switch {
 	case framework == junit5 || framework == testNG:
@@ -118,5 +118,5 @@ func (dialect) FluentStep(m *ir.Method, call *ir.Op, givenObjectText bool) libra
 
 // usesTruth matters because Truth's containsExactly ignores order, and AssertJ's does not.
 func usesTruth(file *ir.File) bool {
-	return strings.Contains(file.StaticImports["assertThat"], ".truth.") || file.Imports["Truth"] != ""
+	return strings.Contains(file.StaticImports.Of("assertThat"), ".truth.") || file.Imports.Of("Truth") != ""
 }

@@ -50,7 +50,7 @@ func (dialect) IsNamesake(file *ir.File, name string, declared *ir.Class) bool {
 		return !isJDKPackage(declared.File.Package) && declared.File.Package != "org.joda.time"
 	}
 	first, _, _ := strings.Cut(name, ".")
-	if imported, ok := file.Imports[first]; ok {
+	if imported, ok := file.Imports.Find(first); ok {
 		name = imported + name[len(first):]
 	} else if ir.IsCapitalized(first) {
 		return false // From java.lang or a wildcard, for all that can be seen.

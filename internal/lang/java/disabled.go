@@ -9,7 +9,7 @@ import (
 
 // disablerOf says whose @Ignore or @Disabled an annotation is. For any other it returns 0.
 func disablerOf(file *ir.File, annotation ir.Annotation) role {
-	switch cmp.Or(file.Imports[annotation.Name], annotation.Name) {
+	switch cmp.Or(file.Imports.Of(annotation.Name), annotation.Name) {
 	case "org.junit.Ignore":
 		return ignoredByJUnit4
 	case "org.testng.annotations.Ignore":

@@ -179,7 +179,7 @@ func meaningByConvention(method *ir.Method, wholeClass meaning) meaning {
 
 // isJDKClass goes by a file's imports, and by the classes of java.lang that are commonly extended.
 func isJDKClass(file *ir.File, name string) bool {
-	if imported, ok := file.Imports[name]; ok {
+	if imported, ok := file.Imports.Find(name); ok {
 		return strings.HasPrefix(imported, "java.") || strings.HasPrefix(imported, "javax.")
 	}
 	switch name {

@@ -33,7 +33,7 @@ func frameworkOfAnnotation(file *ir.File, annotation ir.Annotation) string {
 	if strings.Contains(annotation.Name, ".") {
 		return frameworkOfPackage(annotation.Name)
 	}
-	if imported, ok := file.Imports[annotation.Name]; ok {
+	if imported, ok := file.Imports.Find(annotation.Name); ok {
 		return frameworkOfPackage(imported)
 	}
 	// These hold @Test itself, and so say more than the import of a framework's rules or assertions.
@@ -115,7 +115,7 @@ func (d *discovery) meaningOfAnnotation(scope *ir.Class, annotation ir.Annotatio
 		m.framework = frameworkOfAnnotation(scope.File, annotation)
 	case name == "RunWith" && strings.HasPrefix(annotation.Argument, "Parameterized"):
 		m.role = isParameterized
-	case name == "Property" && isPropertyFramework(scope.File.Imports[name]):
+	case name == "Property" && isPropertyFramework(scope.File.Imports.Of(name)):
 		m.role = isTest | isParameterized
 	case m.role == 0:
 		if composed := d.FindClass(scope, annotation.Name); composed != nil && composed.Is(ir.AnnotationType) {

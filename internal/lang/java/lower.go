@@ -11,6 +11,9 @@ import (
 
 type node = syntax.Node
 
+// bytesPerSymbol is a rough guess, which only sizes a map.
+const bytesPerSymbol = 16
+
 var commentMarks = lang.CommentMarks{Leading: "/*", Closing: "*/"}
 
 // Lower parses UTF-8 source and lowers as much of it as it can understand.
@@ -21,10 +24,11 @@ func (FrontEnd) Lower(path string, source []byte, options lang.Options) (lang.Lo
 	}
 	defer tree.Release()
 	comments := lang.Comments(tree, commentMarks) // Before lowering rewrites the tree.
-	u := &unit{tree: tree, options: options, symbols: make(map[string]ir.Symbol, 128)}
-	u.file = &ir.File{Path: path, Dialect: dialect{}, TestCode: inTestFolder(path, ""), Imports: map[string]string{}}
+	u := &unit{tree: tree, options: options, symbols: make(map[string]ir.Symbol, min(len(source)/bytesPerSymbol, 128)), imports: map[string]string{}, staticImports: map[string]string{}}
+	u.file = &ir.File{Path: path, Dialect: dialect{}, TestCode: inTestFolder(path, "")}
 	u.symbol("")
 	u.declare(tree.Root)
+	u.publishImports()
 	return lang.Lowered{File: u.file, ErrorLine: errorLine, Comments: comments}, nil
 }
 
@@ -34,12 +38,18 @@ type unit struct {
 	file    *ir.File
 	options lang.Options
 	symbols map[string]ir.Symbol
+	// The file gets these before its first method is lowered, and at the end, since broken code has imports anywhere.
+	imports, staticImports map[string]string
 
 	// Buffers that each method reuses.
 	ops      []ir.Op
 	operands []ir.Ref
 	tokens   []ir.Token
 	scope    map[string]int32
+}
+
+func (u *unit) publishImports() {
+	u.file.Imports, u.file.StaticImports = ir.NewImports(u.imports), ir.NewImports(u.staticImports)
 }
 
 // symbol interns text. It copies, so that nothing keeps the source alive.

@@ -19,7 +19,7 @@ func (b *body) isLogging(call *node) bool {
 	case "print", "println", "printf", "format":
 		stream := b.lastName(object)
 		return !object.Is(kindLocal) && (stream == "out" || stream == "err") &&
-			(b.lastName(object.Child("object")) == "System" || strings.HasSuffix(b.file.StaticImports[stream], ".System"))
+			(b.lastName(object.Child("object")) == "System" || strings.HasSuffix(b.file.StaticImports.Of(stream), ".System"))
 	case "trace", "debug", "info", "warn", "warning", "error", "fatal", "severe", "fine", "finer", "finest", "log",
 		"tracef", "debugf", "infof", "warnf", "errorf", "v", "d", "i", "w", "e":
 		return b.isLogger(object)

@@ -1,7 +1,6 @@
 package java
 
 import (
-	"slices"
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
@@ -17,7 +16,7 @@ func (b *body) emitTokens(method *ir.Method, block *node) {
 	p := &printer{body: b, flow: flowGraph{definitions: make([][]int32, len(b.locals))}}
 	b.tokens = b.tokens[:0]
 	p.print(block)
-	method.Tokens, method.Flow = slices.Clone(b.tokens), p.flow.edges
+	method.Canonical = ir.Pack(b.tokens, p.flow.edges)
 }
 
 func (p *printer) emit(text string, kind ir.TokenKind, at *node) {

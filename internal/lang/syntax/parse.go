@@ -65,7 +65,10 @@ func NewGrammar(language *sitter.Language, kinds Kinds) *Grammar {
 type parser struct {
 	*sitter.Parser
 	grammar *Grammar
+	// Buffers that each parse reuses.
 	flat    []flatNode
+	pending []Node
+	depths  []uint32
 }
 
 var nodePool = sync.Pool{New: func() any { return new([]Node) }}
@@ -98,7 +101,7 @@ func (p *parser) parse(source []byte) (*File, error) {
 		return nil, fmt.Errorf("nested deeper than the limit of %d levels", MaxDepth)
 	}
 	file := &File{Source: string(source), grammar: p.grammar, nodes: nodePool.Get().(*[]Node)}
-	file.build(p.flat)
+	p.build(file)
 	if root.HasError() {
 		file.ErrorLine = file.FirstErrorLine()
 	}
@@ -107,11 +110,10 @@ func (p *parser) parse(source []byte) (*File, error) {
 
 // build turns the pre-order list into a tree in which siblings are adjacent.
 // Walking backwards, a node's children are the pending nodes one level deeper.
-func (f *File) build(flat []flatNode) {
-	g := f.grammar
+func (p *parser) build(f *File) {
+	g, flat := p.grammar, p.flat
 	nodes := slices.Grow((*f.nodes)[:0], len(flat))
-	var pending []Node
-	var depths []uint32
+	pending, depths := p.pending[:0], p.depths[:0]
 	for i := len(flat) - 1; i >= 0; i-- {
 		raw := &flat[i]
 		symbol := symbol{kind: "ERROR", named: true} // Its id lies past those of the grammar.
@@ -133,7 +135,9 @@ func (f *File) build(flat []flatNode) {
 		pending, depths = append(pending, node), append(depths, raw.depth)
 	}
 	slices.Reverse(f.Comments)
-	*f.nodes, f.Root = nodes, &pending[0]
+	nodes = append(nodes, pending[0])
+	*f.nodes, f.Root = nodes, &nodes[len(nodes)-1]
+	p.pending, p.depths = pending, depths
 }
 
 // FirstErrorLine finds an ERROR node, or a token that the parser made up, in a file that is known to have an error.
