@@ -9,8 +9,10 @@ import (
 	"slices"
 	"time"
 
+	"neuroflake/internal/execute/experiment"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/rerun"
+	"neuroflake/internal/execute/runner"
 	"neuroflake/internal/execute/runner/detect"
 	"neuroflake/internal/predict/scan"
 )
@@ -60,6 +62,9 @@ func Rerun(ctx context.Context, options RerunOptions) (*RerunResult, error) {
 	}
 	if options.DryRun {
 		return &RerunResult{Plan: rerun.NewPlan(candidates, options.Evidence)}, nil
+	}
+	options.Evidence.Line = func(suite runner.Suite, trial experiment.Trial) string {
+		return ReproduceLine(options.Project, suite, trial)
 	}
 	report, runErr := rerun.Run(ctx, candidates, options.Evidence)
 	if err := options.History.RecordReruns(ctx, options.Project.Dir, report.ForHistory()); err != nil {

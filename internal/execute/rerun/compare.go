@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat/combin"
 
@@ -33,71 +34,72 @@ func fisher(treatedHits, treatedRuns, controlHits, controlRuns int) float64 {
 }
 
 // baseline counts the sought results among all runs alone.
-func (l *lab) baseline() (hits, runs int) {
-	for _, status := range l.t.alone {
-		if status == l.sought {
+func (q *inquiry) baseline() (hits, runs int) {
+	for _, status := range q.t.alone {
+		if status == q.sought {
 			hits++
 		}
 	}
-	return hits, len(l.t.alone)
+	return hits, len(q.t.alone)
 }
 
 // settled reports whether the sought result has become the rule alone.
-func (l *lab) settled() bool {
-	recent := l.t.alone[max(0, len(l.t.alone)-settledAfter):]
-	return len(recent) == settledAfter && !slices.ContainsFunc(recent, func(s core.Outcome) bool { return s != l.sought })
+func (q *inquiry) settled() bool {
+	recent := q.t.alone[max(0, len(q.t.alone)-settledAfter):]
+	return len(recent) == settledAfter && !slices.ContainsFunc(recent, func(s core.Outcome) bool { return s != q.sought })
 }
 
 // screen tries a condition a few times, and compares it properly if it looks different from the runs alone.
-func (l *lab) screen(ctx context.Context, c, control condition, trials int) {
-	aloneHits, aloneRuns := l.baseline()
-	for trial := 0; !l.finished(); trial++ {
-		row := *l.t.row(c.experiment, c.name)
-		hits := tally{row.Runs - row.Failures, row.Failures}.of(l.sought)
+func (q *inquiry) screen(ctx context.Context, c, control condition, trials int) {
+	aloneHits, aloneRuns := q.baseline()
+	for trial := 0; !q.finished(); trial++ {
+		row := *q.t.row(c.experiment, c.name)
+		hits := tally{row.Runs - row.Failures, row.Failures}.of(q.sought)
 		// A test that also does it alone needs a few runs to stand out.
 		looksWorse, enough := hits*aloneRuns > aloneHits*row.Runs, aloneHits == 0 || row.Runs >= 3
 		if looksWorse && enough {
-			l.confirm(ctx, c, control, Finding{})
+			q.confirm(ctx, c, control, Finding{})
 			return
 		}
-		if trial >= trials && !looksWorse || l.try(ctx, c).runs() == 0 {
+		if trial >= trials && !looksWorse || q.try(ctx, c).runs() == 0 {
 			return
 		}
 	}
 }
 
 // confirm compares a condition with its control on fresh runs, since those that drew attention to it
-// were picked for being odd. It adds the finding if the difference is too clear for chance.
-func (l *lab) confirm(ctx context.Context, c, control condition, finding Finding) {
-	if !l.explaining || l.settled() {
-		return
+// were picked for being odd. It adds the finding, and reports true, if the difference is too clear for chance.
+func (q *inquiry) confirm(ctx context.Context, c, control condition, finding Finding) bool {
+	if q.settled() {
+		return false
 	}
 	var treated, controls tally
-	random := rand.New(rand.NewPCG(uint64(l.Seed), 1))
-	for round := 1; round <= maxRounds && l.err == nil; round++ {
-		l.round(ctx, random, c, control, &treated, &controls)
-		finding.P = fisher(treated.of(l.sought), treated.runs(), controls.of(l.sought), controls.runs())
+	random := rand.New(rand.NewPCG(uint64(q.Seed), 1))
+	for round := 1; round <= maxRounds && q.err == nil; round++ {
+		q.round(ctx, random, c, control, &treated, &controls)
+		finding.P = fisher(treated.of(q.sought), treated.runs(), controls.of(q.sought), controls.runs())
 		switch {
 		case round >= 4 && finding.P <= strongLevel:
 			finding.Strength = Strong
 		case round == maxRounds && finding.P <= moderateLevel:
 			finding.Strength = Moderate
 		case round >= 4 && finding.P > 0.6 || round >= 8 && finding.P > 0.25:
-			return
+			return false
 		default:
 			continue
 		}
-		finding.Cause, finding.Reproduce = l.experiment, l.reproduce(c)
-		finding.Evidence = fmt.Sprintf("%s %d of %d runs %s, against %d of %d %s", l.sought, treated.of(l.sought), treated.runs(), c.name,
-			controls.of(l.sought), controls.runs(), map[bool]string{true: Alone, false: control.name}[control.name == controlName])
-		l.t.addFinding(finding, c.name)
-		return
+		finding.Cause, finding.Reproduce = c.experiment, q.reproduce(q.t, c)
+		finding.Evidence = fmt.Sprintf("%s %d of %d runs %s, against %d of %d %s", q.sought, treated.of(q.sought), treated.runs(), c.name,
+			controls.of(q.sought), controls.runs(), strings.Replace(control.name, controlName, Alone, 1))
+		q.t.addFinding(finding, c.name)
+		return true
 	}
+	return false
 }
 
 // round runs a condition and as many controls, or one more. Their order and number are
 // random, so that neither a drift nor a test that fails every third time favours one side.
-func (l *lab) round(ctx context.Context, random *rand.Rand, c, control condition, treated, controls *tally) {
+func (q *inquiry) round(ctx context.Context, random *rand.Rand, c, control condition, treated, controls *tally) {
 	sides := slices.Repeat([]condition{control}, max(c.copies, 1)+random.IntN(2))
 	sides = slices.Insert(sides, random.IntN(len(sides)+1), c)
 	for _, side := range sides {
@@ -105,7 +107,7 @@ func (l *lab) round(ctx context.Context, random *rand.Rand, c, control condition
 		if side.name == c.name {
 			total = treated
 		}
-		counted := l.try(ctx, side)
+		counted := q.try(ctx, side)
 		total.passes += counted.passes
 		total.failures += counted.failures
 	}

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"testing"
 
 	"neuroflake/features"
@@ -23,8 +22,8 @@ func suite(size int) []string {
 	return append(tests, victim)
 }
 
-func withVictim(tests []string, fails func(r runner.Request, earlier []string) bool) *fake {
-	return &fake{tests: tests, abilities: everything, status: func(id string, r runner.Request, earlier []string) core.Outcome {
+func withVictim(tests []string, fails func(r runner.Condition, earlier []string) bool) *fake {
+	return &fake{tests: tests, abilities: everything, status: func(id string, r runner.Condition, earlier []string) core.Outcome {
 		return failsIf(id == victim && fails(r, earlier))
 	}}
 }
@@ -36,6 +35,7 @@ func predicted(r runner.Runner, class features.Class) Candidate {
 }
 
 func TestFisher(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		counts [4]int
 		want   float64
@@ -47,6 +47,7 @@ func TestFisher(t *testing.T) {
 }
 
 func TestBisectionFindsEveryPolluter(t *testing.T) {
+	t.Parallel()
 	tests := suite(500)
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 20 {
@@ -54,7 +55,7 @@ func TestBisectionFindsEveryPolluter(t *testing.T) {
 		for _, i := range slices.Sorted(slices.Values(random.Perm(500)[:1+random.IntN(2)])) {
 			polluters = append(polluters, tests[1+i])
 		}
-		module := withVictim(tests, func(_ runner.Request, earlier []string) bool {
+		module := withVictim(tests, func(_ runner.Condition, earlier []string) bool {
 			return !slices.ContainsFunc(polluters, func(id string) bool { return !slices.Contains(earlier, id) })
 		})
 		result := only(options(), predicted(module, features.OrderDependency))
@@ -65,19 +66,21 @@ func TestBisectionFindsEveryPolluter(t *testing.T) {
 }
 
 func TestSuspectsComeBeforeTheSuite(t *testing.T) {
-	module := withVictim(suite(100), func(_ runner.Request, earlier []string) bool { return slices.Contains(earlier, "C7#t77") })
+	t.Parallel()
+	module := withVictim(suite(100), func(_ runner.Condition, earlier []string) bool { return slices.Contains(earlier, "C7#t77") })
 	c := predicted(module, features.OrderDependency)
 	c.Suspects = []string{"C1#t11", "C7#t77"}
 	if result := only(options(), c); !slices.Equal(result.Findings[0].Polluters, c.Suspects[1:]) {
 		t.Errorf("found %+v", result.Findings)
 	}
-	if slices.ContainsFunc(module.requests, func(r runner.Request) bool { return r.Company == runner.InSuite }) {
+	if slices.ContainsFunc(module.plans, func(plan runner.Plan) bool { return len(plan.Tests()) > 50 }) {
 		t.Error("the suite ran although a suspect was guilty")
 	}
 }
 
 func TestPolluterThatEveryNeighbourCleansUpAfter(t *testing.T) {
-	module := withVictim(suite(100), func(_ runner.Request, earlier []string) bool {
+	t.Parallel()
+	module := withVictim(suite(100), func(_ runner.Condition, earlier []string) bool {
 		return len(earlier) > 0 && earlier[len(earlier)-1] == "C4#t42"
 	})
 	if result := only(options(), predicted(module, features.OrderDependency)); len(result.Findings) != 1 || !slices.Equal(result.Findings[0].Polluters, []string{"C4#t42"}) {
@@ -86,8 +89,9 @@ func TestPolluterThatEveryNeighbourCleansUpAfter(t *testing.T) {
 }
 
 func TestPollutionThatOutlivesTheProcess(t *testing.T) {
+	t.Parallel()
 	polluted := false
-	module := withVictim(suite(0), func(_ runner.Request, earlier []string) bool {
+	module := withVictim(suite(0), func(_ runner.Condition, earlier []string) bool {
 		polluted = polluted || slices.Contains(earlier, "A#sibling")
 		return polluted
 	})
@@ -97,7 +101,8 @@ func TestPollutionThatOutlivesTheProcess(t *testing.T) {
 }
 
 func TestOnlyThePredictedExperimentRunsBeforeStable(t *testing.T) {
-	inZone := func(r runner.Request, _ []string) bool { return r.Zone != "" }
+	t.Parallel()
+	inZone := func(r runner.Condition, _ []string) bool { return r.Zone != "" }
 	if result := only(options(), predicted(withVictim(suite(0), inZone), features.Time)); result.Verdict != core.Flake || result.Passes != 5 || result.Runs != 5 {
 		t.Errorf("with the right prediction: %+v", result)
 	}
@@ -112,8 +117,9 @@ func TestOnlyThePredictedExperimentRunsBeforeStable(t *testing.T) {
 }
 
 func TestAFailureInAnothersRunRulesOutStable(t *testing.T) {
+	t.Parallel()
 	for _, search := range []bool{false, true} {
-		module := withVictim(suite(0), func(_ runner.Request, earlier []string) bool { return slices.Contains(earlier, "A#sibling") })
+		module := withVictim(suite(0), func(_ runner.Condition, earlier []string) bool { return slices.Contains(earlier, "A#sibling") })
 		o := options()
 		o.Search = search
 		if result := only(o, predicted(module, features.Time), candidate(module, "A#sibling")); !slices.Equal(result.Causes, []core.Cause{core.Ordering}) {
@@ -122,20 +128,23 @@ func TestAFailureInAnothersRunRulesOutStable(t *testing.T) {
 	}
 }
 
-func TestLoadIsNotMistakenForARace(t *testing.T) {
-	// Only runs under load and runs at once are held at their start.
-	module := withVictim(suite(0), func(r runner.Request, _ []string) bool { return r.Ready != nil })
-	if result := only(options(), predicted(module, features.Concurrency)); !slices.Equal(result.Causes, []core.Cause{core.Timing}) || result.CauseIsGuess {
+func TestLoadIsACause(t *testing.T) {
+	t.Parallel()
+	o, loaded := options(), false
+	o.load = func() func() { loaded = true; return func() { loaded = false } }
+	module := withVictim(suite(0), func(runner.Condition, []string) bool { return loaded })
+	if result := only(o, predicted(module, features.AsyncWait)); !slices.Equal(result.Causes, []core.Cause{core.Timing}) || result.CauseIsGuess {
 		t.Errorf("causes %v", result.Causes)
 	}
 }
 
 func TestPeriodicFailuresGetNoCause(t *testing.T) {
+	t.Parallel()
 	for period := 2; period <= 7; period++ {
 		for phase := range period {
 			for _, failsAtPhase := range []bool{true, false} {
 				count := 0
-				module := withVictim(suite(5), func(runner.Request, []string) bool { count++; return (count%period == phase) == failsAtPhase })
+				module := withVictim(suite(5), func(runner.Condition, []string) bool { count++; return (count%period == phase) == failsAtPhase })
 				o := options()
 				o.Diagnose = true
 				if result := only(o, candidate(module, victim)); result.Verdict != core.Flake || !result.CauseIsGuess {
@@ -152,9 +161,9 @@ func falseCauses(rate float64, trials int) (flakes, caused, runs int) {
 	o := options()
 	o.Diagnose = true
 	for range trials {
-		module := withVictim(suite(10), func(runner.Request, []string) bool { return random.Float64() < rate })
+		module := withVictim(suite(10), func(runner.Condition, []string) bool { return random.Float64() < rate })
 		if result := only(o, candidate(module, victim)); result.Verdict == core.Flake {
-			if flakes, runs = flakes+1, runs+len(module.requests); !result.CauseIsGuess {
+			if flakes, runs = flakes+1, runs+len(module.plans); !result.CauseIsGuess {
 				caused++
 			}
 		}
@@ -163,6 +172,7 @@ func falseCauses(rate float64, trials int) (flakes, caused, runs int) {
 }
 
 func TestRandomFailuresRarelyGetACause(t *testing.T) {
+	t.Parallel()
 	for _, rate := range []float64{0.1, 0.5} {
 		if flakes, caused, _ := falseCauses(rate, 100); flakes < 90 || caused > 2 {
 			t.Errorf("rate %g: %d of %d flakes got a cause", rate, caused, flakes)
@@ -181,26 +191,40 @@ func BenchmarkFalseCauses(b *testing.B) {
 	}
 }
 
-func TestAnUnfaithfulReplayMakesNoFlake(t *testing.T) {
-	passing := func() *fake {
-		module := withVictim(suite(0), func(runner.Request, []string) bool { return false })
-		module.abilities = runner.Classes
-		return module
+func TestOurLauncherAloneGivesNoVerdict(t *testing.T) {
+	t.Parallel()
+	always := func(status core.Outcome) *fake {
+		return &fake{tests: suite(0), abilities: everything, status: func(string, runner.Condition, []string) core.Outcome { return status }}
 	}
-	failing := withVictim(suite(0), func(runner.Request, []string) bool { return true })
-	for reason, replay := range map[string]*fake{"behaves otherwise": failing, "no javac": nil} {
-		result := only(options(), predicted(replaying{passing(), replay}, features.UnorderedCollections))
-		if result.Verdict != core.Inconclusive || !strings.Contains(result.Reason, reason) || len(result.Failures) > 0 {
-			t.Errorf("%s: %+v", reason, result)
+	for _, c := range []struct {
+		ours, theirs core.Outcome
+		class        features.Class
+		verdict      core.Verdict
+		toolRuns     int
+	}{
+		{core.Failed, core.Passed, features.AsyncWait, core.Stable, 10},
+		{core.Missing, core.Passed, features.AsyncWait, core.Stable, 10},
+		{core.Failed, core.Passed, features.UnorderedCollections, core.Inconclusive, 5},
+		{core.Failed, core.Failed, features.Time, core.Broken, 1},
+		{core.Skipped, core.Skipped, features.Time, core.Inconclusive, 1},
+		{core.Passed, core.Passed, features.Time, core.Stable, 0},
+	} {
+		module := always(c.ours)
+		module.tool = always(c.theirs)
+		result := only(options(), predicted(module, c.class))
+		if result.Verdict != c.verdict || len(module.tool.plans) != c.toolRuns || len(result.Failures) > 0 != (c.verdict == core.Broken) {
+			t.Errorf("%+v: %d runs of the tool, %+v", c, len(module.tool.plans), result)
 		}
-		// The build tool can change the zone by itself.
-		if result := only(options(), predicted(replaying{passing(), replay}, features.Time)); result.Verdict != core.Stable {
-			t.Errorf("%s: %+v", reason, result)
-		}
+	}
+	module, o := always(core.Passed), options()
+	module.tool, o.UnderTool = always(core.Failed), true
+	if result := only(o, candidate(module, victim)); result.Verdict != core.Broken || len(module.plans) > 0 {
+		t.Errorf("without the launcher: %+v", result)
 	}
 }
 
 func TestRunsThatDoNotCount(t *testing.T) {
+	t.Parallel()
 	const pass, fail, skip, abort, miss = core.Passed, core.Failed, core.Skipped, core.Aborted, core.Missing
 	for _, c := range []struct {
 		statuses     []core.Outcome
@@ -214,7 +238,7 @@ func TestRunsThatDoNotCount(t *testing.T) {
 		{[]core.Outcome{abort, pass, pass, abort, pass}, core.Flake, 3, 5},
 	} {
 		next := -1
-		module := &fake{status: func(string, runner.Request, []string) core.Outcome { next++; return c.statuses[next] }}
+		module := &fake{status: func(string, runner.Condition, []string) core.Outcome { next++; return c.statuses[next] }}
 		o := options()
 		o.Experiments = []core.Cause{}
 		if result := only(o, candidate(module, victim)); result.Verdict != c.verdict || result.Passes != c.passes || result.Runs != c.runs {

@@ -36,9 +36,9 @@ func TestGoVerdicts(t *testing.T) {
 
 func TestGoCauses(t *testing.T) {
 	p := newProject(t, "go", "go")
-	report := p.expect(nil,
+	report := p.expect(flags("--experiment ordering,env-leak"),
 		want{id: shop + "cart#TestVictim", verdict: core.Flake, passes: 5, runs: 5, cause: core.Ordering, other: shop + "cart#TestPolluter"},
-		want{id: shop + "cart#TestEveryOtherTime", verdict: core.Flake, passes: 3, runs: 5, cause: core.Timing, guess: true},
+		want{id: shop + "cart#TestEveryOtherTime", verdict: core.Flake, passes: 3, runs: 5},
 		want{id: shop + "cart#TestNeedsOpenShop", verdict: core.Flake, runs: 5, cause: core.Ordering, other: shop + "cart#TestOpens"},
 		want{id: shop + "crash#TestBehindPanic", verdict: core.Flake, runs: 5, cause: core.Ordering, other: shop + "crash#TestPrepares"},
 		want{id: shop + "cart#TestLeaksInMemory", verdict: core.Flake, passes: 5, runs: 5, cause: core.EnvLeak},
@@ -49,7 +49,11 @@ func TestGoCauses(t *testing.T) {
 	if groups := report.Results[1].Failures; len(groups) != 1 || groups[0].Count < 2 {
 		t.Errorf("failures that differ only in a duration were not grouped: %+v", groups)
 	}
-	report = p.expect(flags("--diagnose --runs 2"),
+}
+
+func TestGoCausesThatOnlyDiagnosisShows(t *testing.T) {
+	p := newProject(t, "go", "go")
+	report := p.expect(flags("--diagnose --runs 2"),
 		want{id: shop + "cart#TestZone", verdict: core.Flake, passes: 2, runs: 2, cause: core.Clock},
 		want{id: shop + "port#TestExclusive", verdict: core.Flake, passes: 2, runs: 2, cause: core.DataRace},
 		want{id: shop + "port#TestDeadline", verdict: core.Flake, passes: 2, runs: 2, cause: core.Timing},

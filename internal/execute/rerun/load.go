@@ -1,48 +1,66 @@
 package rerun
 
 import (
+	"context"
+	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"neuroflake/internal/core"
+	"neuroflake/internal/execute/experiment"
+	"neuroflake/internal/execute/runner"
 )
 
-// threadsPerCore leaves a test about a fifth of a core.
-const threadsPerCore = 4
+// These are judgements of what a busy CI machine does to a test.
+const (
+	// threadsPerCore leaves a test about a fifth of a core.
+	threadsPerCore = 4
+	loadTrials     = 5
+	copiesAtOnce   = 4
+	copiesTrials   = 2
+)
 
-// load keeps every core busy between start and stop. Its threads end with this process, whatever happens.
-type load struct {
-	mu       sync.Mutex
-	stopped  atomic.Bool
-	spinning sync.WaitGroup
-	oldLimit int
+func (q *inquiry) underLoad() condition {
+	c := q.condition("under CPU load", experiment.Trial{})
+	c.experiment, c.loaded = core.Timing, true
+	return c
 }
 
-func (l *load) start() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.stopped.Load() {
+// loadCPU and runAtOnce change the machine and not the process, so they work with every runner.
+func (q *inquiry) loadCPU(ctx context.Context) { q.screen(ctx, q.underLoad(), q.control(), loadTrials) }
+
+func (q *inquiry) runAtOnce(ctx context.Context) {
+	c, control := q.condition(fmt.Sprintf("with %d at once", copiesAtOnce), experiment.Trial{}), q.control()
+	if q.finished() || !q.can(c.name, runner.Concurrent) {
 		return
 	}
+	c.copies = copiesAtOnce
+	if q.t.hasFinding(core.Timing) {
+		// Copies load the CPU too, so they must do worse than load alone.
+		control = q.underLoad()
+	}
+	q.screen(ctx, c, control, copiesTrials)
+}
+
+// startLoad keeps every core busy until stop is called. Its threads end with this process, whatever happens.
+func startLoad() (stop func()) {
 	threads := threadsPerCore * runtime.NumCPU()
-	l.oldLimit = runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + threads)
-	var started sync.WaitGroup
+	oldLimit := runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + threads)
+	var stopped atomic.Bool
+	var started, spinning sync.WaitGroup
 	started.Add(threads)
 	for range threads {
-		l.spinning.Go(func() {
-			for started.Done(); !l.stopped.Load(); {
+		spinning.Go(func() {
+			for started.Done(); !stopped.Load(); {
 				continue
 			}
 		})
 	}
 	started.Wait()
-}
-
-func (l *load) stop() {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.stopped.Store(true)
-	l.spinning.Wait()
-	if l.oldLimit > 0 {
-		runtime.GOMAXPROCS(l.oldLimit)
+	return func() {
+		stopped.Store(true)
+		spinning.Wait()
+		runtime.GOMAXPROCS(oldLimit)
 	}
 }

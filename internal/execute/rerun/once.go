@@ -1,6 +1,7 @@
 package rerun
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -41,11 +42,16 @@ func once(ctx context.Context, host *proc.Host, dir, id, file string, timeout ti
 		return runner.Summary{}, runner.Unavailable(found[0].NotFound)
 	}
 	target := found[0].Target
-	if err := target.Runner.Build(ctx); err != nil {
+	suite, err := target.Runner.Build(ctx)
+	if err != nil {
 		return runner.Summary{}, err
 	}
-	result, err := target.Runner.Run(ctx, runner.Request{ID: target.ID, Limits: proc.Limits{Timeout: timeout}})
-	if err != nil {
+	// One run has no second opinion, so it is the build tool's.
+	if _, isLaunched := suite.(runner.Launched); isLaunched {
+		suite = toolSuite{suite}
+	}
+	result, err := limitedSuite{suite, timeout}.Execute(ctx, runner.Only(target.ID))
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return runner.Summary{}, err
 	}
 	if result.Stopped {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"neuroflake/internal/core"
-	"neuroflake/internal/execute/runner"
 )
 
 // Plan is what a rerun would do, in the order of each test's first run.
@@ -43,7 +42,7 @@ func NewPlan(candidates []Candidate, options Options) *Plan {
 	for _, t := range order {
 		planned := Planned{Subject: t.subject(), Problem: t.NotFound, Suspects: t.Suspects, Experiments: []core.Cause{}}
 		if t.Runner != nil {
-			planned.Selector, planned.Command = t.Runner.Selector(t.ID), t.Runner.Command(runner.Request{ID: t.ID})
+			planned.Selector, planned.Command = t.Runner.Selector(t.ID), t.Runner.Command(t.ID)
 			planned.Experiments, planned.BudgetSeconds = s.planned(t), t.module.wallet.limit.Seconds()
 		}
 		plan.Tests = append(plan.Tests, planned)
@@ -56,7 +55,7 @@ func (s *session) firstRuns() []*subject {
 	search := s.newSearcher()
 	var order []*subject
 	for range search.runnable {
-		next := search.scheduler.Next(func(int) int { return 1 })[0]
+		next := search.scheduler.Next(oneAtATime)[0]
 		search.scheduler.Retire(next)
 		order = append(order, search.runnable[next])
 	}

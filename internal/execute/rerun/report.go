@@ -3,6 +3,7 @@ package rerun
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"neuroflake/features"
@@ -41,11 +42,19 @@ func (r *Report) Count(verdict core.Verdict) int {
 
 // Check fails unless every verdict is STABLE, and the work was neither interrupted nor all out of reach.
 func (r *Report) Check() error {
-	switch others := len(r.Results) - r.Count(core.Stable); {
+	unsound, open := r.Count(core.Flake)+r.Count(core.Broken), r.Count(core.Inconclusive)
+	failed := slices.ContainsFunc(r.Results, func(result Result) bool { return len(result.Failures) > 0 })
+	switch {
 	case r.Stopped == "interrupt":
 		return errors.New("interrupted")
-	case others > 0:
-		return fmt.Errorf("%d of %d tests are not STABLE", others, len(r.Results))
+	case unsound > 0 && open > 0:
+		return fmt.Errorf("%d of %d tests are FLAKE or BROKEN, and %d more got no verdict", unsound, len(r.Results), open)
+	case unsound > 0:
+		return fmt.Errorf("%d of %d tests are FLAKE or BROKEN", unsound, len(r.Results))
+	case open > 0 && !failed && r.Stopped == "budget":
+		return fmt.Errorf("no test failed, but the budget ended before %d of %d had a verdict", open, len(r.Results))
+	case open > 0:
+		return fmt.Errorf("no test was shown to be flaky or broken, but %d of %d got no verdict", open, len(r.Results))
 	case len(r.Results) == 0 && len(r.NotReached) > 0:
 		return errors.New("the budget ran out before any test ran")
 	}
@@ -140,6 +149,8 @@ type Condition struct {
 	Failures   int        `json:"failures"`
 	// Note explains runs that did not count or could not be made.
 	Note string `json:"note,omitempty"`
+	// unproven counts the failures that our instruments may have caused.
+	unproven int
 }
 
 // FailureGroup holds the failures that share a signature.

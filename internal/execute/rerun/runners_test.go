@@ -39,13 +39,14 @@ func TestJestAndVitest(t *testing.T) {
 				p.write("package.json", `{"scripts": {"test": "jest --coverage"}}`)
 				p.files = p.files[1:]
 			}
-			p.expect(flags("--runs 1 --experiment none"),
+			p.expect(flags("--runs 1 --experiment none -- --maxWorkers=2"),
 				want{id: "cart.test.js#cart (empty) costs $0.00", verdict: core.Stable, passes: 1, runs: 1},
 				want{id: "old/cart.test.js#cart (empty) > costs $0.00", verdict: core.Broken, runs: 1},
 				want{id: "cart.test.js#cart (empty) prints", verdict: core.Inconclusive, reason: "skipped"},
 				want{id: "cart.test.js#absent", verdict: core.Inconclusive, reason: "not found"},
 				want{id: "typo.test.js#typo", verdict: core.Inconclusive, reason: "not compiled"},
 				want{id: "cart.test.js#retried passes at last", verdict: core.Flake, runs: 1},
+				want{id: "cart.test.js#is even", verdict: core.Broken, runs: 1},
 			)
 			report := p.expect(flags("--runs 1 --experiment ordering"),
 				want{id: "cart.test.js#victim", verdict: core.Flake, passes: 1, runs: 1, cause: core.Ordering, other: "cart.test.js#polluter"})

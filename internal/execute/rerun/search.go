@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/execute/rerun/schedule"
 )
 
@@ -25,7 +26,7 @@ func (s *session) newSearcher() *searcher {
 		if t.module == nil {
 			continue
 		}
-		test := schedule.Test{Risk: t.Risk, Module: fmt.Sprintf("%p", t.module), Class: classKey(t.ID)}
+		test := schedule.Test{Risk: t.Risk, Module: fmt.Sprintf("%p", t.module), Class: core.ContainerOf(t.ID)}
 		if t.Earlier != nil {
 			test.Seconds = t.Earlier.Seconds
 		}
@@ -36,15 +37,17 @@ func (s *session) newSearcher() *searcher {
 	return search
 }
 
+func oneAtATime(int) int { return 1 }
+
 func (s *session) search(ctx context.Context) {
 	search := s.newSearcher()
 	for s.wallet.exhausted(ctx) == "" {
-		chosen := search.scheduler.Next(func(test int) int { return search.runnable[test].batchSize() })
+		chosen := search.scheduler.Next(oneAtATime)
 		search.explain(ctx, chosen == nil)
 		if chosen == nil {
 			return
 		}
-		search.run(ctx, chosen)
+		search.run(ctx, chosen[0])
 	}
 }
 
@@ -62,23 +65,19 @@ func (s *searcher) explain(ctx context.Context, finished bool) {
 	s.waiting = later
 }
 
-func (s *searcher) run(ctx context.Context, chosen []int) {
-	var batch []*subject
-	var positions, known []int
-	for _, test := range chosen {
-		if t := s.runnable[test]; batch == nil || !t.unbatched {
-			batch, positions, known = append(batch, t), append(positions, test), append(known, len(t.attempts))
-		}
+func (s *searcher) run(ctx context.Context, test int) {
+	t := s.runnable[test]
+	known, wasUnderTool := len(t.attempts), t.underTool
+	startUp := s.isolate(ctx, t)
+	if t.underTool != wasUnderTool {
+		known = 0 // It has started afresh.
 	}
-	startUp := s.isolate(ctx, batch)
-	for i, t := range batch {
-		s.update(ctx, positions[i], known[i], startUp)
-		if t.unusable != "" || t.cutShort != "" {
-			s.scheduler.Retire(positions[i])
-		}
+	s.update(ctx, test, known, startUp)
+	if t.unusable != "" || t.cutShort != "" {
+		s.scheduler.Retire(test)
 	}
 	// A test that failed in another's class or suite is a flake as soon as it passes alone.
-	m := batch[0].module
+	m := t.module
 	for _, t := range m.sighted {
 		s.scheduler.Suspect(s.positions[t])
 	}
@@ -95,7 +94,6 @@ func (s *searcher) update(ctx context.Context, test, known int, startUp time.Dur
 	for _, attempt := range t.attempts[known:] {
 		s.scheduler.Record(test, attempt.Failure == nil, attempt.Duration.Seconds(), startUp.Seconds())
 	}
-	s.countSighting(t)
 	if !t.probed && !s.diagnosesAll() && (t.isolated.passes > 0 || t.isolated.runs() >= s.Runs) {
 		s.probe(ctx, t)
 		s.scheduler.Clear(test)

@@ -17,7 +17,7 @@ import (
 
 // ranked returns tests of falling risk, in a module where a process takes a second and the first test fails in another zone.
 func ranked(dir string, count int) (*fake, []Candidate) {
-	module := &fake{dir: dir, abilities: everything, delay: time.Second, status: func(id string, r runner.Request, _ []string) core.Outcome {
+	module := &fake{dir: dir, abilities: everything, delay: time.Second, status: func(id string, r runner.Condition, _ []string) core.Outcome {
 		return failsIf(id == "C0#t" && r.Zone != "")
 	}}
 	var candidates []Candidate
@@ -41,6 +41,7 @@ func searchWithin(t *testing.T, budget Budget, candidates []Candidate) (*Report,
 }
 
 func TestSearchKeepsToItsBudget(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		_, candidates := ranked("/m", 200)
 		report, elapsed := searchWithin(t, Budget{Total: 200500 * time.Millisecond}, candidates)
@@ -57,6 +58,7 @@ func TestSearchKeepsToItsBudget(t *testing.T) {
 }
 
 func TestSearchEndsWhenAllAreDone(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		_, candidates := ranked("/m", 3)
 		report, elapsed := searchWithin(t, Budget{Total: time.Hour}, candidates)
@@ -67,14 +69,15 @@ func TestSearchEndsWhenAllAreDone(t *testing.T) {
 }
 
 func TestModulesKeepToTheirBudgets(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		first, inFirst := ranked("/legacy/a", 50)
 		second, inSecond := ranked("/legacy/b", 50)
 		other, inOther := ranked("/new", 50)
 		budget := Budget{Folders: map[string]time.Duration{"/legacy": 20500 * time.Millisecond}, EachModule: 60500 * time.Millisecond}
 		report, elapsed := searchWithin(t, budget, slices.Concat(inFirst[1:], inSecond[1:], inOther[1:]))
-		if shared := len(first.requests) + len(second.requests); shared != 20 || len(other.requests) != 60 || elapsed != 81*time.Second {
-			t.Errorf("%d and %d runs in %s, want 20 and 60", shared, len(other.requests), elapsed)
+		if shared := len(first.plans) + len(second.plans); shared != 20 || len(other.plans) != 60 || elapsed != 81*time.Second {
+			t.Errorf("%d and %d runs in %s, want 20 and 60", shared, len(other.plans), elapsed)
 		}
 		if reason := report.NotReached[0].Reason; !strings.HasSuffix(reason, "legacy ran out") {
 			t.Errorf("reason %q", reason)
@@ -83,6 +86,7 @@ func TestModulesKeepToTheirBudgets(t *testing.T) {
 }
 
 func TestNoVerdictWithoutItsExperiment(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		_, candidates := ranked("/m", 2)
 		o := options()
@@ -94,6 +98,7 @@ func TestNoVerdictWithoutItsExperiment(t *testing.T) {
 }
 
 func TestShardsSplitTheRisk(t *testing.T) {
+	t.Parallel()
 	var all []string
 	for index := 1; index <= 3; index++ {
 		_, candidates := ranked("/m", 10)
@@ -109,4 +114,34 @@ func TestShardsSplitTheRisk(t *testing.T) {
 	if slices.Sort(all); len(all) != 10 || len(slices.Compact(all)) != 10 {
 		t.Errorf("the shards hold %v", all)
 	}
+}
+
+func TestAFlakeGetsACauseWhereverTheBudgetEnds(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		proven := 0
+		for seconds := 4; seconds < 40; seconds++ {
+			_, candidates := ranked("/m", 30)
+			report, _ := searchWithin(t, Budget{Total: time.Duration(seconds)*time.Second + time.Millisecond}, candidates)
+			if first := report.Results[0]; first.Verdict != core.Flake || !slices.Equal(first.Causes, []core.Cause{core.Clock}) {
+				t.Fatalf("within %d s: %+v", seconds, first)
+			} else if !first.CauseIsGuess {
+				proven++
+			}
+		}
+		if proven == 0 {
+			t.Error("no budget was enough to prove the cause")
+		}
+	})
+}
+
+func TestABudgetThatEndsIsNotCalledAFailure(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		_, candidates := ranked("/m", 4)
+		report, _ := searchWithin(t, Budget{Total: 2500 * time.Millisecond}, candidates[1:])
+		if err := report.Check(); err == nil || !strings.HasPrefix(err.Error(), "no test failed, but the budget ended") {
+			t.Error(err)
+		}
+	})
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"neuroflake/internal/core"
+	"neuroflake/internal/execute/experiment"
 	"neuroflake/internal/execute/runner"
 )
 
@@ -28,11 +29,17 @@ type Options struct {
 	// Experiments, if not nil, replaces the choice of experiments. It may be empty.
 	Experiments []core.Cause
 	// NoSuite keeps tests of other classes from running, except suspects.
-	NoSuite  bool
-	Shuffles int
-	Seed     int
+	NoSuite bool
+	// UnderTool has the build tool make the isolated runs, where a launcher of ours would.
+	UnderTool bool
+	Shuffles  int
+	Seed      int
 	// Invocation returns a command that reruns a test with further flags.
 	Invocation func(test Subject, flags ...string) string
+	// Line returns a command that runs a trial, for one that the runner cannot be told itself.
+	Line func(runner.Suite, experiment.Trial) string
+	// load starts the load on the CPU. Tests replace it.
+	load func() (stop func())
 	// Progress is told what is about to run, and how many tests have a verdict. It may be nil.
 	Progress func(activity string, done, total int)
 }
@@ -42,16 +49,15 @@ type module struct {
 	runner.Runner
 	wallet   *wallet
 	built    bool
+	suite    runner.Suite
 	buildErr error
-	// replay starts test JVMs directly, once it was asked for.
-	replay    runner.Runner
-	replayErr error
-	subjects  map[string]*subject
-	// company caches the runs of whole classes and suites, and sighted lists the subjects that newly failed in one.
-	company map[string]*companyRun
+	subjects map[string]*subject
+	// order lists the subjects' ids.
+	order []string
+	// studies holds the study of each container, and under "" that of the suite.
+	studies map[string]*study
+	// sighted lists the subjects that newly failed in one.
 	sighted []*subject
-	// stuck lists the tests that hung or ended the process, and are left out of such runs.
-	stuck []string
 }
 
 type session struct {
@@ -77,15 +83,18 @@ func Run(ctx context.Context, candidates []Candidate, options Options) (*Report,
 
 func newSession(candidates []Candidate, options Options) *session {
 	s := &session{Options: options, wallet: &wallet{limit: options.Total, name: "the budget"}}
+	if s.load == nil {
+		s.load = startLoad
+	}
 	modules, wallets := map[runner.Runner]*module{}, map[string]*wallet{}
 	for _, candidate := range candidates {
-		t := &subject{Candidate: candidate, unusable: candidate.NotFound, tried: candidate.Runner == nil}
+		t := &subject{Candidate: candidate, evidence: evidence{unusable: candidate.NotFound}, tried: candidate.Runner == nil}
 		if r := candidate.Runner; r != nil {
 			if modules[r] == nil {
-				modules[r] = &module{Runner: r, wallet: options.walletOf(r.Module(), wallets), subjects: map[string]*subject{}, company: map[string]*companyRun{}}
+				modules[r] = &module{Runner: r, wallet: options.walletOf(r.Module(), wallets), subjects: map[string]*subject{}, studies: map[string]*study{}}
 			}
 			t.module = modules[r]
-			t.module.subjects[t.ID] = t
+			t.module.subjects[t.ID], t.module.order = t, append(t.module.order, t.ID)
 			s.open++
 		}
 		s.subjects = append(s.subjects, t)
@@ -95,9 +104,9 @@ func newSession(candidates []Candidate, options Options) *session {
 
 // runAll makes all isolated runs first, since experiments run other tests too and may leave state behind.
 func (s *session) runAll(ctx context.Context) {
-	for i, t := range s.subjects {
+	for _, t := range s.subjects {
 		for s.needsRun(t) {
-			s.isolate(ctx, s.batchFor(t, s.subjects[i+1:]))
+			s.isolate(ctx, t)
 		}
 	}
 	for _, t := range s.subjects {
@@ -105,7 +114,6 @@ func (s *session) runAll(ctx context.Context) {
 	}
 	for _, t := range s.subjects {
 		if t.module != nil {
-			s.countSighting(t)
 			s.diagnose(ctx, t)
 			s.open--
 		}
@@ -127,13 +135,14 @@ func (s *session) build(ctx context.Context, t *subject) bool {
 	if m := t.module; !m.built {
 		s.spend(ctx, t, func(ctx context.Context) {
 			s.announce(t, "building")
-			m.buildErr = m.Build(ctx)
+			m.suite, m.buildErr = m.Build(ctx)
 			m.built = ctx.Err() == nil
 		})
 	}
 	if t.module.built && t.module.buildErr != nil {
 		s.giveUp(t, t.module.buildErr)
 	}
+	t.underTool = t.underTool || s.UnderTool && t.isLaunched()
 	return t.module.built && t.module.buildErr == nil
 }
 
@@ -150,11 +159,15 @@ func (s *session) report(ctx context.Context) *Report {
 	report := &Report{Schema: schema, Results: []Result{}, NotReached: []Unreached{}, Seed: s.Seed}
 	stop := s.wallet.exhausted(ctx)
 	for _, t := range s.subjects {
-		s.countSighting(t)
 		t.cutShort = cmp.Or(t.cutShort, stop)
 		if t.cutShort != "" {
 			report.Stopped = "budget"
 		}
+		// A flake always gets a cause, unless the user chose the experiments or stopped them.
+		if t.isFlaky() && len(t.findings) == 0 && (t.likely != nil || s.Experiments == nil && ctx.Err() == nil) {
+			t.findings = []Finding{t.guess()}
+		}
+		t.tried = t.tried || t.isFlaky()
 		if !t.tried {
 			report.NotReached = append(report.NotReached, Unreached{t.subject(), t.cutShort})
 		}

@@ -39,11 +39,23 @@ func (t *tally) add(status core.Outcome) {
 	}
 }
 
-// subject is a test under investigation, with all that was seen of it.
+// subject is a test under investigation.
 type subject struct {
 	Candidate
 	module *module
+	evidence
 
+	// cutShort says why work on it ended early.
+	cutShort                 string
+	tried, probed, diagnosed bool
+	// underTool makes its build tool run it in place of our launcher, and whyUnderTool says what forced that.
+	underTool       bool
+	whyUnderTool    string
+	launcherChecked bool
+}
+
+// evidence is all that was seen of a test.
+type evidence struct {
 	isolated, overall tally
 	attempts          []testreport.Attempt
 	// alone lists the results of the isolated runs and the controls, in order.
@@ -55,21 +67,25 @@ type subject struct {
 	// firstDifferedIn is the experiment in which it first contradicted its earlier results.
 	firstDifferedIn *core.Cause
 
-	// unusable says why it cannot be run or judged, and cutShort why work on it ended early.
-	unusable, cutShort               string
-	tried, unbatched                 bool
-	probed, diagnosed, replayChecked bool
-	// failedIn is the first run of a class or suite in which it failed.
-	failedIn *companyRun
-	// unfaithful is set when the test behaves otherwise in a replayed JVM.
-	unfaithful error
+	// unusable says why it cannot be run or judged, and doubt describes a failure that was not proven.
+	unusable, doubt    string
+	needsDeclaredOrder bool
 
 	conditions []Condition
 	failures   []FailureGroup
 	findings   []Finding
+	// weighed names the engine's findings that were compared with a control. likely is the first that fell short there.
+	weighed []string
+	likely  *Finding
 }
 
-func (t *subject) isFlaky() bool { return t.overall.passes > 0 && t.overall.failures > 0 }
+func (t *subject) isFlaky() bool {
+	return t.overall.passes > 0 && t.overall.failures > 0 && !t.needsDeclaredOrder
+}
+
+func (t *subject) contradictsItselfAlone() bool {
+	return slices.Contains(t.alone, core.Passed) && slices.Contains(t.alone, core.Failed)
+}
 
 func (t *subject) row(experiment core.Cause, name string) *Condition {
 	i := slices.IndexFunc(t.conditions, func(c Condition) bool { return c.Name == name })
@@ -79,28 +95,38 @@ func (t *subject) row(experiment core.Cause, name string) *Condition {
 	return &t.conditions[i]
 }
 
-// observe records a pass or a failure under a condition.
-func (t *subject) observe(c condition, outcome runner.Summary, reproduce func() string) {
-	row := t.row(c.experiment, c.name)
+// count records a result under a condition, and returns Passed, Failed, or Missing for one that does not count.
+func (t *subject) count(cause core.Cause, name string, summary runner.Summary, reproduce func() string) core.Outcome {
+	if summary.Status != core.Passed && summary.Status != core.Failed {
+		t.row(cause, name).Note = notCounted + summary.Reason
+		return core.Missing
+	}
+	t.observe(cause, name, summary, reproduce)
+	return summary.Status
+}
+
+// observe records a pass or a failure under a condition. The cause is empty for a run alone.
+func (t *subject) observe(cause core.Cause, name string, summary runner.Summary, reproduce func() string) {
+	row := t.row(cause, name)
 	row.Runs++
-	t.overall.add(outcome.Status)
-	if outcome.Recovered {
+	t.overall.add(summary.Status)
+	if summary.Recovered {
 		t.overall.passes++
 		row.Note = "failed, then passed when the runner itself retried it"
 	}
-	if c.experiment == "" {
-		t.alone = append(t.alone, outcome.Status)
+	if cause == "" {
+		t.alone = append(t.alone, summary.Status)
 	}
 	if t.isFlaky() && t.firstDifferedIn == nil {
-		t.firstDifferedIn = &c.experiment
+		t.firstDifferedIn = &cause
 	}
-	if outcome.Status == core.Failed {
+	if summary.Status == core.Failed {
 		row.Failures++
-		t.groupFailure(c, outcome.Failure, reproduce)
+		t.groupFailure(name, summary.Failure, reproduce)
 	}
 }
 
-func (t *subject) groupFailure(c condition, failure *testreport.Failure, reproduce func() string) {
+func (t *subject) groupFailure(conditionName string, failure *testreport.Failure, reproduce func() string) {
 	signature := failure.Signature()
 	i := slices.IndexFunc(t.failures, func(group FailureGroup) bool { return group.Signature == signature })
 	if i < 0 {
@@ -109,8 +135,8 @@ func (t *subject) groupFailure(c condition, failure *testreport.Failure, reprodu
 	}
 	group := &t.failures[i]
 	group.Count++
-	if !slices.Contains(group.Conditions, c.name) {
-		group.Conditions = append(group.Conditions, c.name)
+	if !slices.Contains(group.Conditions, conditionName) {
+		group.Conditions = append(group.Conditions, conditionName)
 	}
 }
 
@@ -124,6 +150,21 @@ func (t *subject) addFinding(finding Finding, conditionName string) {
 	}
 }
 
+// guess returns the likeliest cause of a flake for which no experiment gave clear evidence.
+func (t *subject) guess() Finding {
+	switch {
+	case t.likely != nil:
+		return *t.likely
+	case t.diagnosed:
+		return Finding{Cause: core.Timing, Strength: Guess, Evidence: "only the default guess: no condition made a clear difference"}
+	case *t.firstDifferedIn != "":
+		return Finding{Cause: *t.firstDifferedIn, Strength: Guess, Evidence: "only the experiment in which it first did otherwise: there was no time to compare"}
+	case len(t.expected()) > 0:
+		return Finding{Cause: t.expected()[0], Strength: Guess, Evidence: "only the prediction: there was no time for its experiments"}
+	}
+	return Finding{Cause: core.Timing, Strength: Guess, Evidence: "only the default guess: there was no time for the experiments"}
+}
+
 func (t *subject) hasFinding(cause core.Cause) bool {
 	return slices.ContainsFunc(t.findings, func(f Finding) bool { return f.Cause == cause })
 }
@@ -133,8 +174,10 @@ func (t *subject) verdict(runs int) (core.Verdict, string) {
 	switch {
 	case t.isFlaky():
 		return core.Flake, t.flakeReason()
-	case t.unusable != "":
-		return core.Inconclusive, t.unusable
+	case t.needsDeclaredOrder:
+		return core.Inconclusive, "it fails alone, and passes after the tests that its class declares to run before it"
+	case t.unusable != "" || t.doubt != "":
+		return core.Inconclusive, cmp.Or(t.unusable, t.doubt)
 	case t.isolated.runs() < runs:
 		return core.Inconclusive, fmt.Sprintf("%s after %d of %d runs", cmp.Or(t.cutShort, "stopped"), t.isolated.runs(), runs)
 	case !t.probed:
@@ -163,6 +206,11 @@ func (t *subject) result(runs int) Result {
 		FailureRate: interval.Wilson(t.isolated.failures, t.isolated.runs()), Causes: []core.Cause{},
 		Findings: append([]Finding{}, t.findings...), Conditions: append([]Condition{}, t.conditions...), Failures: append([]FailureGroup{}, t.failures...)}
 	r.Verdict, r.Reason = t.verdict(runs)
+	for i, row := range r.Conditions {
+		if row.unproven > 0 && row.Failures == 0 {
+			r.Conditions[i].Note = fmt.Sprintf("%sfailures that no control bore out: %d", notCounted, row.unproven)
+		}
+	}
 	slices.SortStableFunc(r.Failures, func(a, b FailureGroup) int { return b.Count - a.Count })
 	for _, finding := range r.Findings {
 		r.Causes = append(r.Causes, finding.Cause)
@@ -175,7 +223,7 @@ func (t *subject) result(runs int) Result {
 		r.Reproduce = cmp.Or(r.Reproduce, group.Reproduce)
 	}
 	if r.Reproduce == "" && t.Runner != nil {
-		r.Reproduce = t.Runner.Command(runner.Request{ID: t.ID})
+		r.Reproduce = t.Runner.Command(t.ID)
 	}
 	return r
 }

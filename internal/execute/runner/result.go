@@ -17,7 +17,7 @@ import (
 type Entry struct {
 	// ID has nothing after its # for the set-up or teardown of a class.
 	ID, Case string
-	// Round counts the earlier times that this process was asked to run the test.
+	// Round is the index of the step that asked for it.
 	Round    int
 	Status   core.Outcome
 	Duration time.Duration
@@ -154,18 +154,6 @@ func (r *Result) Outcome(id string, round int) Summary {
 	return own.within(around)
 }
 
-// ByRound splits a result, so that asking about each of many rounds stays linear.
-func (r *Result) ByRound() map[int]*Result {
-	rounds := map[int]*Result{}
-	for _, entry := range r.Entries {
-		if rounds[entry.Round] == nil {
-			rounds[entry.Round] = &Result{Problem: r.Problem, Stopped: r.Stopped, Elapsed: r.Elapsed}
-		}
-		rounds[entry.Round].Entries = append(rounds[entry.Round].Entries, entry)
-	}
-	return rounds
-}
-
 // surrounds reports whether an entry stands for the class of a test, or for one that encloses it.
 func surrounds(entryID, id string) bool {
 	class, name := core.SplitID(entryID)
@@ -217,28 +205,6 @@ func (o Summary) within(class *Entry) Summary {
 		return Summary{Status: core.Aborted, Reason: "not compiled: " + failure.Headline(), Failure: failure}
 	}
 	return Summary{Status: core.Aborted, Reason: "its set-up failed: " + failure.Headline(), Failure: failure}
-}
-
-// Neighbours lists the other tests that ran, and how many of them came before this one.
-func (r *Result) Neighbours(id string) (others []string, before int) {
-	seen := map[string]bool{}
-	before = -1
-	for _, entry := range r.Entries {
-		switch {
-		case entry.ID == id || entry.ID+entry.Case == id:
-			if before < 0 {
-				before = len(others)
-			}
-			seen[entry.ID] = true
-		case seen[entry.ID] || core.IsSetupID(entry.ID) || strings.HasPrefix(id, entry.ID+"/"):
-		case entry.Status == core.Passed || entry.Status == core.Failed:
-			seen[entry.ID], others = true, append(others, entry.ID)
-		}
-	}
-	if before < 0 {
-		before = len(others)
-	}
-	return others, before
 }
 
 // FailToLoad gives the Problem of a process that ran nothing to each container of its plan, so that it is no empty pass.

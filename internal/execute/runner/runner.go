@@ -12,44 +12,31 @@ import (
 	"neuroflake/internal/execute/proc"
 )
 
-// Runner runs the tests of one module: a Maven module, a Go package, a Rust test binary.
+// Runner is a module as it is known before its build: a Maven module, a Go package, a Rust test binary.
 type Runner interface {
 	Name() string
 	// Module returns the module's absolute folder.
 	Module() string
-	// Abilities is final only after Build.
-	Abilities() Ability
-	// Build compiles the module. A refusal of the compiler is an Unavailable.
-	Build(ctx context.Context) error
-	// Run fails only when it could not run anything; failed tests are in the Result.
-	Run(ctx context.Context, request Request) (*Result, error)
 	// Selector returns the runner's own name for a test.
 	Selector(id string) string
-	// Command returns a shell line that does what a request asks, or "" if the runner alone cannot.
-	Command(request Request) string
+	// Command returns a shell line that runs a test alone.
+	Command(id string) string
+	// Build compiles the module for the tests that were found in it. A refusal of the compiler is an Unavailable.
+	Build(ctx context.Context) (Suite, error)
 }
 
-// Replayer is a Runner whose build tool is slow, or cannot set the order of tests.
-type Replayer interface {
-	// Replay watches the tool start a test, and returns a Runner that starts such processes itself.
-	Replay(ctx context.Context, id string) (Runner, error)
-}
-
-// Ability is a set of things that a Runner can do beyond running one test.
+// Ability is a set of things that a Suite can do beyond running one test.
 type Ability uint
 
 // The abilities.
 const (
-	Batches        Ability = 1 << iota // Request.Batch.
-	Classes                            // InClass and After.
-	Suites                             // InSuite, when that is more than the class.
-	SharedProcess                      // The classes of a suite run in one process.
-	ExactOrder                         // Request.Before is run as listed, repeats included.
-	SeededOrder                        // Request.Shuffle, which keeps its order in any subset.
-	Repeats                            // Request.Repeat.
-	Concurrent                         // Several calls of Run at once.
-	Locales                            // Request.Locale.
-	HashSeeds                          // Request.HashSeed.
+	SharedProcess  Ability = 1 << iota // The build runs the containers of a suite in one process.
+	ExactOrder                         // Steps and their tests run as listed.
+	SeededOrder                        // Condition.Shuffle, which keeps its order in any subset.
+	Repeats                            // A test may be in several steps.
+	Concurrent                         // Several calls of Execute at once.
+	Locales                            // Condition.Locale.
+	HashSeeds                          // Condition.HashSeed.
 	Traces                             // Plan.Trace.
 	StepConditions                     // Step.Condition.
 	Zones                              // Condition.Zone.
@@ -61,56 +48,6 @@ const (
 
 // Has reports whether a holds any of wanted.
 func (a Ability) Has(wanted Ability) bool { return a&wanted != 0 }
-
-// Company says which tests run in the same process as the requested one.
-type Company int
-
-// The kinds of company.
-const (
-	Alone Company = iota
-	InClass
-	InSuite
-	After // The tests of Request.Before.
-)
-
-// Request asks for one run of a test.
-type Request struct {
-	ID string
-	// Batch lists tests of other classes to run too, each alone in a process.
-	Batch   []string
-	Company Company
-	Before  []string
-	// Without lists tests to leave out of a class or suite.
-	Without []string
-	// Shuffle and HashSeed are seeds; 0 asks for the usual order.
-	Shuffle, HashSeed int
-	// Repeat is the number of rounds in one process, when above 1.
-	Repeat int
-	// Zone is a name like Asia/Kathmandu, and Locale one like tr_TR.
-	Zone, Locale string
-	// Ready is called at most once, as late as possible before the test starts, which then waits for it.
-	Ready func()
-	proc.Limits
-}
-
-// Announce calls Ready.
-func (r Request) Announce() {
-	if r.Ready != nil {
-		r.Ready()
-	}
-}
-
-// Env returns the variables that set the request's zone and locale.
-func (r Request) Env() []string {
-	var env []string
-	if r.Zone != "" {
-		env = append(env, "TZ="+r.Zone)
-	}
-	if r.Locale != "" {
-		env = append(env, "LANG="+r.Locale+".UTF-8", "LC_ALL="+r.Locale+".UTF-8")
-	}
-	return env
-}
 
 // Target is a test with the Runner of its module.
 type Target struct {

@@ -4,6 +4,7 @@ package cargo
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -22,13 +23,13 @@ var testPath = regexp.MustCompile(`^[\pL_][\pL\pN_#]*(?:::[\pL\pN_#]+)*$`)
 // Finder locates tests by ids like crate#module::test or crate::binary#test, as nextest
 // writes them. A bare module::test is looked for in every test binary.
 type Finder struct {
-	setup    runner.Setup
-	binaries []*binary
-	loaded   bool
+	setup runner.Setup
+	// workspaces holds the test binaries that cargo lists in a folder.
+	workspaces map[string][]*binary
 }
 
 // NewFinder returns a Finder for the workspace at or above the folder of setup.
-func NewFinder(setup runner.Setup) *Finder { return &Finder{setup: setup} }
+func NewFinder(setup runner.Setup) *Finder { return &Finder{setup, map[string][]*binary{}} }
 
 // Find implements runner.Finder.
 func (f *Finder) Find(ctx context.Context, id, _ string) ([]runner.Target, error) {
@@ -41,13 +42,14 @@ func (f *Finder) Find(ctx context.Context, id, _ string) ([]runner.Target, error
 		return nil, err
 	}
 	var targets []runner.Target
-	for _, b := range f.binaries {
+	for _, b := range f.workspaces[root] {
 		matches := b.id == owner
 		if !qualified {
-			var err error
-			if matches, err = b.lists(ctx, name); err != nil {
+			ids, err := b.List(ctx)
+			if err != nil {
 				return nil, err
 			}
+			matches = slices.Contains(ids, core.JoinID(b.id, name))
 		}
 		if matches {
 			targets = append(targets, runner.Target{ID: core.JoinID(b.id, name), Runner: b})
@@ -56,19 +58,59 @@ func (f *Finder) Find(ctx context.Context, id, _ string) ([]runner.Target, error
 	return targets, nil
 }
 
+// Suites implements runner.SuiteFinder. Each test binary that has tests is one.
+func (f *Finder) Suites(ctx context.Context, paths []string) ([]runner.Suite, error) {
+	var roots []string
+	for _, path := range paths {
+		roots = append(roots, runner.Above(path, "Cargo.toml"))
+	}
+	runner.WalkSources(paths, func(path string) {
+		if filepath.Base(path) == "Cargo.toml" {
+			roots = append(roots, filepath.Dir(path))
+		}
+	})
+	var suites []runner.Suite
+	var failures []error
+	// Each member of a workspace lists the binaries of all.
+	seen := map[string]bool{"": true}
+	for _, root := range roots {
+		if seen[root] {
+			continue
+		}
+		seen[root] = true
+		if err := f.load(ctx, root); err != nil {
+			failures = append(failures, fmt.Errorf("cargo in %s: %w", runner.Relative(root), err))
+		}
+		for _, b := range f.workspaces[root] {
+			if seen[b.source] || !b.tested || !slices.ContainsFunc(paths, b.isIn) {
+				continue
+			}
+			seen[b.dir], seen[b.source] = true, true
+			if ids, err := b.buildAndList(ctx); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", b.id, err))
+			} else if len(ids) > 0 {
+				suites = append(suites, b)
+			}
+		}
+	}
+	return suites, errors.Join(failures...)
+}
+
 type metadata struct {
 	Packages []struct {
 		Name     string
 		Manifest string `json:"manifest_path"`
 		Targets  []struct {
-			Name string
-			Kind []string
+			Name   string
+			Kind   []string
+			Source string `json:"src_path"`
+			Test   bool
 		}
 	}
 }
 
 func (f *Finder) load(ctx context.Context, root string) error {
-	if f.loaded {
+	if f.workspaces[root] != nil {
 		return nil
 	}
 	exit, err := f.setup.Host.Run(ctx, proc.Command{Args: []string{"cargo", "metadata", "--quiet", "--no-deps", "--format-version=1"}, Dir: root})
@@ -82,7 +124,7 @@ func (f *Finder) load(ctx context.Context, root string) error {
 	}
 	for _, pkg := range workspace.Packages {
 		for _, target := range pkg.Targets {
-			b := &binary{Setup: f.setup, dir: filepath.Dir(pkg.Manifest), id: pkg.Name, flag: "--lib"}
+			b := &binary{Setup: f.setup, dir: filepath.Dir(pkg.Manifest), source: target.Source, tested: target.Test, id: pkg.Name, flag: "--lib"}
 			switch kind := strings.Join(target.Kind, ""); kind {
 			case "custom-build", "bench", "example":
 				continue
@@ -91,83 +133,8 @@ func (f *Finder) load(ctx context.Context, root string) error {
 			case "bin":
 				b.id, b.flag = pkg.Name+"::bin/"+target.Name, "--bin="+target.Name
 			}
-			f.binaries = append(f.binaries, b)
+			f.workspaces[root] = append(f.workspaces[root], b)
 		}
 	}
-	f.loaded = true
 	return nil
-}
-
-// binary is one test binary of a package.
-type binary struct {
-	runner.Setup
-	dir, id, flag string
-	listing       *string
-	hasLocales    bool
-}
-
-func (b *binary) Name() string   { return "cargo" }
-func (b *binary) Module() string { return b.dir }
-
-// Abilities has no order of its own choosing, because stable Rust always runs tests by name.
-func (b *binary) Abilities() runner.Ability {
-	abilities := runner.Classes | runner.SharedProcess | runner.Concurrent
-	if b.hasLocales {
-		abilities |= runner.Locales
-	}
-	return abilities
-}
-
-func (b *binary) line(flags ...string) []string {
-	return slices.Concat([]string{"cargo", "test", b.flag}, b.Args, flags)
-}
-
-func (b *binary) Build(ctx context.Context) error {
-	b.hasLocales = runner.HasLocales(ctx, b.Host)
-	return runner.Compiled(b.Host.Run(ctx, proc.Command{Args: b.line("--no-run", "--quiet"), Dir: b.dir}))
-}
-
-func (b *binary) lists(ctx context.Context, name string) (bool, error) {
-	if b.listing == nil {
-		exit, err := b.Host.Run(ctx, proc.Command{Args: b.line("--quiet", "--", "--list"), Dir: b.dir})
-		if err := runner.Compiled(exit, err); err != nil {
-			return false, err
-		}
-		b.listing = new("\n" + exit.Tail(maxOutputBytes))
-	}
-	return strings.Contains(*b.listing, "\n"+name+": test"), nil
-}
-
-func (b *binary) Selector(id string) string {
-	_, name := core.SplitID(id)
-	return name
-}
-
-func (b *binary) selection(r runner.Request) []string {
-	// Without --exact a name matches substrings. One thread makes the order the same every time.
-	flags := []string{"--", "--exact", "--test-threads=1"}
-	for _, id := range r.Without {
-		flags = append(flags, "--skip", b.Selector(id))
-	}
-	if r.Company != runner.InClass {
-		for _, id := range append(slices.Clip(r.Before), r.ID) {
-			flags = append(flags, b.Selector(id))
-		}
-	}
-	return flags
-}
-
-func (b *binary) Command(r runner.Request) string {
-	return runner.ShellLine(b.dir, r.Env(), b.line(b.selection(r)...)...)
-}
-
-func (b *binary) Run(ctx context.Context, r runner.Request) (*runner.Result, error) {
-	r.Announce()
-	exit, err := b.Host.Run(ctx, proc.Command{Args: b.line(append(b.selection(r), "--format=pretty", "--color=never")...),
-		Dir: b.dir, Env: append(r.Env(), "RUST_TEST_NOCAPTURE=0"), Limits: r.Limits})
-	if err != nil {
-		return nil, err
-	}
-	defer exit.Discard()
-	return readOutput(b.id, exit.Tail(maxOutputBytes), exit), nil
 }

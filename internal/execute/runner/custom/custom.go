@@ -26,7 +26,7 @@ var (
 	scriptFlag      = regexp.MustCompile(`(?i)^(?:-[a-z]*c|/c|/k|-command)$`)
 )
 
-// Command is both the Finder and the Runner of a custom command.
+// Command is the Finder, the Runner and the Suite of a custom command.
 type Command struct {
 	runner.Setup
 	words []string
@@ -87,9 +87,15 @@ func (c *Command) Module() string { return c.Dir }
 // Selector implements runner.Runner.
 func (c *Command) Selector(id string) string { return id }
 
-// Abilities implements runner.Runner. Runs at once need a report each.
+// File implements runner.Suite.
+func (c *Command) File(id string) string { return c.files[id] }
+
+// List implements runner.Suite. A command runs the one test that it is given, and knows no others.
+func (c *Command) List(context.Context) ([]string, error) { return nil, nil }
+
+// Abilities implements runner.Suite. Runs at once need a report each.
 func (c *Command) Abilities() runner.Ability {
-	var abilities runner.Ability
+	abilities := runner.Zones
 	if c.reports == "" {
 		abilities |= runner.Concurrent
 	}
@@ -100,40 +106,47 @@ func (c *Command) Abilities() runner.Ability {
 }
 
 // Build implements runner.Runner.
-func (c *Command) Build(ctx context.Context) error {
+func (c *Command) Build(ctx context.Context) (runner.Suite, error) {
 	c.hasLocales = runner.HasLocales(ctx, c.Host)
-	return nil
+	return c, nil
 }
 
-func (c *Command) expand(r runner.Request, report string) (args, env []string) {
-	class, name := "", core.NameOf(r.ID)
-	if core.IsID(r.ID) {
-		class = core.ContainerOf(r.ID)
+func (c *Command) expand(id string, condition runner.Condition, report string) (args, env []string) {
+	class, name := "", core.NameOf(id)
+	if core.IsID(id) {
+		class = core.ContainerOf(id)
 	}
 	// One pass, so that a name which looks like a placeholder stays as it is.
-	replacer := strings.NewReplacer("{id}", r.ID, "{test}", r.ID, "{class}", class, "{name}", name, "{method}", name, "{file}", c.files[r.ID], "{report}", report)
+	replacer := strings.NewReplacer("{id}", id, "{test}", id, "{class}", class, "{name}", name, "{method}", name, "{file}", c.files[id], "{report}", report)
 	for _, word := range c.words {
 		args = append(args, replacer.Replace(word))
 	}
-	return args, append(r.Env(), "NEUROFLAKE_TEST_ID="+r.ID, "NEUROFLAKE_TEST_REPORT="+report)
+	return args, append(condition.Env(), "NEUROFLAKE_TEST_ID="+id, "NEUROFLAKE_TEST_REPORT="+report)
 }
 
 // Command implements runner.Runner.
-func (c *Command) Command(r runner.Request) string {
-	args, env := c.expand(r, "report.xml")
+func (c *Command) Command(id string) string { return c.Quote(runner.Only(id)) }
+
+// Quote implements runner.Quoter.
+func (c *Command) Quote(plan runner.Plan) string {
+	args, env := c.expand(plan.Tests()[0], plan.Condition, "report.xml")
 	return runner.ShellLine(c.Dir, env, args...)
 }
 
-// Run implements runner.Runner.
-func (c *Command) Run(ctx context.Context, r runner.Request) (result *runner.Result, err error) {
-	own := c.Host.Path("report.xml")
+// Execute implements runner.Suite, for a plan with one test.
+func (c *Command) Execute(ctx context.Context, plan runner.Plan) (result *runner.Result, err error) {
+	if len(plan.Tests()) != 1 {
+		return nil, runner.Unavailable("a custom command runs one test at a time")
+	}
+	id, own := plan.Tests()[0], c.Host.Path("report.xml")
 	defer os.RemoveAll(own)
 	run := func() error {
-		args, env := c.expand(r, own)
-		r.Announce()
-		exit, err := c.Host.Run(ctx, proc.Command{Args: args, Dir: c.Dir, Env: env, Limits: r.Limits})
+		args, env := c.expand(id, plan.Condition, own)
+		// The command may be silent while it works, so only the whole time is limited.
+		exit, err := c.Host.Attend(ctx, proc.Command{Args: args, Dir: c.Dir, Env: env, Limits: proc.Limits{Timeout: plan.Timeout}})
 		if err == nil {
-			result = read(r.ID, exit, c.freshReports(own))
+			result = read(id, exit, c.freshReports(own))
+			plan.Tell(result.Entries...)
 			exit.Discard()
 		}
 		return err

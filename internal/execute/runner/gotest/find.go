@@ -1,4 +1,4 @@
-// Package gotest runs Go tests: it compiles a package's test binary once and reads its test2json events.
+// Package gotest runs Go tests: it compiles a package's test binary once with a file that orders its tests, and reads what it prints.
 package gotest
 
 import (
@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -18,14 +19,13 @@ import (
 type Finder struct {
 	setup runner.Setup
 	// modules maps a module's path to its folder.
-	modules  map[string]string
-	packages map[string]*goRunner
-	suites   map[string]*suite
+	modules map[string]string
+	suites  map[string]*suite
 }
 
 // NewFinder returns a Finder for the Go modules at, above and below the folder of setup.
 func NewFinder(setup runner.Setup) *Finder {
-	return &Finder{setup: setup, packages: map[string]*goRunner{}, suites: map[string]*suite{}}
+	return &Finder{setup: setup, suites: map[string]*suite{}}
 }
 
 var testName = regexp.MustCompile(`^(?:Test|Example|Fuzz)[\pL\pN_]*(?:/|$)`)
@@ -38,26 +38,11 @@ func (f *Finder) Find(_ context.Context, id, _ string) ([]runner.Target, error) 
 	}
 	path, dir := f.locate(path)
 	files, _ := os.ReadDir(dir) // A folder that is not there has no tests.
-	target := runner.Target{ID: core.JoinID(path, strings.ReplaceAll(name, " ", "_"))}
-	function, _, _ := strings.Cut(name, "/")
-	declaration := regexp.MustCompile(`(?m)^func\s+` + function + `\s*\(`)
-	for _, file := range files {
-		if !strings.HasSuffix(file.Name(), "_test.go") {
-			continue
-		}
-		if f.packages[path] == nil {
-			f.packages[path] = &goRunner{Setup: f.setup, path: path, dir: dir}
-		}
-		target.Runner = f.packages[path]
-		if source, err := os.ReadFile(filepath.Join(dir, file.Name())); err == nil && declaration.Match(source) {
-			target.File = filepath.Join(dir, file.Name())
-			break
-		}
-	}
-	if target.Runner == nil {
+	if !slices.ContainsFunc(files, func(file os.DirEntry) bool { return strings.HasSuffix(file.Name(), "_test.go") }) {
 		return nil, nil
 	}
-	return []runner.Target{target}, nil
+	s, id := f.suite(path, dir), core.JoinID(path, strings.ReplaceAll(name, " ", "_"))
+	return []runner.Target{{ID: id, File: s.File(id), Runner: s}}, nil
 }
 
 // locate returns a package's import path and folder.

@@ -13,6 +13,9 @@ import (
 // maxSeeds nearly always holds a seed for each of the 120 orders of five tests.
 const maxSeeds, maxOrdered = 2000, 5
 
+// Command implements runner.Runner.
+func (s *suite) Command(id string) string { return s.Quote(runner.Only(id)) }
+
 // Quote implements runner.Quoter. An order becomes the seed of -shuffle that gives it.
 func (s *suite) Quote(plan runner.Plan) string {
 	rounds, ids := plan.Rounds()

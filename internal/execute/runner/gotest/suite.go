@@ -38,7 +38,8 @@ type suite struct {
 	mu         sync.Mutex
 	raceBinary string
 	// functions are the tests, fuzz targets and examples, in the order of running.
-	functions []string
+	functions              []string
+	isListed, listsNothing bool
 }
 
 func (f *Finder) suite(path, dir string) *suite {
@@ -95,7 +96,7 @@ func (s *suite) List(ctx context.Context) ([]string, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	args := sortArguments(s.Args)
-	if s.functions == nil {
+	if !s.isListed {
 		exit, err := s.Host.Run(ctx, proc.Command{Args: append([]string{s.binary, "-test.list=."}, args.binary...), Dir: s.dir,
 			Limits: proc.Limits{Timeout: listTimeout}, Reap: true})
 		if err != nil {
@@ -103,10 +104,11 @@ func (s *suite) List(ctx context.Context) ([]string, error) {
 		}
 		defer exit.Discard()
 		s.functions = listedFunction.FindAllString(exit.Tail(maxListingBytes), -1)
-		if s.functions == nil && (!exit.OK() || len(s.files()) > 1) {
-			// TestMain never got to its tests. A run shows why.
-			return []string{core.SetupID(s.path)}, nil
-		}
+		s.isListed, s.listsNothing = true, s.functions == nil && (!exit.OK() || len(s.files()) > 1)
+	}
+	if s.listsNothing {
+		// TestMain never got to its tests. A run shows why.
+		return []string{core.SetupID(s.path)}, nil
 	}
 	var ids []string
 	for _, function := range s.functions {
@@ -157,6 +159,12 @@ func (s *suite) Execute(ctx context.Context, plan runner.Plan) (*runner.Result, 
 	binary, err := s.binaryFor(ctx, plan.Condition)
 	if err != nil {
 		return nil, err
+	}
+	if len(runner.Distinct(plan.Tests())) > 1 {
+		// Quote needs the usual order to find the seed for another.
+		if _, err := s.List(ctx); err != nil {
+			return nil, err
+		}
 	}
 	user := sortArguments(s.Args)
 	if slices.ContainsFunc(plan.Tests(), isSubtest) {

@@ -26,8 +26,9 @@ type suite struct {
 	runner.Setup
 	root, tool string
 	launch     launch
-	// files maps the containers of the tests that were asked for by id to their files.
-	files map[string]string
+	// files maps the containers of the tests that were asked for by id to their files, and titles to their spellings.
+	files  map[string]string
+	titles map[string][]string
 	// owns, if set, picks the files to list.
 	owns   func(file string) bool
 	listed []string
@@ -38,7 +39,7 @@ type suite struct {
 
 func (f *Finder) suite(root, tool string) *suite {
 	if f.suites[root] == nil {
-		f.suites[root] = &suite{Setup: f.setup, root: root, tool: tool, launch: readManifest(root).launchOf(tool), files: map[string]string{}}
+		f.suites[root] = &suite{Setup: f.setup, root: root, tool: tool, launch: readManifest(root).launchOf(tool), files: map[string]string{}, titles: map[string][]string{}}
 	}
 	return f.suites[root]
 }
@@ -129,6 +130,9 @@ func (s *suite) selection(ids []string) []string {
 	return []string{"run", files[0], "--exclude=*/**/" + literal, "--exclude=**/?*" + literal, "--exclude=**/" + literal + "?*"}
 }
 
+// Command implements runner.Runner.
+func (s *suite) Command(id string) string { return s.Quote(runner.Only(id)) }
+
 // Quote implements runner.Quoter. Neither tool can be told an order or a repeat.
 func (s *suite) Quote(plan runner.Plan) string {
 	ids := plan.Tests()
@@ -191,15 +195,16 @@ func (s *suite) writePlan(events string, steps []runner.Step) error {
 		Titles []string `json:"titles"`
 	}
 	type file struct {
-		Container string `json:"container"`
-		Steps     []step `json:"steps"`
+		Container string   `json:"container"`
+		Steps     []step   `json:"steps"`
+		Spellings []string `json:"spellings"`
 	}
 	files, byContainer := map[string]*file{}, map[string]*file{}
 	for round, planned := range steps {
 		for _, id := range planned.Tests {
 			container, title := core.SplitID(id)
 			if byContainer[container] == nil {
-				byContainer[container] = &file{Container: container}
+				byContainer[container] = &file{Container: container, Spellings: s.titles[container]}
 				files[realPath(s.File(id))] = byContainer[container]
 			}
 			f := byContainer[container]

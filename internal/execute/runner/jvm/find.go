@@ -35,12 +35,12 @@ type Finder struct {
 	// sources maps a file's name, without its ending, to its paths.
 	sources map[string][]string
 	// runners is keyed by module, and ofFolder by the folder of a source file.
-	runners, ofFolder map[string]runner.Runner
+	runners, ofFolder map[string]*module
 }
 
 // NewFinder returns a Finder. Both tool and task may be empty.
 func NewFinder(setup runner.Setup, tool, task string) *Finder {
-	return &Finder{setup: setup, tool: tool, task: task, runners: map[string]runner.Runner{}, ofFolder: map[string]runner.Runner{}}
+	return &Finder{setup: setup, tool: tool, task: task, runners: map[string]*module{}, ofFolder: map[string]*module{}}
 }
 
 // Find implements runner.Finder. Neither tool can select one parameter case, so a target is a whole method.
@@ -64,9 +64,10 @@ func (f *Finder) Find(_ context.Context, id, file string) ([]runner.Target, erro
 		if r == nil || slices.ContainsFunc(targets, func(t runner.Target) bool { return t.Runner == r }) {
 			continue
 		}
-		if m, ok := r.(*maven); ok {
+		if m, ok := r.commandLine.(*maven); ok {
 			m.sources[core.ContainerOf(id)] = file
 		}
+		r.ids, r.files = append(r.ids, id), append(r.files, file)
 		targets = append(targets, runner.Target{ID: id, File: file, Runner: r})
 	}
 	return targets, nil
@@ -157,26 +158,26 @@ func (f *Finder) usesMaven(module string) bool {
 	return f.tool != "gradle" && runner.Exists(module, "pom.xml") && !prefersGradle
 }
 
-func (f *Finder) runnerFor(file string) runner.Runner {
-	module := runner.Above(filepath.Dir(file), f.markers()...)
-	if module == "" {
+func (f *Finder) runnerFor(file string) *module {
+	dir := runner.Above(filepath.Dir(file), f.markers()...)
+	if dir == "" {
 		return nil
 	}
-	if f.usesMaven(module) {
-		if f.runners[module] == nil {
-			f.runners[module] = newMaven(f.setup, module)
+	if f.usesMaven(dir) {
+		if f.runners[dir] == nil {
+			f.runners[dir] = &module{commandLine: newMaven(f.setup, dir), setup: f.setup}
 		}
-		return f.runners[module]
+		return f.runners[dir]
 	}
 	task := "test"
 	// A Gradle project needs no build file of its own, and a source set usually has a task of its name.
-	if match := sourceSet.FindStringSubmatch(filepath.ToSlash(file)); match != nil && len(match[1]) >= len(module) {
-		module, task = filepath.FromSlash(match[1]), match[2]
+	if match := sourceSet.FindStringSubmatch(filepath.ToSlash(file)); match != nil && len(match[1]) >= len(dir) {
+		dir, task = filepath.FromSlash(match[1]), match[2]
 	}
 	task = cmp.Or(f.task, task)
-	key := module + ":" + task
+	key := dir + ":" + task
 	if f.runners[key] == nil {
-		f.runners[key] = newGradle(f.setup, module, task)
+		f.runners[key] = &module{commandLine: newGradle(f.setup, dir, task), setup: f.setup, task: task}
 	}
 	return f.runners[key]
 }

@@ -6,6 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"neuroflake/internal/execute/proc"
 )
 
 // fork is how a build tool starts the test JVM of one module, and which tests it gives it.
@@ -129,3 +132,12 @@ func (f *fork) allowsTwoAtOnce() bool {
 }
 
 func (f *fork) java() string { return filepath.Join(f.JavaHome, "bin", "java") }
+
+// The recording runs with this zone and language. Where they are gone, the
+// build has pinned its own, and experiments must not override those.
+const (
+	unpinnedZone     = "Indian/Cocos"
+	unpinnedLanguage = "zz"
+)
+
+var recordingLimits = proc.Limits{Timeout: 15 * time.Minute}

@@ -46,13 +46,6 @@ func gradleRoot(module string) string {
 func (g *gradle) Name() string   { return "gradle" }
 func (g *gradle) Module() string { return g.module }
 
-func (g *gradle) Abilities() runner.Ability {
-	if g.forksEachClass {
-		return runner.Classes | runner.Suites | runner.Batches
-	}
-	return runner.Classes | runner.Suites | runner.Batches | runner.SharedProcess
-}
-
 func (g *gradle) line(flags ...string) []string {
 	args := toolCommand(g.root, "gradlew", ".bat", "gradle")
 	if g.module != g.root {
@@ -132,34 +125,4 @@ func (g *gradle) Run(ctx context.Context, r runner.Request) (*runner.Result, err
 
 func (g *gradle) runTests(ctx context.Context, ids []string, limits proc.Limits) (*runner.Result, error) {
 	return g.Run(ctx, runner.Request{ID: ids[0], Batch: ids[1:], Limits: limits})
-}
-
-func (g *gradle) Replay(ctx context.Context, id string) (runner.Runner, error) {
-	return newReplay(ctx, g.Host, g, id)
-}
-
-func (g *gradle) runWithAgent(ctx context.Context, id, agent string) (string, error) {
-	plan := &gradlePlan{Agent: agent, UnpinnedLanguage: unpinnedLanguage}
-	exit, err := g.call(ctx, plan, runner.Request{ID: id, Zone: unpinnedZone, Limits: recordingLimits})
-	if err != nil {
-		return "", err
-	}
-	return runner.Complaint(exit), nil
-}
-
-func (g *gradle) fetchNonDex(ctx context.Context) ([]string, error) {
-	plan := &gradlePlan{BuildOnly: true}
-	for _, name := range nonDexArtifacts {
-		plan.Fetch = append(plan.Fetch, "edu.illinois:"+name+":"+nonDexVersion)
-	}
-	exit, err := g.call(ctx, plan, runner.Request{Company: runner.InSuite, Limits: recordingLimits})
-	if err != nil {
-		return nil, err
-	}
-	listing, _ := os.ReadFile(plan.Events) // Without it the count below is wrong.
-	jars := strings.Split(string(listing), "\n")
-	if !exit.OK() || len(jars) != len(nonDexArtifacts) {
-		return nil, runner.Unavailable("Gradle could not fetch NonDex: " + runner.Complaint(exit))
-	}
-	return jars, nil
 }

@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -148,3 +149,28 @@ func holder(classPath []string, class string) string {
 	}
 	return ""
 }
+
+func findJavac(jdk string) (string, error) {
+	candidates := []string{"javac"}
+	if jdk != "" {
+		// In Java 8, java.home is the jre folder inside the JDK.
+		candidates = []string{filepath.Join(jdk, "bin", "javac"), filepath.Join(jdk, "..", "bin", "javac"), "javac"}
+	}
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path, nil
+		}
+	}
+	return "", runner.Unavailable("javac is not in JAVA_HOME or on the PATH")
+}
+
+// writeArgumentFile avoids the system's limit on a command line, which long class paths pass.
+func writeArgumentFile(path string, args ...string) error {
+	var text strings.Builder
+	for _, arg := range args {
+		text.WriteString(`"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(arg) + "\"\n")
+	}
+	return os.WriteFile(path, []byte(text.String()), 0o600)
+}
+
+func joinPaths(paths ...string) string { return strings.Join(paths, string(os.PathListSeparator)) }

@@ -47,7 +47,7 @@ func TestFind(t *testing.T) {
 		targets, _ := NewFinder(runner.Setup{Dir: dir}, "", "").Find(t.Context(), id, "")
 		var got []string
 		for _, target := range targets {
-			switch tool := target.Runner.(type) {
+			switch tool := target.Runner.(*module).commandLine.(type) {
 			case *maven:
 				args := slices.DeleteFunc(tool.line(tool.selection(runner.Request{ID: target.ID})...), func(arg string) bool { return strings.Contains(arg, "failIfNo") })
 				got = append(got, runner.Within(dir, tool.root)+": "+strings.Join(args, " "))
@@ -78,12 +78,5 @@ func TestSurefireConfig(t *testing.T) {
 		if suite := config.suite([]string{"p.CTest#"}); err != nil || config.canSeparate != canSeparate || !slices.Equal(suite, []string{"p.ATest", "p.DSpec"}) {
 			t.Errorf("%s: %+v with the suite %v, %v", value, config, suite, err)
 		}
-	}
-}
-
-func TestStepsShareAClassSetUp(t *testing.T) {
-	got := steps(runner.Request{ID: "A#v", Company: runner.After, Before: []string{"B#x", "B#y", "A#v", "A#z"}})
-	if want := []string{"0\tB\tonly\tx\ty", "0\tA\tonly\tv", "1\tA\tonly\tz\tv"}; !slices.Equal(got, want) {
-		t.Errorf("%q, want %q", got, want)
 	}
 }

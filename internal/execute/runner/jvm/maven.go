@@ -32,17 +32,6 @@ func newMaven(setup runner.Setup, module string) *maven {
 func (m *maven) Name() string   { return "maven" }
 func (m *maven) Module() string { return m.module }
 
-func (m *maven) Abilities() runner.Ability {
-	abilities := runner.Classes | runner.Suites
-	if m.config.canSeparate {
-		abilities |= runner.Batches
-	}
-	if !m.config.forksEachClass {
-		abilities |= runner.SharedProcess
-	}
-	return abilities
-}
-
 // line returns a call of Maven's test phase. The whole lifecycle runs each time: the bare
 // goal would miss what plugins add to the JVM, and take sibling modules from stale installed jars.
 func (m *maven) line(flags ...string) []string {
@@ -229,34 +218,6 @@ func reportsByAge(dir string) []string {
 	}
 	slices.SortStableFunc(paths, func(a, b string) int { return written[a].Compare(written[b]) })
 	return paths
-}
-
-func (m *maven) Replay(ctx context.Context, id string) (runner.Runner, error) {
-	return newReplay(ctx, m.Host, m, id)
-}
-
-func (m *maven) runWithAgent(ctx context.Context, id, agent string) (complaint string, err error) {
-	env := []string{"TZ=" + unpinnedZone, "JAVA_TOOL_OPTIONS=" + strings.TrimSpace(os.Getenv("JAVA_TOOL_OPTIONS")+` "`+agent+`"`)}
-	request := runner.Request{ID: id, Limits: recordingLimits}
-	err = m.test(ctx, request, []string{"-Dsurefire.useModulePath=false"}, env, func(exit *proc.Exit) { complaint = mavenComplaint(exit) })
-	return complaint, err
-}
-
-func (m *maven) fetchNonDex(ctx context.Context) ([]string, error) {
-	var jars []string
-	for _, name := range nonDexArtifacts {
-		jars = append(jars, filepath.Join(m.config.repository, "edu", "illinois", name, nonDexVersion, name+"-"+nonDexVersion+".jar"))
-	}
-	if runner.Exists(jars[0], "") && runner.Exists(jars[1], "") {
-		return jars, nil
-	}
-	// The plugin's help goal downloads both, from the project's own repositories.
-	args := slices.Concat(toolCommand(m.root, "mvnw", ".cmd", "mvn"), []string{"-B", "-N", "edu.illinois:nondex-maven-plugin:" + nonDexVersion + ":help"}, m.Args)
-	exit, err := m.call(ctx, args, nil, recordingLimits)
-	if err == nil && !exit.OK() {
-		err = runner.Unavailable("Maven could not fetch NonDex: " + mavenComplaint(exit))
-	}
-	return jars, err
 }
 
 var (

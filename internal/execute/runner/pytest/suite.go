@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,13 +44,13 @@ type suite struct {
 	nodes   map[string]node
 	modules map[string]string
 	listed  []string
-	// setsClocks is known once the tests have been listed.
+	// setsClocks is taken for granted until the listing says otherwise.
 	setsClocks bool
 }
 
 func (f *Finder) suite(root string) *suite {
 	if f.suites[root] == nil {
-		f.suites[root] = &suite{Setup: f.setup, root: root, nodes: map[string]node{}, modules: map[string]string{}}
+		f.suites[root] = &suite{Setup: f.setup, root: root, nodes: map[string]node{}, modules: map[string]string{}, setsClocks: runtime.GOOS != "windows"}
 	}
 	return f.suites[root]
 }
@@ -118,6 +119,9 @@ func environment(condition runner.Condition) []string {
 	}
 	return condition.Env()
 }
+
+// Command implements runner.Runner.
+func (s *suite) Command(id string) string { return s.Quote(runner.Only(id)) }
 
 // Quote implements runner.Quoter.
 func (s *suite) Quote(plan runner.Plan) string {

@@ -13,7 +13,7 @@ const { stringify } = JSON;
  * @typedef {{titleOf: (node: any) => string, childrenOf: (node: any) => any[] | undefined}} Tree
  */
 
-/** @type {{root: string, tool: string, events: string, separator: string, files: Record<string, {container: string, steps: Step[]}>}} */
+/** @type {{root: string, tool: string, events: string, separator: string, files: Record<string, {container: string, steps: Step[], spellings?: string[]}>}} */
 const plan = JSON.parse(readFileSync(String(process.env.NEUROFLAKE_PLAN), 'utf8'));
 
 const MAX_TEXT = 64 << 10;
@@ -41,6 +41,7 @@ class TestFile {
     const planned = plan.files[real];
     this.container = planned?.container ?? relative(plan.root, real).split(sep).join('/');
     this.steps = planned?.steps ?? [];
+    this.spellings = new Set(planned?.spellings);
   }
 
   /**
@@ -74,7 +75,8 @@ class TestFile {
     for (const { round, titles } of this.steps) {
       for (const wanted of titles) {
         for (const found of wanted ? (byTitle.get(wanted) ?? []) : tests) {
-          const title = wanted || found.titles.join(plan.separator);
+          const spelled = [' ', ' > '].map((separator) => found.titles.join(separator)).find((title) => this.spellings.has(title));
+          const title = wanted || (spelled ?? found.titles.join(plan.separator));
           const twins = byTitle.get(title) ?? [];
           const identity = { id: `${this.container}#${title}`, case: twins.length > 1 ? `[${twins.indexOf(found) + 1}]` : '', round };
           turns.push({ test: found.test, identity, repeated: seen.has(found.test), position: turns.length });
