@@ -4,10 +4,15 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 python=.tools/encoder-lint/bin
-plugin=internal/execute/runner/pytest/neuroflake_plugin.py
+plugin=internal/execute/runner/pytest/plugin
 "$python/ruff" check --no-cache --quiet "$plugin"
 "$python/ruff" format --no-cache --quiet --diff --line-length 120 "$plugin"
 "$python/mypy" --strict --no-error-summary --python-executable .tools/runners/venv/bin/python --cache-dir .tools/runners/mypy "$plugin"
+
+hooks=internal/execute/runner/jest/hooks
+web=.tools/web/node_modules
+"$web/.bin/eslint" --config internal/render/webpage/eslint.config.mjs "$hooks"/*js
+"$web/.bin/tsc" --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2022 --module nodenext --typeRoots "$web/@types" --types node "$hooks"/*js
 
 jars=$(printf '%s:' .tools/runners/jars/*.jar)
 launcher=internal/execute/runner/jvm/launcher
