@@ -16,8 +16,9 @@ web=.tools/web/node_modules
 
 jars=$(printf '%s:' .tools/runners/jars/*.jar)
 launcher=internal/execute/runner/jvm/launcher
-javac --release 8 -Xlint:all,-options,-path -Werror -proc:none -cp "$jars" -d .tools/runners/classes "$launcher"/*.java
-java -XX:TieredStopAtLevel=1 -cp "$jars" -Dorg.checkstyle.google.severity=error com.puppycrawl.tools.checkstyle.Main -c /google_checks.xml "$launcher"
+recorder=internal/execute/runner/jvm/recorder
+javac --release 8 -Xlint:all,-options,-path -Werror -proc:none -cp "$jars" -d .tools/runners/classes "$launcher"/*.java "$recorder"/*.java "$recorder"/api/*.java
+java -XX:TieredStopAtLevel=1 -cp "$jars" -Dorg.checkstyle.google.severity=error com.puppycrawl.tools.checkstyle.Main -c /google_checks.xml "$launcher" "$recorder"
 java -XX:TieredStopAtLevel=1 -cp "$jars" org.codenarc.CodeNarc -basedir=internal/execute/runner/jvm '-includes=*.gradle' -report=text:stdout -failOnError=true \
 	-rulesetfiles=rulesets/basic.xml,rulesets/braces.xml,rulesets/exceptions.xml,rulesets/imports.xml,rulesets/unused.xml \
 	-maxPriority1Violations=0 -maxPriority2Violations=0 -maxPriority3Violations=0

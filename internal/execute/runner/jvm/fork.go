@@ -15,6 +15,8 @@ import (
 type fork struct {
 	// Name is the tool's, with that of the execution when a module has several.
 	Name, Module string
+	// Execution is the id of an execution of Surefire.
+	Execution string
 	// Problem says why the module's tests cannot be driven. The rest may then be empty.
 	Problem string
 

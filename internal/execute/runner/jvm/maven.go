@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"os"
@@ -17,16 +18,18 @@ import (
 	"neuroflake/internal/track/testreport"
 )
 
+// maven runs the tests of one module under Maven itself.
 type maven struct {
-	runner.Setup
-	root, module string
+	mavenBuild
+	module string
+	// execution is that of Surefire whose results count, or empty for all.
+	execution string
 	// sources maps the classes that were asked for to their files.
 	sources map[string]string
-	config  surefireConfig
 }
 
 func newMaven(setup runner.Setup, module string) *maven {
-	return &maven{Setup: setup, root: reactorRoot(module), module: module, sources: map[string]string{}}
+	return &maven{mavenBuild: mavenBuild{Setup: setup, root: reactorRoot(module)}, module: module, sources: map[string]string{}}
 }
 
 func (m *maven) Name() string   { return "maven" }
@@ -35,59 +38,16 @@ func (m *maven) Module() string { return m.module }
 // line returns a call of Maven's test phase. The whole lifecycle runs each time: the bare
 // goal would miss what plugins add to the JVM, and take sibling modules from stale installed jars.
 func (m *maven) line(flags ...string) []string {
-	args := append(toolCommand(m.root, "mvnw", ".cmd", "mvn"), "test")
+	args := append(mavenCommand(m.root), "test")
 	if m.module != m.root {
 		args = append(args, "-pl", runner.Within(m.root, m.module), "-am", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false")
 	}
-	return slices.Concat(args, flags, m.Args)
+	return append(args, flags...)
 }
 
-var (
-	quietFlags = []string{"-B", "-Dsurefire.failIfNoSpecifiedTests=false", "-DfailIfNoTests=false", "-Dmaven.test.failure.ignore=true",
-		"-Dsurefire.rerunFailingTestsCount=0", "-Dsurefire.skipAfterFailureCount=0", "-Djacoco.skip=true", "-Dmaven.clean.skip=true",
-		"-Dmaven.build.cache.enabled=false"}
-	// compiledFlags make every class look newer than its source.
-	compiledFlags = []string{"-Dmaven.compiler.useIncrementalCompilation=false", "-DlastModGranularityMs=2000000000"}
-)
-
-func (m *maven) call(ctx context.Context, args, env []string, limits proc.Limits) (*proc.Exit, error) {
-	if os.Getenv("MAVEN_OPTS") == "" && !m.config.inProcess {
-		// Maven's own JVM is short-lived, and spends a third of its time optimising itself otherwise.
-		env = append(env, "MAVEN_OPTS=-XX:TieredStopAtLevel=1")
-	}
-	return m.Host.Run(ctx, proc.Command{Args: args, Dir: m.root, Env: env, Limits: limits})
-}
-
-func (m *maven) Build(ctx context.Context) error {
-	// No test runs, and the debug log shows Surefire's settings as Maven resolved them.
-	args := m.line(append([]string{"-X", "-DskipTests", "-Dtest=NeuroflakeNoTest"}, quietFlags...)...)
-	return runner.WithReportsAside(ctx, m.root, func() []string { return nil }, func() error {
-		exit, err := m.call(ctx, args, nil, proc.Limits{})
-		if err != nil {
-			return err
-		}
-		defer exit.Discard()
-		if !exit.OK() {
-			return buildFailure(args, m.root, exit, mavenStarted, mavenComplaint(exit))
-		}
-		m.config, err = readSurefireConfig(exit.Output, m.module)
-		m.config.canSeparate = m.config.canSeparate && !m.mayNeedTestNGReport()
-		return err
-	})
-}
-
-var testOnClass = regexp.MustCompile(`@Test\b(?:\([^()]*\))?[^{};()]*\bclass\s`)
-
-// mayNeedTestNGReport looks for a class whose tests Surefire may leave nameless.
-// TestNG's report names them, but each JVM of a batch would overwrite it.
-func (m *maven) mayNeedTestNGReport() bool {
-	for _, file := range m.sources {
-		if source, _ := os.ReadFile(file); testOnClass.Match(source) { // Without it, a batch is worth a try.
-			return true
-		}
-	}
-	return false
-}
+// runFlags let every test run once, and make every class look newer than its source, since other JVMs may be using it.
+var runFlags = []string{"-Dmaven.test.failure.ignore=true", "-Dsurefire.rerunFailingTestsCount=0", "-Dsurefire.skipAfterFailureCount=0",
+	"-Dmaven.compiler.useIncrementalCompilation=false", "-DlastModGranularityMs=2000000000"}
 
 var mavenError = regexp.MustCompile(`(?m)^\[ERROR\] +(\S.*)$`)
 
@@ -103,82 +63,50 @@ func mavenComplaint(exit *proc.Exit) string {
 var mayHaveCases = regexp.MustCompile(`Parameter|@RunWith|\bclass\s+\w+[^{]*(?:\bextends\b|:)`)
 
 func (m *maven) Selector(id string) string {
-	class, method := core.SplitID(id)
-	source, _ := os.ReadFile(m.sources[class]) // Without it, the plain selector is right for most tests.
+	return surefireSelector(id, m.sources[core.ContainerOf(id)])
+}
+
+func surefireSelector(id, file string) string {
+	source := readSource(file)
 	has := func(word string) bool { return bytes.Contains(source, []byte(word)) }
-	// The runner that makes the cases may be inherited from a class in any file or jar.
-	if mayHaveCases.Match(source) && !has("jupiter") && !has("testng") {
-		// JUnit 4 names a parameterised test's cases method[0], method[1] and so on.
+	// JUnit 4 names a test's cases method[0], method[1] and so on. The runner that makes them may be inherited from any file or jar.
+	if class, method := core.SplitID(id); method == "" {
+		return class
+	} else if mayHaveCases.Match(source) && !has("jupiter") && !has("testng") {
 		return id + "+" + method + "[*]"
 	}
 	return id
 }
 
-// selection returns the flags that choose a request's tests.
-func (m *maven) selection(r runner.Request) []string {
+func (m *maven) Command(id string) string {
+	return runner.ShellLine(m.root, nil, m.line(append([]string{"-Dtest=" + m.Selector(id)}, m.Args...)...)...)
+}
+
+// runTests has our extension send Surefire's reports to a scratch folder, and skip the tests of other modules.
+func (m *maven) runTests(ctx context.Context, ids []string, fileOf func(id string) string, limits proc.Limits) (*runner.Result, error) {
+	folder, flags, err := m.extension(ctx, map[string]string{"modules": m.module, "run": m.execution})
+	if err != nil {
+		return nil, err
+	}
 	var selectors []string
-	switch r.Company {
-	case runner.InClass:
-		selectors = slices.Compact([]string{topClass(r.ID), core.ContainerOf(r.ID)})
-	case runner.InSuite:
-		if len(m.config.reportDirs) == 1 && len(r.Without) == 0 {
-			return nil
-		}
-		// Without a list, the suites of all the modules that this one needs would run too.
-		selectors = m.config.suite(r.Without)
-	default:
-		for _, id := range append([]string{r.ID}, r.Batch...) {
-			selectors = append(selectors, m.Selector(id))
-		}
+	for _, id := range ids {
+		selectors = append(selectors, surefireSelector(id, cmp.Or(m.sources[core.ContainerOf(id)], fileOf(id))))
 	}
-	flags := []string{"-Dtest=" + strings.Join(selectors, ",")}
-	if len(r.Batch) > 0 {
-		flags = append(flags, "-DforkCount=1", "-DreuseForks=false")
-	}
-	return flags
-}
-
-func (m *maven) Command(r runner.Request) string {
-	if r.Company == runner.InClass && len(r.Without) > 0 {
-		return ""
-	}
-	return runner.ShellLine(m.root, r.Env(), m.line(m.selection(r)...)...)
-}
-
-// test runs Surefire with the build's reports out of the way, and lets read see the fresh ones.
-func (m *maven) test(ctx context.Context, r runner.Request, flags, env []string, read func(*proc.Exit)) error {
 	// A property that never repeats defeats any build cache.
-	flags = slices.Concat(m.selection(r), flags, quietFlags, compiledFlags, []string{"-Dneuroflake.run=" + rand.Text()})
-	return runner.WithReportsAside(ctx, m.root, func() []string { return m.config.reportDirs }, func() error {
-		r.Announce()
-		exit, err := m.call(ctx, m.line(flags...), env, r.Limits)
-		if err == nil {
-			read(exit)
-			exit.Discard()
-		}
-		return err
-	})
-}
-
-func (m *maven) Run(ctx context.Context, r runner.Request) (result *runner.Result, err error) {
-	err = m.test(ctx, r, nil, r.Env(), func(exit *proc.Exit) { result = m.read(exit) })
-	return result, err
-}
-
-func (m *maven) runTests(ctx context.Context, ids []string, limits proc.Limits) (*runner.Result, error) {
-	if m.config.ownReports == "" {
-		if err := m.Build(ctx); err != nil {
-			return nil, err
-		}
+	own := []string{"-Dtest=" + strings.Join(selectors, ","), "-Dneuroflake.run=" + rand.Text()}
+	exit, err := m.call(ctx, m.line(slices.Concat(flags, runFlags, own)...), limits)
+	if err != nil {
+		return nil, err
 	}
-	return m.Run(ctx, runner.Request{ID: ids[0], Batch: ids[1:], Limits: limits})
+	defer exit.Discard()
+	return readSurefire(filepath.Join(folder, "reports"), exit), nil
 }
 
 var runningLine = regexp.MustCompile(`(?m)^(?:\[INFO\] )?Running ([\pL\pN_$.]+)\s*$`)
 
-func (m *maven) read(exit *proc.Exit) *runner.Result {
+func readSurefire(reports string, exit *proc.Exit) *runner.Result {
 	result, output := runner.NewResult(exit), exit.Tail(1<<20)
-	for _, path := range testreport.PreferNamed(reportsByAge(m.config.ownReports)) {
+	for _, path := range testreport.PreferNamed(reportsByAge(reports)) {
 		if report, err := testreport.ReadFile(path); err != nil {
 			result.Problem = err.Error()
 		} else {
@@ -186,21 +114,20 @@ func (m *maven) read(exit *proc.Exit) *runner.Result {
 		}
 	}
 	for i, entry := range result.Entries {
-		// Surefire's reportNameSuffix follows the class in brackets.
+		// Surefire's reportNameSuffix follows the class in round brackets, and some runners' rows in square ones.
 		class, name := core.SplitID(entry.ID)
 		class, _, _ = strings.Cut(class, "(")
+		if row := strings.IndexByte(class, '['); row >= 0 {
+			class, result.Entries[i].Case = class[:row], class[row:]+entry.Case
+		}
 		result.Entries[i].ID = core.JoinID(class, name)
 	}
 	crashed := strings.Contains(output, "The forked VM terminated without")
 	if running := runningLine.FindAllStringSubmatch(output, -1); running != nil && (exit.Hung || crashed) {
 		result.Stuck = core.SetupID(running[len(running)-1][1])
 	}
-	switch {
-	case result.Stopped:
-	case crashed:
+	if crashed && !result.Stopped {
 		result.Problem = "the JVM exited before Surefire wrote its report"
-	case len(result.Entries) == 0 && strings.Contains(output, "Tests are skipped."):
-		result.Problem = "skipped: the build skips this module's tests"
 	}
 	return result
 }

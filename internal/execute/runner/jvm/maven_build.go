@@ -48,18 +48,11 @@ func recorderJar(ctx context.Context, host *proc.Host) (string, error) {
 func (b *mavenBuild) record(ctx context.Context, paths []string) (*recording, error) {
 	all := reactorModules(b.root)
 	wanted := wantedModules(all, paths)
-	jar, err := recorderJar(ctx, b.Host)
+	folder, flags, err := b.extension(ctx, map[string]string{"modules": strings.Join(wanted, "\n"), "fetch": agent.ASM})
 	if err != nil {
 		return nil, err
 	}
-	folder := b.Host.Path("recordings")
-	if err := errors.Join(os.Mkdir(folder, 0o700),
-		os.WriteFile(filepath.Join(folder, "modules"), []byte(strings.Join(wanted, "\n")), 0o600),
-		os.WriteFile(filepath.Join(folder, "fetch"), []byte(agent.ASM), 0o600)); err != nil {
-		return nil, err
-	}
-	args := slices.Concat(b.command(b.root), []string{"-B", "test"}, recordingFlags,
-		[]string{"-Dneuroflake.recordings=" + folder, "-Dneuroflake.recorder=" + jar}, withExtension(b.Args, jar))
+	args := slices.Concat(mavenCommand(b.root), []string{"test"}, flags)
 	var projects []string
 	if len(wanted) < len(all) && !slices.ContainsFunc(b.Args, choosesProjects) {
 		var relative []string
@@ -68,10 +61,10 @@ func (b *mavenBuild) record(ctx context.Context, paths []string) (*recording, er
 		}
 		projects = []string{"-pl", strings.Join(relative, ","), "-am"}
 	}
-	exit, err := b.call(ctx, slices.Concat(args, projects))
+	exit, err := b.call(ctx, slices.Concat(args, projects), proc.Limits{})
 	if err == nil && !exit.OK() && projects != nil && strings.Contains(exit.Tail(64<<10), "Could not find the selected project") {
 		// A profile that is not active lists one of them.
-		exit, err = b.call(ctx, args)
+		exit, err = b.call(ctx, args, proc.Limits{})
 	}
 	if err != nil {
 		return nil, err
@@ -83,10 +76,27 @@ func (b *mavenBuild) record(ctx context.Context, paths []string) (*recording, er
 	return b.read(folder)
 }
 
-func (b *mavenBuild) command(dir string) []string { return toolCommand(dir, "mvnw", ".cmd", "mvn") }
+func mavenCommand(dir string) []string { return toolCommand(dir, "mvnw", ".cmd", "mvn") }
 
-func (b *mavenBuild) call(ctx context.Context, args []string) (*proc.Exit, error) {
-	return b.Host.Run(ctx, proc.Command{Args: args, Dir: b.root, Env: quickMaven()})
+// extension returns a folder with some files for our extension, and the flags that load it, with the user's own.
+func (b *mavenBuild) extension(ctx context.Context, files map[string]string) (folder string, flags []string, err error) {
+	jar, err := recorderJar(ctx, b.Host)
+	folder = b.Host.Path("recordings")
+	err = errors.Join(err, os.Mkdir(folder, 0o700))
+	for name, text := range files {
+		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+	}
+	own := []string{"-B", "-Dneuroflake.recordings=" + folder, "-Dneuroflake.recorder=" + jar}
+	return folder, slices.Concat(own, recordingFlags, withExtension(b.Args, jar)), err
+}
+
+// call waits until no other command of ours is building the same project.
+func (b *mavenBuild) call(ctx context.Context, args []string, limits proc.Limits) (exit *proc.Exit, err error) {
+	err = runner.WithReportsAside(ctx, b.root, func() []string { return nil }, func() error {
+		exit, err = b.Host.Run(ctx, proc.Command{Args: args, Dir: b.root, Env: quickMaven(), Limits: limits})
+		return err
+	})
+	return exit, err
 }
 
 // quickStart suits Maven's own JVM, which is short-lived and spends a third of its time optimising itself otherwise.
@@ -130,7 +140,7 @@ func (b *mavenBuild) read(folder string) (*recording, error) {
 			continue
 		}
 		if slices.ContainsFunc(recorded.Forks, func(other *fork) bool { return other.Module == f.Module }) {
-			f.Name += ":" + e.one("execution")
+			f.Name += ":" + f.Execution
 		}
 		recorded.Forks = append(recorded.Forks, f)
 	}
@@ -151,7 +161,11 @@ func (r *recording) add(e entries) {
 	}
 }
 
-func (b *mavenBuild) underTool(f *fork) toolRunner { return newMaven(b.Setup, f.Module) }
+func (b *mavenBuild) underTool(f *fork) toolRunner {
+	m := newMaven(b.Setup, f.Module)
+	m.execution = f.Execution
+	return m
+}
 
 // reactorModules returns a folder and all that its POM lists as modules, in any profile and at any depth.
 func reactorModules(root string) []string {

@@ -48,9 +48,22 @@ func (f *Finder) recordOnce(ctx context.Context, root buildRoot, tool build, pat
 	if isComplete && newest.Before(started) {
 		if text, err := json.Marshal(stored{storedVersion, paths, inputs, recorded.outputs(), recorded}); err == nil {
 			_ = atomicfile.WriteBytes(file, text) // Without it, the next call only takes longer.
+			forgetOld(filepath.Dir(file))
 		}
 	}
 	return recorded, nil
+}
+
+// storedFor is a judgement. It keeps a machine that checks out to a new folder each time from gathering recordings.
+const storedFor = 7 * 24 * time.Hour
+
+func forgetOld(cache string) {
+	files, _ := os.ReadDir(cache) // What stays is only a waste of space.
+	for _, file := range files {
+		if info, err := file.Info(); err == nil && strings.HasPrefix(file.Name(), "build-") && time.Since(info.ModTime()) > storedFor {
+			_ = os.Remove(filepath.Join(cache, file.Name()))
+		}
+	}
 }
 
 func (s stored) answers(root string, paths []string) bool {

@@ -18,7 +18,7 @@ import (
 
 // toolRunner runs some tests in one call of the build tool.
 type toolRunner interface {
-	runTests(ctx context.Context, ids []string, limits proc.Limits) (*runner.Result, error)
+	runTests(ctx context.Context, ids []string, fileOf func(id string) string, limits proc.Limits) (*runner.Result, error)
 }
 
 // suite starts test JVMs as the build tool would, with our launcher in them.
@@ -73,7 +73,7 @@ func (s *suite) File(id string) string {
 }
 
 func (s *suite) UnderTool(ctx context.Context, ids []string, limits proc.Limits) (*runner.Result, error) {
-	return s.tool.runTests(ctx, ids, limits)
+	return s.tool.runTests(ctx, ids, s.File, limits)
 }
 
 func (s *suite) List(ctx context.Context) ([]string, error) {

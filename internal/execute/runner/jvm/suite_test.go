@@ -282,6 +282,12 @@ func TestGradleSuites(t *testing.T) {
 	})
 	t.Run("zone and locale", func(t *testing.T) { b.setsZoneAndLocale(t, "SetUpCheck") })
 	t.Run("agent", b.tracesIntoASibling)
+	t.Run("under the tool", func(t *testing.T) {
+		result, err := b.suites["five"].(runner.Launched).UnderTool(t.Context(), []string{"p.CartTest#fails", "p.CartTest$WhenEmpty#a"}, proc.Limits{})
+		if err != nil || !slices.Equal(outcomes(result.Entries), []string{"p.CartTest#fails failed", "p.CartTest$WhenEmpty#a passed"}) {
+			t.Errorf("%+v, %v", result, err)
+		}
+	})
 	// This also shows that Gradle does not take the recording for a run that is up to date.
 	t.Run("the same as Gradle", func(t *testing.T) { b.matchesTheTool(t, "build/test-results/test", "gradle", "test") })
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"neuroflake/internal/execute/runner"
 )
 
@@ -17,7 +19,8 @@ const skippedByBuild = "the build skips this module's tests"
 // surefireFork reads what our extension and Surefire's own files say about an execution.
 // It returns nil for one that was not wanted, or that has no tests.
 func surefireFork(e entries) *fork {
-	f := &fork{Name: "maven", Module: e.one("module"), JavaHome: e.one("javaHome"), JavaVersion: e.one("javaVersion"), Dir: e.one("dir")}
+	f := &fork{Name: "maven", Module: e.one("module"), Execution: e.one("execution"),
+		JavaHome: e.one("javaHome"), JavaVersion: e.one("javaVersion"), Dir: e.one("dir")}
 	mojo, booter := e.all("mojo"), settingsOf(e.all("booter"))
 	booter.modernise()
 	isSkipped := slices.Contains([]string{mojo.one("skip"), mojo.one("skipTests"), mojo.one("skipExec")}, "true")
@@ -235,4 +238,22 @@ func (f *fork) setMethodFilter(booter booterSettings) {
 // wildcards turns a pattern with stars into a regular expression.
 func wildcards(pattern string) string {
 	return strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*")
+}
+
+func splitList(list string) []string {
+	return strings.FieldsFunc(strings.TrimSuffix(strings.TrimPrefix(list, "["), "]"), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// matchesAny applies Surefire's patterns to the path of a class without its ending.
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		if expression, found := strings.CutPrefix(pattern, "%regex["); found {
+			matched, _ := regexp.MatchString("^(?:"+strings.TrimSuffix(expression, "]")+")$", name+".class") // Java's own syntax matches nothing.
+			return matched
+		}
+		for _, ending := range []string{".java", ".class", ".*"} {
+			pattern = strings.TrimSuffix(pattern, ending)
+		}
+		return doublestar.MatchUnvalidated("**/"+strings.ReplaceAll(pattern, ".", "/"), name)
+	})
 }

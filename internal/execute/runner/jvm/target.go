@@ -2,6 +2,7 @@ package jvm
 
 import (
 	"context"
+	"os"
 	"slices"
 
 	"neuroflake/internal/execute/runner"
@@ -12,7 +13,8 @@ type commandLine interface {
 	Name() string
 	Module() string
 	Selector(id string) string
-	Command(request runner.Request) string
+	Command(id string) string
+	toolRunner
 }
 
 // module is the Runner of the tests that Find has found in one module, or in one of Gradle's test tasks.
@@ -24,8 +26,6 @@ type module struct {
 	ids, files []string
 }
 
-func (m *module) Command(id string) string { return m.commandLine.Command(runner.Request{ID: id}) }
-
 // Build returns, of the test JVMs that the build starts for the module, the one that runs most of the wanted tests.
 func (m *module) Build(ctx context.Context) (runner.Suite, error) {
 	suites, err := NewFinder(m.setup, m.Name(), m.task).Suites(ctx, runner.Distinct(m.files))
@@ -36,7 +36,7 @@ func (m *module) Build(ctx context.Context) (runner.Suite, error) {
 	if len(suites) == 0 {
 		// The tool may still run a test that is asked for by name, such as one of Failsafe's.
 		idle := &fork{Name: m.Name(), Module: m.Module(), Problem: "the build starts no test JVM in " + runner.Relative(m.Module())}
-		return &suite{project: newProject(m.setup.Host, &recording{}), fork: idle, tool: m.commandLine.(toolRunner)}, nil
+		return &suite{project: newProject(m.setup.Host, &recording{}), fork: idle, tool: m.commandLine}, nil
 	}
 	best, most := suites[0], 0
 	for i := 0; len(suites) > 1 && i < len(suites); i++ {
@@ -46,4 +46,10 @@ func (m *module) Build(ctx context.Context) (runner.Suite, error) {
 		}
 	}
 	return best, nil
+}
+
+func sameFolder(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }

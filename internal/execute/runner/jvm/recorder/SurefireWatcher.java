@@ -21,7 +21,10 @@ import org.apache.maven.execution.MojoExecutionListener;
  * that ends it at once. No test runs and no report is written, whatever the POM says.
  */
 public final class SurefireWatcher implements MojoExecutionListener {
-  /** Holds the lists "modules" and "fetch", and receives the recordings. */
+  /**
+   * Holds the list "modules", and receives the results. Beside it is either the list "fetch", or
+   * "run" with the id of an execution whose tests are to run after all, or empty for any.
+   */
   private final File folder = new File(System.getProperty("neuroflake.recordings"));
 
   private final AtomicInteger executions = new AtomicInteger();
@@ -48,21 +51,38 @@ public final class SurefireWatcher implements MojoExecutionListener {
   private void watch(MojoExecutionEvent event, Object mojo, Object executionId)
       throws IOException, ReflectiveOperationException {
     Object project = call(event, "getProject");
-    File module = (File) call(project, "getBasedir");
-    File recording = new File(folder, executions.incrementAndGet() + ".fork");
-    Entries entries = new Entries().add("execution", executionId);
-    addFolders(project, entries);
-    for (String wanted : Files.readAllLines(new File(folder, "modules").toPath())) {
-      if (new File(wanted).getCanonicalFile().equals(module.getCanonicalFile())) {
-        entries.add("module", wanted);
+    String module = wanted((File) call(project, "getBasedir"));
+    File run = new File(folder, "run");
+    if (run.exists()) {
+      List<String> chosen = Files.readAllLines(run.toPath());
+      if (module != null && (chosen.isEmpty() || chosen.contains(executionId))) {
+        set(mojo, "reportsDirectory", new File(folder, "reports"));
+        return;
+      }
+    } else {
+      File recording = new File(folder, executions.incrementAndGet() + ".fork");
+      Entries entries = new Entries().add("execution", executionId);
+      addFolders(project, entries);
+      if (module != null) {
+        entries.add("module", module);
         addSettings(mojo, entries);
         fork(mojo, recording, entries);
         fetch(call(event, "getSession"), project, entries);
       }
+      entries.appendTo(recording);
     }
-    entries.appendTo(recording);
     // This makes Maven's own call of the goal do nothing.
     set(mojo, "skipTests", true);
+  }
+
+  /** Returns a module's folder as the list spells it, or null if it is not listed. */
+  private String wanted(File module) throws IOException {
+    for (String listed : Files.readAllLines(new File(folder, "modules").toPath())) {
+      if (new File(listed).getCanonicalFile().equals(module.getCanonicalFile())) {
+        return listed;
+      }
+    }
+    return null;
   }
 
   private static void addFolders(Object project, Entries entries)
@@ -83,7 +103,7 @@ public final class SurefireWatcher implements MojoExecutionListener {
     for (String name :
         new String[] {
           "skip", "skipTests", "skipExec", "forkCount", "forkMode", "reuseForks", "argLine",
-          "systemPropertyVariables", "workingDirectory", "testClassesDirectory", "reportsDirectory"
+          "systemPropertyVariables", "workingDirectory", "testClassesDirectory"
         }) {
       entries.add("mojo", name + "=" + get(mojo, name));
     }
