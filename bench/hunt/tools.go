@@ -151,6 +151,10 @@ func (m module) nonDex(measured *measurement) error {
 }
 
 func (m module) hunt(measured *measurement, tool string, flags ...string) error {
+	// A changed POM makes hunt call Maven, as the peers must, and not reuse its last recording of the build.
+	if err := os.Chtimes(filepath.Join(m.root, m.folder, "pom.xml"), time.Time{}, time.Now()); err != nil {
+		return err
+	}
 	text, _, err := m.call(append([]string{"neuroflake", "hunt", m.folder, "--format", "json", "--no-history"}, flags...)...)
 	var report huntReport
 	if err := errors.Join(err, json.Unmarshal(text, &report)); err != nil {
