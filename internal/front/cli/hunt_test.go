@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/execute/hunt"
 	"neuroflake/internal/testutil/tier"
 )
@@ -46,6 +47,10 @@ func TestHuntFindsEveryFlakeOfTheExample(t *testing.T) {
 	for _, root := range report.RootCauses {
 		got = append(got, fmt.Sprint(root.Cause, " ", filepath.Base(root.File), " ", strings.ReplaceAll(fmt.Sprint(root.Tests), "com.example.shop.", "")))
 		shellIn(t, dir, 1, root.Reproduce)
+		inReadme := root.Cause == core.HashOrder || root.Cause == core.Ordering
+		if readme := manual()["README.md"]; inReadme && (!strings.Contains(readme, root.Message) || !strings.Contains(readme, root.Reproduce)) {
+			t.Errorf("the README does not show %+v", root)
+		}
 	}
 	slices.Sort(got)
 	for _, want := range []string{
@@ -55,7 +60,7 @@ func TestHuntFindsEveryFlakeOfTheExample(t *testing.T) {
 		"ORDERING Prices.java [PricesTest#startsInEuros]",
 		"TIMING MailerTest.java [MailerTest#sendsTheReceipt]",
 	} {
-		if !slices.Contains(got, want) && !slices.Contains(got, strings.Replace(want, "VoucherTest.java", "Voucher.java", 1)) {
+		if !slices.Contains(got, want) {
 			t.Errorf("%s is not among %q", want, got)
 		}
 	}

@@ -115,8 +115,8 @@ func TestExamplesInTheManualRun(t *testing.T) {
 	tier.Second(t, "bash", "mvn", "curl")
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
 	address, dir := listener.Addr().String(), t.TempDir()
-	// The variables keep the reruns short. A gate may fail, as the example has flaky tests, but nothing else.
-	preamble := `export NEUROFLAKE_RERUN_TOP=1 NEUROFLAKE_RERUN_RUNS=2 NEUROFLAKE_RERUN_EXPERIMENT=none NEUROFLAKE_RERUN_NO_SUITE=true
+	// The variables keep the reruns and hunts short. A gate may fail, as the example has flaky tests, but nothing else.
+	preamble := `export NEUROFLAKE_RERUN_TOP=1 NEUROFLAKE_RERUN_RUNS=2 NEUROFLAKE_RERUN_EXPERIMENT=none NEUROFLAKE_RERUN_NO_SUITE=true NEUROFLAKE_HUNT_EXPERIMENT=env_leak
 		trap '[[ $? = 1 && $BASH_COMMAND =~ ^neuroflake\ (rerun|hunt|reproduce|quarantine\ gate|.*--fail-on) ]] || exit 1' ERR
 		trap 'jobs -p | xargs -r kill' EXIT
 		set -o pipefail` + "\n"
