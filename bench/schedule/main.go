@@ -115,11 +115,11 @@ func scheduled(describe func(test) schedule.Test, maxRuns int) func([]test, int,
 		}
 		scheduler, d := schedule.New(described, maxRuns, schedule.DefaultRuns), newDice(tests, seed)
 		for ; spent < budget; spent++ {
-			next := scheduler.Next(func(int) int { return 1 })
-			if next == nil {
+			next, more := scheduler.Next()
+			if !more {
 				break
 			}
-			scheduler.Record(next[0], d.run(order[next[0]]), 0, 1)
+			scheduler.Record(next, d.run(order[next]), 0, 1)
 		}
 		return d.found(), spent
 	}

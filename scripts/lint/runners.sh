@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 
 python=.tools/encoder-lint/bin
 plugin=internal/execute/runner/pytest/plugin
-"$python/ruff" check --no-cache --quiet "$plugin"
+"$python/ruff" check --no-cache --quiet --target-version py38 "$plugin"
 "$python/ruff" format --no-cache --quiet --diff --line-length 120 "$plugin"
 "$python/mypy" --strict --no-error-summary --python-executable .tools/runners/venv/bin/python --cache-dir .tools/runners/mypy "$plugin"
 

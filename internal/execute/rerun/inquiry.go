@@ -44,7 +44,9 @@ type inquiry struct {
 	explaining bool
 	// sought is the result that the isolated runs did not lead us to expect, or Failed if they were mixed.
 	sought core.Outcome
-	err    error
+	// pass counts the earlier studies of the same conditions with other seeds.
+	pass int
+	err  error
 }
 
 func (q *inquiry) condition(name string, trial experiment.Trial) condition {

@@ -55,7 +55,7 @@ func (s *session) firstRuns() []*subject {
 	search := s.newSearcher()
 	var order []*subject
 	for range search.runnable {
-		next := search.scheduler.Next(oneAtATime)[0]
+		next, _ := search.scheduler.Next()
 		search.scheduler.Retire(next)
 		order = append(order, search.runnable[next])
 	}

@@ -37,17 +37,15 @@ func (s *session) newSearcher() *searcher {
 	return search
 }
 
-func oneAtATime(int) int { return 1 }
-
 func (s *session) search(ctx context.Context) {
 	search := s.newSearcher()
 	for s.wallet.exhausted(ctx) == "" {
-		chosen := search.scheduler.Next(oneAtATime)
-		search.explain(ctx, chosen == nil)
-		if chosen == nil {
+		test, found := search.scheduler.Next()
+		search.explain(ctx, !found)
+		if !found {
 			return
 		}
-		search.run(ctx, chosen[0])
+		search.run(ctx, test)
 	}
 }
 

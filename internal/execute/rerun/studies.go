@@ -16,6 +16,10 @@ import (
 // leastSilence is the least time without a result after which a test in company is taken to hang. It is a judgement.
 const leastSilence = 30 * time.Second
 
+// Where no seed is sure to reverse an order, the engine's three seeds are tried hashPasses times over, passStride apart.
+// Nine miss a dependence on the order of two elements once in 512 times.
+const hashPasses, passStride = 3, 100
+
 const repeatName = "repeated in one process"
 
 // study is one of the engine's studies, whose runs count as evidence about the tests that it judges.
@@ -32,10 +36,8 @@ type study struct {
 func (q *inquiry) newStudy(ctx context.Context, scope string, tests []string, judged func(id string) bool) *study {
 	m, suite := q.t.module, q.suiteOf(q.t)
 	own := &study{cause: q.cause}
-	options := experiment.Options{Judged: judged, Seed: q.Seed - 1, Shuffles: max(q.Shuffles-1, 1), Now: time.Now(),
-		// Where nothing is traced, seeds are cheap, and three would miss a dependence on the order of two elements too often.
-		Thorough: q.cause == core.HashOrder && !suite.Abilities().Has(runner.Traces),
-		OnRun:    func(run experiment.Run) { q.countRun(m.subjects[run.Test], own.cause, scope, run) },
+	options := experiment.Options{Judged: judged, Seed: q.Seed - 1 + q.pass*passStride, Shuffles: max(q.Shuffles-1, 1), Now: time.Now(),
+		OnRun: func(run experiment.Run) { q.countRun(m.subjects[run.Test], own.cause, scope, run) },
 		OnProgress: func(activity string, done, _ int) {
 			if done == 0 {
 				q.announce(q.t, activity)
@@ -96,6 +98,16 @@ func (q *inquiry) vary(ctx context.Context) {
 		}
 		return
 	}
+	passes := 1
+	if q.cause == core.HashOrder && !q.t.module.suite.Abilities().Has(runner.Traces) {
+		passes = hashPasses
+	}
+	for q.pass = 0; q.pass < passes && !q.finished() && ctx.Err() == nil; q.pass++ {
+		q.varyOnce(ctx, name)
+	}
+}
+
+func (q *inquiry) varyOnce(ctx context.Context, name string) {
 	alone := q.newStudy(ctx, "", []string{q.t.ID}, func(id string) bool { return id == q.t.ID })
 	q.recall(ctx, alone)
 	switch evidence := alone.Evidence(q.t.ID); {

@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -59,18 +58,6 @@ func FollowOwnEvents(ctx context.Context, host *proc.Host, command proc.Command,
 		return nil, nil, err
 	}
 	return log.result(exit), exit, nil
-}
-
-// ReadEvents returns the result of a process that wrote events to path, and removes that file and its output.
-func ReadEvents(path string, exit *proc.Exit) *Result {
-	defer exit.Discard()
-	defer os.Remove(path)
-	text, _ := os.ReadFile(path) // Without events, the exit explains why the tests are missing.
-	log := &eventLog{}
-	for line := range bytes.Lines(text) {
-		log.add(line)
-	}
-	return log.result(exit)
 }
 
 func (l *eventLog) add(line []byte) {

@@ -1,8 +1,6 @@
 package runner
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,12 +8,12 @@ import (
 	"neuroflake/internal/execute/proc"
 )
 
-func readEventLines(t testing.TB, exit proc.Exit, lines string) *Result {
-	path := filepath.Join(t.TempDir(), "events")
-	if err := os.WriteFile(path, []byte(lines), 0o600); err != nil {
-		t.Fatal(err)
+func readEventLines(exit proc.Exit, lines string) *Result {
+	log := &eventLog{}
+	for line := range strings.Lines(lines) {
+		log.add([]byte(line))
 	}
-	return ReadEvents(path, &exit)
+	return log.result(&exit)
 }
 
 // events expands lines like "A#m [1] passed".
@@ -51,7 +49,7 @@ func TestOutcome(t *testing.T) {
 		"a later test hangs":       {events: events("A$B#m passed", "C#n started"), exit: hung, status: core.Passed, stuck: "C#n"},
 		"half a line":              {events: `{"id":"A$B#m","status":"passed`, status: core.Missing},
 	} {
-		result := readEventLines(t, c.exit, c.events)
+		result := readEventLines(c.exit, c.events)
 		if got := result.Outcome("A$B#m", 0); got.Status != c.status || got.Recovered != c.recovered || result.Stuck != c.stuck {
 			t.Errorf("%s: %+v, stuck at %q", name, got, result.Stuck)
 		}
@@ -61,7 +59,7 @@ func TestOutcome(t *testing.T) {
 func FuzzEvents(f *testing.F) {
 	f.Add(events("A#m started", "A#m [1] failed", "A# skipped"))
 	f.Fuzz(func(t *testing.T, lines string) {
-		result := readEventLines(t, proc.Exit{}, lines)
+		result := readEventLines(proc.Exit{}, lines)
 		if outcome := result.Outcome("A#m", 0); (outcome.Status == core.Failed || outcome.Status == core.Aborted) != (outcome.Failure != nil) {
 			t.Errorf("%+v", outcome)
 		}

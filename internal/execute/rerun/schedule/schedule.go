@@ -5,7 +5,6 @@ package schedule
 import (
 	"container/heap"
 	"math"
-	"slices"
 )
 
 // Unless the user says otherwise, a verdict needs DefaultRuns, and no test gets more than DefaultMaxRuns.
@@ -90,9 +89,8 @@ func (s *Scheduler) valueOf(it *item) float64 {
 	return s.surprise(it.Risk/(1-it.Risk)*siblings, it.passes, it.failures) / (1 + it.Seconds/it.module.startUp(1))
 }
 
-// Next returns the best test, or nil when none is left. If batch allows more than one
-// for that test, others of nearly its value follow, from its module and from different classes.
-func (s *Scheduler) Next(batch func(test int) int) []int {
+// Next returns the best test, if any is left.
+func (s *Scheduler) Next() (test int, found bool) {
 	quickest := math.MaxFloat32
 	for _, m := range s.modules {
 		quickest = min(quickest, m.startUp(quickest))
@@ -104,25 +102,9 @@ func (s *Scheduler) Next(batch func(test int) int) []int {
 		}
 	}
 	if best == nil {
-		return nil
+		return 0, false
 	}
-	return best.top(batch(best.queue[0].index))
-}
-
-func (m *module) top(count int) []int {
-	var chosen []int
-	var taken []*item
-	for len(chosen) < count && len(taken) < 50*count && m.Len() > 0 && (taken == nil || m.queue[0].value >= taken[0].value/2) {
-		it := heap.Pop(m).(*item)
-		if !slices.ContainsFunc(taken, func(other *item) bool { return other.class == it.class }) {
-			chosen = append(chosen, it.index)
-		}
-		taken = append(taken, it)
-	}
-	for _, it := range taken {
-		heap.Push(m, it)
-	}
-	return chosen
+	return best.queue[0].index, true
 }
 
 // Record notes the result of a run, the test's own seconds, and its share of the runner's start-up.

@@ -5,19 +5,17 @@ import (
 	"testing"
 )
 
-func one(int) int { return 1 }
-
 // drain passes every run, and counts each test's share of a number of runs.
 func drain(s *Scheduler, runs int, startUp map[string]float64) []int {
 	counts := make([]int, len(s.items))
 	for range runs {
-		next := s.Next(one)
-		if next == nil {
+		next, found := s.Next()
+		if !found {
 			break
 		}
-		it := s.items[next[0]]
-		counts[next[0]]++
-		s.Record(next[0], true, it.Seconds, max(startUp[it.Module], 1))
+		it := s.items[next]
+		counts[next]++
+		s.Record(next, true, it.Seconds, max(startUp[it.Module], 1))
 	}
 	return counts
 }
@@ -39,7 +37,7 @@ func TestAFlakeRaisesItsSiblings(t *testing.T) {
 	s := New([]Test{{Risk: 0.2, Class: "other"}, {Risk: 0.1, Class: "A"}, {Risk: 0.1, Class: "A"}}, 25, 5)
 	s.Record(1, true, 0, 1)
 	s.Record(1, false, 0, 1)
-	if next := s.Next(one); next[0] != 2 {
+	if next, _ := s.Next(); next != 2 {
 		t.Errorf("next is %v, want the flake's sibling", next)
 	}
 	if counts := drain(s, 1000, nil); !slices.Equal(counts, []int{25, 0, 25}) {
@@ -51,24 +49,12 @@ func TestAFailingTestIsSettledFirst(t *testing.T) {
 	s := New([]Test{{Risk: 0.1, Class: "A"}, {Risk: 0.1, Class: "B"}}, 25, 3)
 	s.Record(1, false, 0, 1)
 	for range 2 {
-		if next := s.Next(one); next[0] != 1 {
+		if next, _ := s.Next(); next != 1 {
 			t.Fatalf("next is %v, want the failing test", next)
 		}
 		s.Record(1, false, 0, 1)
 	}
 	if counts := drain(s, 1000, nil); counts[1] != 0 {
 		t.Errorf("a broken test got %d more runs", counts[1])
-	}
-}
-
-func TestBatchesHoldOneModuleAndNoSiblings(t *testing.T) {
-	s := New([]Test{
-		{Risk: 0.5, Class: "A"}, {Risk: 0.49, Class: "A"}, {Risk: 0.48, Class: "B", Module: "other"},
-		{Risk: 0.47, Class: "C"}, {Risk: 0.01, Class: "D"},
-	}, 25, 5)
-	for range 2 {
-		if next := s.Next(func(int) int { return 10 }); !slices.Equal(next, []int{0, 3}) {
-			t.Errorf("batch %v, want [0 3]", next)
-		}
 	}
 }
