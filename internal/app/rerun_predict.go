@@ -2,10 +2,10 @@ package app
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
 
 	"neuroflake/internal/execute/rerun"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/model"
 )
@@ -15,7 +15,7 @@ func rerunPredict(ctx context.Context, candidates []rerun.Candidate) error {
 	var modules []string
 	wanted := map[string]bool{}
 	for _, c := range candidates {
-		if c.Runner != nil && c.Cause == "" && filepath.Ext(c.File) == ".java" {
+		if c.Runner != nil && c.Cause == "" && languages.Supports(c.File) {
 			wanted[c.ID], modules = true, append(modules, c.Runner.Module())
 		}
 	}

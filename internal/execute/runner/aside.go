@@ -51,10 +51,10 @@ func setAside(path string) error {
 	if err := os.Rename(path, beside(path, asidePrefix)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	return os.WriteFile(beside(path, absentPrefix), nil, 0o644)
+	return os.WriteFile(beside(path, absentPrefix), nil, 0o666)
 }
 
 func putBack(path string) error {
