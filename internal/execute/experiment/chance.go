@@ -85,7 +85,7 @@ func (s *Study) guess(ctx context.Context, trial Trial) bool {
 	if trial.Repeat == 0 && !passedAlone && !s.passesAlone(ctx, trial.Test) {
 		return false
 	}
-	s.locked(func() { s.subjects[trial.Test].erratic = true })
+	s.locked(func() { s.subjects[trial.Test].erratic, s.subjects[trial.Test].byChance = true, true })
 	s.add(Finding{Test: trial.Test, Cause: core.Timing, Guess: true, Proof: *proof, Evidence: "passes and fails alone, with nothing changed",
 		Root: Root{Key: "chance " + trial.Test, Message: core.ShortID(trial.Test) + " fails by chance, and no experiment showed why",
 			Site: runner.Site{File: s.suite.File(trial.Test)}}})

@@ -42,7 +42,7 @@ func (s *Study) explainOrders(ctx context.Context, condition string, failed []at
 func (s *Study) isExplained(failed attempt) bool {
 	subject := s.snapshot(failed.id)
 	// Chance, and what a test left on disk, fail it in any company.
-	failsAnyway := slices.ContainsFunc(subject.Findings, func(f Finding) bool { return f.Guess || f.Cause == core.EnvLeak && f.Trial.Before == nil })
+	failsAnyway := subject.byChance || slices.ContainsFunc(subject.Findings, func(f Finding) bool { return f.Cause == core.EnvLeak && f.Trial.Before == nil })
 	leaks := subject.proven(core.EnvLeak) && slices.Contains(failed.before, failed.id)
 	return failsAnyway || leaks || subject.proven(core.Ordering) || subject.inquiries >= mostInquiries
 }
@@ -114,10 +114,10 @@ func (s *Study) findNeeds(ctx context.Context, id string) *Finding {
 		Evidence: "fails alone, and passes after " + nameAll(control.Before), Root: s.needRoot(ctx, *control)}
 }
 
-// standardForOrder asks for more where threads could fail the test in any company.
+// standardForOrder asks for more where chance or threads could fail the test in any company.
 // Otherwise the search has already seen both sides once, in fresh processes.
 func (s *Study) standardForOrder(id string) standard {
-	if exposure := s.snapshot(id).exposure; exposure == nil || len(exposure.Tasks) > 0 {
+	if subject := s.snapshot(id); subject.erratic || subject.exposure == nil || len(subject.exposure.Tasks) > 0 {
 		return standard{failures: 3, passes: 3}
 	}
 	return standard{failures: 1, passes: 1}

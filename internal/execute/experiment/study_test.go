@@ -99,6 +99,14 @@ func TestVerdicts(t *testing.T) {
 				w.disk["salt"]++
 				return w.disk["salt"]%3 == 0
 			}}}, map[string]string{"H#salted": "HASH_ORDER at set.java:3"}},
+		"the same beside a polluter": {
+			[]simulatedTest{victim, {"V#salted", func(w *world) bool {
+				if w.shuffled("set") {
+					return w.HashSeed%2 == 0
+				}
+				w.disk["salt"]++
+				return w.state["x"] == 0 && w.disk["salt"]%3 == 0
+			}}, polluter}, map[string]string{"V#salted": "HASH_ORDER at set.java:3", "V#victim": "ORDERING at x.java:7 after P#pollutes"}},
 		"a short sleep": {
 			[]simulatedTest{{"T#sleeps", func(w *world) bool { return w.inTime(50 * time.Millisecond) }}, {"T#waits", func(w *world) bool { return w.inTime(time.Second) }}},
 			map[string]string{"T#sleeps": "TIMING at Sleep.java:9 by 60ms"}},

@@ -33,6 +33,8 @@ type Subject struct {
 	passed *attempt
 	// erratic marks a test that has failed with nothing changed, so that a condition needs more runs to take the blame.
 	erratic bool
+	// byChance marks one that is known to fail whatever its company, so that no other test is blamed for it.
+	byChance bool
 	// crashes marks a test that ends or stalls its process, or a whole container that fails. It is kept out of company.
 	crashes bool
 	// mindsOurOrders marks a test that has failed only in company that no build would give it.

@@ -242,6 +242,7 @@ func (s *Study) addCondition(cause core.Cause, v variation, seen attempt, proof 
 	finding := Finding{Test: seen.id, Cause: cause, Proof: proof, Evidence: "fails " + v.name, Margin: proof.Delayed}
 	if subject.erratic && !subject.proven(core.Ordering) {
 		finding.Margin = 0 // It needs no delay at all.
+		s.locked(func() { s.subjects[seen.id].byChance = true })
 	}
 	finding.Root = s.conditionRoot(v, finding, merged(seen.exposure, subject.exposure), sites)
 	s.add(finding)
