@@ -48,10 +48,14 @@ func score(w io.Writer, out, labels string) error {
 		lines, badLines = lines+tools["lines"].Tests, badLines+len(tools["lines"].Failed)
 		fmt.Fprintf(w, "| %s | %d | %d | %d | %d | %d |", folder.Name(), tools["plain"].Tests, len(byPeers), len(byPeers)-len(own), len(byHunt), len(report.RootCauses))
 		for _, tool := range []string{"plain", "nondex", "hunt-hash", "random", "hunt-order", "hunt"} {
-			fmt.Fprintf(w, " %.0f s |", tools[tool].Seconds)
+			if seconds := tools[tool].Seconds; seconds > 0 {
+				fmt.Fprintf(w, " %.0f s |", seconds)
+			} else {
+				fmt.Fprint(w, " |")
+			}
 		}
 		fmt.Fprintln(w)
-		for tool, peer := range map[string]string{"hunt": "plain", "hunt-hash": "nondex", "hunt-order": "random"} {
+		for tool, peer := range map[string]string{"hunt": "plain", "hunt-hash": "nondex", "hunt-order": "random", "traced": "untraced"} {
 			if tools[tool].Seconds > 0 && tools[peer].Seconds > 0 {
 				ratios[tool] = append(ratios[tool], tools[tool].Seconds/tools[peer].Seconds)
 			}
@@ -59,8 +63,8 @@ func score(w io.Writer, out, labels string) error {
 	}
 	fmt.Fprintf(w, "\nhunt found %d of the peers' %d flakes, and %d in all; IDoFT does not list %d of those.\n", found, peers, flakes, unlisted)
 	fmt.Fprintf(w, "%d of %d lines did not reproduce their flake.\n", badLines, lines)
-	fmt.Fprintf(w, "Median time: %.1f times a plain run; hash order %.2f times NonDex; ordering %.2f times the random orders.\n",
-		median(ratios["hunt"]), median(ratios["hunt-hash"]), median(ratios["hunt-order"]))
+	fmt.Fprintf(w, "Median time: %.1f times a plain run; hash order %.2f times NonDex; ordering %.2f times the random orders; traced %.2f times untraced.\n",
+		median(ratios["hunt"]), median(ratios["hunt-hash"]), median(ratios["hunt-order"]), median(ratios["traced"]))
 	fmt.Fprintf(w, "Missed:\n  %s\n", strings.Join(missed, "\n  "))
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ const (
 	surefire = "org.apache.maven.plugins:maven-surefire-plugin:3.5.2:test"
 )
 
-var toolNames = []string{"plain", "nondex", "random", "hunt", "hunt-hash", "hunt-order", "lines"}
+var toolNames = []string{"plain", "nondex", "random", "hunt", "hunt-hash", "hunt-order", "untraced", "traced", "lines"}
 
 type module struct{ root, folder, results string }
 
@@ -68,13 +69,15 @@ func (m module) measure(tool string) (*measurement, error) {
 		err = m.hunt(measured, tool, "--experiment", string(core.HashOrder))
 	case "hunt-order":
 		err = m.hunt(measured, tool, "--experiment", string(core.Ordering))
+	case "untraced", "traced":
+		err = m.suiteRun(measured, tool == "traced")
 	case "lines":
 		err = m.lines(measured)
 	}
 	if err != nil {
 		return nil, err
 	}
-	measured.Seconds = time.Since(started).Seconds()
+	measured.Seconds = cmp.Or(measured.Seconds, time.Since(started).Seconds())
 	slices.Sort(measured.Failed)
 	measured.Failed = slices.Compact(measured.Failed)
 	text, err := json.MarshalIndent(measured, "", " ")

@@ -95,4 +95,3 @@ func declaredPackage(path string) string {
 	}
 	return ""
 }
-
