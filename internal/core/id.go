@@ -1,6 +1,10 @@
 package core
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // A test's id is the one in its runner's report: a container, this separator, and a name.
 // The container is a class, a package or a file. The name may hold further separators,
@@ -39,5 +43,17 @@ func NameOf(id string) string {
 	return id
 }
 
-// ShortID drops the dotted prefix of an id's container.
-func ShortID(id string) string { return id[strings.LastIndexByte(ContainerOf(id), '.')+1:] }
+// ShortID drops the folders of a container that is a path, and the dotted prefix of any other.
+func ShortID(id string) string {
+	container := ContainerOf(id)
+	if slash := strings.LastIndexByte(container, '/'); slash >= 0 {
+		return id[slash+1:]
+	}
+	if extension := path.Ext(container); slices.Contains(scriptExtensions, extension) {
+		return id
+	}
+	return id[strings.LastIndexByte(container, '.')+1:]
+}
+
+// scriptExtensions end the containers that are files, whose dots are no prefix.
+var scriptExtensions = []string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}

@@ -26,3 +26,14 @@ func TestComplete(t *testing.T) {
 		t.Errorf("an end of two ids gives %v", err)
 	}
 }
+
+func TestShortID(t *testing.T) {
+	for id, want := range map[string]string{
+		"a.b.CartTest#adds": "CartTest#adds", "example.com/shop/cart#TestAdd/a.b": "cart#TestAdd/a.b",
+		"src/cart.test.js#sums #1": "cart.test.js#sums #1", "cart.test.ts#sums": "cart.test.ts#sums",
+	} {
+		if got := ShortID(id); got != want {
+			t.Errorf("%s gives %s, want %s", id, got, want)
+		}
+	}
+}

@@ -44,6 +44,12 @@ func read(result *runner.Result, steps []runner.Step, condition *runner.Conditio
 		}
 	}
 	attempts = append(attempts, failedTeardowns(own, setups, condition)...)
+	whole := core.SetupID(core.ContainerOf(result.Stuck))
+	if result.Stuck != "" && result.Stuck != whole && slices.ContainsFunc(steps, func(step runner.Step) bool { return slices.Contains(step.Tests, whole) }) {
+		// Only running the container names its tests, so those after the one that got stuck cannot be asked for.
+		attempts = append(attempts, attempt{id: whole, condition: condition,
+			Summary: runner.Summary{Status: core.Missing, Reason: "any tests after " + result.Stuck + " did not run, as the process ended there"}})
+	}
 	if len(attempts) == 0 {
 		return nil, nil // Another process would get no further.
 	}

@@ -117,12 +117,14 @@ func (o Options) covers(file string) bool {
 func (o Options) conduct(ctx context.Context, m *module, isFirst bool, causes []core.Cause) {
 	if isFirst {
 		m.study.Survey(ctx, m.tests)
-		m.study.Repeat(ctx)
 	}
 	for _, cause := range causes {
 		if o.wants(cause) {
 			m.study.Conduct(ctx, cause)
 		}
+	}
+	if isFirst {
+		m.study.Repeat(ctx)
 	}
 }
 

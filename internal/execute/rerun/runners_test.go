@@ -57,6 +57,19 @@ func TestJestAndVitest(t *testing.T) {
 	}
 }
 
+func TestJestWithItsOwnTestRunner(t *testing.T) {
+	p := newProject(t, "script", "node", tools("runners/node_modules/.bin", "jest"))
+	p.useInstalledRunners()
+	p.write("package.json", `{"scripts": {"test": "jest"}, "jest": {"testRunner": "./own-runner.js"}}`)
+	p.write("own-runner.js", `const circus = require('jest-circus/runner');
+		module.exports = (...args) => { args[2].global.PRICE = 5; return (circus.default ?? circus)(...args); };`)
+	p.write("price.test.js", `test('is set', () => expect(PRICE).toBe(5)); test('is wrong', () => expect(PRICE).toBe(6));`)
+	p.files = p.files[1:]
+	p.expect(flags("--runs 1 --experiment none"),
+		want{id: "price.test.js#is set", verdict: core.Stable, passes: 1, runs: 1},
+		want{id: "price.test.js#is wrong", verdict: core.Broken, runs: 1})
+}
+
 func TestCargo(t *testing.T) {
 	p := newProject(t, "cargo", "cargo")
 	report := p.expect(flags("--runs 2"),

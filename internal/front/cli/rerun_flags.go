@@ -45,7 +45,7 @@ func (f *rerunFlags) register(cmd *cobra.Command) {
 	flags.IntVar(&f.Shuffles, "shuffles", 3, "shuffled orders to try, of the class and of the suite")
 	flags.IntVar(&f.Seed, "seed", 1, "seed of the shuffles and the hash orders")
 	flags.BoolVar(&f.NoSuite, "no-suite", false, "never run a module's whole suite")
-	flags.BoolVar(&f.UnderTool, "no-launcher", false, "make the isolated runs through Maven or Gradle, and skip the experiments that they cannot do")
+	flags.BoolVar(&f.UnderTool, "no-launcher", false, "make the isolated runs through the project's own runner alone, and skip the experiments that it cannot do")
 	flags.DurationVar(&f.Timeout, "timeout", 10*time.Minute, "limit for one process of the runner")
 
 	flags.StringVar(&f.from, "from", "", "rerun the tests of this scan `FILE`, or - for standard input")
