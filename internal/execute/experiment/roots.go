@@ -120,6 +120,9 @@ func (s *Study) conditionRoot(v variation, finding Finding, exposure *runner.Exp
 		return s.testRoot(string(finding.Cause), finding.Test, core.ShortID(finding.Test)+" "+finding.Evidence)
 	}
 	site := sites[0]
+	if condition.Clock.Hold > 0 {
+		site = sites[len(sites)-1] // The late read is the one to mend, and libraries take theirs as they start.
+	}
 	what := cmp.Or(site.What, "this code")
 	root := Root{Key: string(finding.Cause) + " " + site.Key, Site: site}
 	switch {

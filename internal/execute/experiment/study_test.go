@@ -112,6 +112,9 @@ func TestVerdicts(t *testing.T) {
 			map[string]string{"T#sleeps": "TIMING at Sleep.java:9 by 60ms"}},
 		"a leap day": {
 			[]simulatedTest{{"C#leaps", func(w *world) bool { return w.now().Format("01-02") != "02-29" }}}, map[string]string{"C#leaps": "CLOCK at Now.java:5"}},
+		"midnight between two reads": {
+			[]simulatedTest{{"C#twice", func(w *world) bool { w.nowAt("Library"); return w.nowAt("Sign").Day() == w.nowAt("Verify").Day() }}},
+			map[string]string{"C#twice": "CLOCK at Verify.java:5"}},
 		"a certificate that expires": {
 			[]simulatedTest{{"C#expires", func(w *world) bool { return w.now().Before(today.AddDate(0, 1, 0)) }}}, map[string]string{"C#expires": "doubt"}},
 		"chance": {

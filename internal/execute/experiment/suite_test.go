@@ -57,10 +57,16 @@ func (w *world) inTime(limit time.Duration) bool {
 	return w.delayed < limit
 }
 
-func (w *world) now() time.Time {
-	w.exposure.Clocks = []runner.Site{{Key: "now", File: "Now.java", Line: 5}}
-	if w.Clock.At.IsZero() {
+func (w *world) now() time.Time { return w.nowAt("Now") }
+
+func (w *world) nowAt(site string) time.Time {
+	w.exposure.Clocks = append(w.exposure.Clocks, runner.Site{Key: site, File: site + ".java", Line: 5})
+	w.exposure.ClockReads++
+	switch {
+	case w.Clock.At.IsZero():
 		return today
+	case w.exposure.ClockReads > w.Clock.Hold:
+		return w.Clock.At.Add(w.Clock.Step)
 	}
 	return w.Clock.At
 }

@@ -110,6 +110,7 @@ func (s *Study) clockVariations() []variation {
 	}
 	for read := 1; read <= s.effort(splitReads); read++ {
 		split := moment(fmt.Sprintf("when the year ends after read %d of the clock", read), runner.Clock{At: newYear.Add(-tick), Hold: read, Step: tick})
+		split.narrows = false // With fewer sites, the same count would end the year at another read.
 		split.reaches = func(e *runner.Exposure) bool { return e.ClockReads > read }
 		list = append(list, split)
 	}
