@@ -87,8 +87,7 @@ func (s *Study) guess(ctx context.Context, trial Trial) bool {
 	}
 	s.locked(func() { s.subjects[trial.Test].erratic, s.subjects[trial.Test].byChance = true, true })
 	s.add(Finding{Test: trial.Test, Cause: core.Timing, Guess: true, Proof: *proof, Evidence: "passes and fails alone, with nothing changed",
-		Root: Root{Key: "chance " + trial.Test, Message: core.ShortID(trial.Test) + " fails by chance, and no experiment showed why",
-			Site: runner.Site{File: s.suite.File(trial.Test)}}})
+		Root: Root{Key: "chance " + trial.Test, Message: core.ShortID(trial.Test) + " fails by chance, and no experiment showed why"}})
 	return true
 }
 

@@ -110,6 +110,11 @@ func TestVerdicts(t *testing.T) {
 		"a short sleep": {
 			[]simulatedTest{{"T#sleeps", func(w *world) bool { return w.inTime(50 * time.Millisecond) }}, {"T#waits", func(w *world) bool { return w.inTime(time.Second) }}},
 			map[string]string{"T#sleeps": "TIMING at Sleep.java:9 by 60ms"}},
+		"a port that a library opens": {
+			[]simulatedTest{{"S#serves", func(w *world) bool {
+				w.exposure.Ports = []runner.Port{{Site: runner.Site{Key: "library", Line: 321}, Number: 8080}}
+				return !slices.Contains(w.BusyPorts, 8080)
+			}}}, map[string]string{"S#serves": "TIMING at S.java:0"}},
 		"a leap day": {
 			[]simulatedTest{{"C#leaps", func(w *world) bool { return w.now().Format("01-02") != "02-29" }}}, map[string]string{"C#leaps": "CLOCK at Now.java:5"}},
 		"midnight between two reads": {

@@ -97,7 +97,7 @@ func (f Finding) Describe() string {
 // Root is the one thing to mend. Findings with equal keys share it.
 type Root struct {
 	Key, Message string
-	// Site has no file when the runner cannot trace.
+	// Site is just a test's file when no line of the project is known.
 	Site runner.Site
 	// State names the field, property or file that carries an order dependency.
 	State string
@@ -105,6 +105,9 @@ type Root struct {
 
 // add records a finding. A proven cause replaces a guess, a doubt and a verdict of broken.
 func (s *Study) add(finding Finding) {
+	if finding.Root.Site.File == "" { // It lies in a library, which the test called through a rule or a thread.
+		finding.Root.Site = runner.Site{File: s.suite.File(finding.Test)}
+	}
 	isNew := false
 	s.locked(func() {
 		subject := s.subjects[finding.Test]
