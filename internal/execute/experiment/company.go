@@ -39,7 +39,13 @@ func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attem
 		candidate.Before = before
 		return same(s.try(ctx, candidate, false))
 	}
-	for _, candidates := range s.likelyCulprits(seen.id, company) {
+	parts := s.likelyCulprits(seen.id, company)
+	// A test that ran twice may have mattered the first time, by setting up what a later one then spoils.
+	inCompany := setOf(company)
+	if early := distinct(slices.DeleteFunc(slices.Clone(seen.before), func(id string) bool { return !inCompany[id] })); !slices.Equal(early, company) {
+		parts = append(parts, early)
+	}
+	for _, candidates := range parts {
 		if len(candidates) > 0 && holds(candidates) {
 			trial.Before = minimal(ctx, candidates, holds)
 			s.locked(func() { s.culprits = distinct(trial.Before, s.culprits) })

@@ -3,21 +3,33 @@ package experiment
 import (
 	"context"
 	"slices"
+	"time"
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
 )
 
-// mostInquiries stops a test that fails now and then from sending every order on a long search.
-const mostInquiries = 2
+// These are judgements.
+const (
+	// mostInquiries stops a test that fails now and then from sending every order on a long search.
+	mostInquiries = 2
+	// Once so many of an order's failures have come from its repeats, its other failures after repeats stay without proof.
+	mostOfOurMaking = 4
+	// cheapSweep is to a proven polluter what cheapRerun is to a suspect.
+	cheapSweep = 500 * time.Millisecond
+)
 
 // explainOrders finds what makes each of these failures happen, of tests that have passed in other company.
 func (s *Study) explainOrders(ctx context.Context, condition string, failed []attempt) {
 	for _, a := range failed {
 		s.suspect(a, condition)
 	}
+	swept, ofOurMaking := map[string]bool{}, 0
 	for {
-		failed = slices.DeleteFunc(failed, s.isExplained)
+		failed = slices.DeleteFunc(failed, func(a attempt) bool {
+			repeatsItself := slices.Contains(a.before, a.id)
+			return s.isExplained(a) || ofOurMaking >= mostOfOurMaking && !repeatsItself && s.isUnlikeABuild(a)
+		})
 		if len(failed) == 0 || ctx.Err() != nil {
 			return
 		}
@@ -28,10 +40,16 @@ func (s *Study) explainOrders(ctx context.Context, condition string, failed []at
 		}
 		found := make([]*Finding, len(first))
 		s.each(ctx, len(first), func(i int) { found[i] = s.explainOrder(ctx, first[i]) })
+		for _, a := range first {
+			if s.snapshot(a.id).mindsOurOrders {
+				ofOurMaking++
+			}
+		}
 		failed = failed[len(first):]
 		for _, finding := range found {
-			if finding != nil && len(finding.Polluters) > 0 {
-				s.explainAlike(ctx, *finding, idsOf(slices.DeleteFunc(slices.Clone(failed), s.isExplained)))
+			if finding != nil && len(finding.Polluters) > 0 && !swept[finding.Polluters[len(finding.Polluters)-1]] {
+				swept[finding.Polluters[len(finding.Polluters)-1]] = true
+				s.explainAlike(ctx, *finding)
 			} else if finding != nil && finding.Cause == core.EnvLeak {
 				s.explainLeaks(ctx, slices.DeleteFunc(slices.Clone(failed), s.isExplained))
 			}
@@ -123,21 +141,26 @@ func (s *Study) standardForOrder(id string) standard {
 	return standard{failures: 1, passes: 1}
 }
 
-// explainAlike finds the other victims of a polluter in two processes, and proves each in one more.
-func (s *Study) explainAlike(ctx context.Context, known Finding, ids []string) {
-	ids = slices.DeleteFunc(ids, func(id string) bool {
-		return slices.Contains(known.Polluters, id) || !s.shareProcess(known.Polluters[0], id) || !s.can(runner.Traces)
-	})
-	if len(ids) == 0 {
+// explainAlike runs a proven polluter before every other test, as most of its victims
+// have only been lucky in the orders so far. It then proves each victim in one more process.
+func (s *Study) explainAlike(ctx context.Context, known Finding) {
+	if !s.can(runner.Traces) {
 		return
 	}
-	batches := []batch{{tests: ids}, {}}
-	for _, id := range ids {
-		batches[1].tests = slices.Concat(batches[1].tests, known.Polluters, []string{id})
+	sweep, lastContainer := batch{name: "after " + nameAll(known.Polluters)}, ""
+	others := s.pick(func(t *Subject) bool {
+		return t.judged && t.passed != nil && !t.byChance && !t.proven(core.Ordering) && !slices.Contains(known.Polluters, t.ID) && s.shareProcess(known.Polluters[0], t.ID)
+	})
+	for _, id := range others {
+		if container := core.ContainerOf(id); container != lastContainer || s.rerunCost(known.Polluters[len(known.Polluters)-1], id) < cheapSweep {
+			sweep.tests, lastContainer = append(sweep.tests, known.Polluters...), container
+		}
+		sweep.tests = append(sweep.tests, id)
 	}
-	var results [2]map[string]attempt
-	s.each(ctx, 2, func(i int) { results[i] = lastByID(s.run(ctx, batches[i])) })
-	ids = slices.DeleteFunc(ids, func(id string) bool { return !results[0][id].passed() || !results[1][id].failed() })
+	after := lastByID(s.run(ctx, sweep))
+	ids := slices.DeleteFunc(others, func(id string) bool { return !after[id].failed() })
+	control := lastByID(s.run(ctx, batch{tests: ids}))
+	ids = slices.DeleteFunc(ids, func(id string) bool { return !control[id].passed() })
 	s.each(ctx, len(ids), func(i int) {
 		if proof := s.prove(ctx, Trial{Test: ids[i], Before: known.Polluters}, Trial{}, oneOfMany); proof != nil {
 			alike := known

@@ -66,6 +66,10 @@ func TestVerdicts(t *testing.T) {
 		"two polluters together": {
 			[]simulatedTest{{"V#victim", func(w *world) bool { return w.get("x")+w.get("y") < 2 }}, polluter, {"Q#too", func(w *world) bool { return w.set("y", 1) }}},
 			map[string]string{"V#victim": "ORDERING at y.java:7 after Q#too P#pollutes"}},
+		"a second victim that cleaners hide from every order": {
+			[]simulatedTest{{"H#a", func(w *world) bool { w.state["x"] = 0; return true }}, {"H#hidden", func(w *world) bool { return w.state["x"] == 0 }},
+				{"H#b", func(w *world) bool { w.state["x"] = 0; return true }}, {"H#c", func(w *world) bool { w.state["x"] = 0; return true }}, victim, polluter},
+			map[string]string{"V#victim": "ORDERING at x.java:7 after P#pollutes", "H#hidden": "ORDERING at x.java:7 after P#pollutes"}},
 		"a polluter that must run twice": {
 			[]simulatedTest{{"V#victim", func(w *world) bool { return w.get("n") < 2 }}, {"V#too", func(w *world) bool { return w.get("n") < 2 }},
 				{"P#counts", func(w *world) bool { return w.set("n", w.state["n"]+1) }}}, nil},
