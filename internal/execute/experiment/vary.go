@@ -197,7 +197,7 @@ func (s *Study) explainInCompany(ctx context.Context, cause core.Cause, v variat
 	}
 	trial.Before = minimal(ctx, company, fails)
 	control.Before = trial.Before
-	if proof := s.prove(ctx, trial, control, standard{failures: 3, passes: 2}); proof != nil {
+	if proof := s.prove(ctx, trial, control, standard{failures: 3, misses: needed.misses, passes: 2}); proof != nil {
 		s.addCondition(cause, v, seen, *proof)
 	}
 }
