@@ -36,7 +36,7 @@ func newStep(call *flow.Site) Step { return Step{call.String(), call.File().Path
 
 func newFinding(f *core.Finding) Finding {
 	return Finding{
-		Rule: f.Rule, Cause: Class(f.Class), Message: f.Message, Strength: f.Strength, Root: Place(f.Root),
+		Rule: f.Rule, Cause: Class(f.Class), Message: f.Message, Strength: f.Strength, Root: Place(f.Root), Definite: f.Definite,
 		Occurrences: convert(f.Occurrences, func(o *core.Occurrence) Occurrence {
 			return Occurrence{At: Place(o.At), Entry: Place(o.Entry), Assertion: Place(o.Assertion)}
 		}),

@@ -21,6 +21,8 @@ type Finding struct {
 	Root Place
 	// Occurrences holds at least one place, in the order of the source.
 	Occurrences []Occurrence
+	// Definite marks a hazard that its repair removes, and that puts the test at risk. Any other only ranks it.
+	Definite bool
 }
 
 // Occurrence is one place where a Finding shows.

@@ -12,7 +12,10 @@ func Rules() []Rule {
 	dialect := languages.Default.Dialect()
 	all := make([]Rule, len(rules.All))
 	for i, r := range rules.All {
-		all[i] = Rule{ID: r.ID, Kind: RuleKind(r.Kind), Cause: Class(r.Class), Summary: rules.Worded(r.Summary, dialect), Fix: rules.Worded(r.Fix, dialect)}
+		all[i] = Rule{
+			ID: r.ID, Kind: RuleKind(r.Kind), Cause: Class(r.Class), Definite: r.Definite,
+			Summary: rules.Worded(r.Summary, dialect), Fix: rules.Worded(r.Fix, dialect),
+		}
 	}
 	return all
 }

@@ -123,6 +123,8 @@ type Rule struct {
 	Cause   Class // Empty when the rule points to no single cause.
 	Summary string
 	Fix     string // The usual repair of a Hazard.
+	// Definite says that the rule's findings can be definite. Each Finding says whether it is.
+	Definite bool
 }
 
 // RuleKind says what a Rule's findings mean for a test.

@@ -20,6 +20,8 @@ type Finding struct {
 	Message string
 	// Strength is 1 for a direct finding, and falls towards 0 with distance and doubt.
 	Strength float64
+	// Definite marks a hazard that its repair removes, and that puts the test at risk. Any other only ranks it.
+	Definite bool
 	// Root is the code to change, such as the allocation of a hash table or another test's write to shared state.
 	Root Span
 	// Occurrences holds at least one place, in the order of the source.

@@ -14,6 +14,8 @@ var directoryOrder = &Rule{
 	message: "lists files in no fixed order, which reaches the assertion",
 	Prior:   Prior{Risk: orderRisk},
 
+	Definite: true,
+
 	onComparison: func(p *pass, c *comparison) {
 		if m, madeBy, ok := c.unordered(); ok && madeBy == library.ListsDirectory {
 			p.report(m)

@@ -14,5 +14,7 @@ var elapsedTime = &Rule{
 	message: "measures elapsed time, which reaches the assertion",
 	Prior:   Prior{Risk: timeRisk},
 
+	Definite: true,
+
 	onAssertion: func(p *pass, a *flow.Assertion) { p.reportIfChecked(a, flow.Elapsed) },
 }

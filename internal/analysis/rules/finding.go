@@ -15,7 +15,7 @@ func (p *pass) findings() (findings []core.Finding) {
 		root core.Span
 	}
 	index := map[cause]int{}
-	// The strongest match of a cause comes first, and so words its finding.
+	// The strongest match of a cause comes first, and so words its finding, unless only a weaker one is definite.
 	slices.SortStableFunc(p.hazards, func(a, b match) int { return cmp.Compare(b.Strength, a.Strength) })
 	for i := range p.hazards {
 		m := &p.hazards[i]
@@ -28,6 +28,9 @@ func (p *pass) findings() (findings []core.Finding) {
 			at = len(findings)
 			index[key] = at
 			findings = append(findings, core.Finding{Rule: m.rule.ID, Class: m.rule.Class, Message: m.String(), Strength: float64(m.Strength), Root: key.root})
+		}
+		if m.isDefinite() && !findings[at].Definite {
+			findings[at].Definite, findings[at].Message = true, m.String()
 		}
 		findings[at].Occurrences = append(findings[at].Occurrences, m.occurrence(m.At))
 		for _, repeat := range m.repeats {

@@ -99,3 +99,22 @@ func TestFindingsPointIntoTheFilesAsSaved(t *testing.T) {
 		})
 	}
 }
+
+func TestOnlyASureMatchOfADefiniteRuleIsDefinite(t *testing.T) {
+	t.Parallel()
+	tests := analyse(t, map[string]string{"PortTest.java": `class PortTest {
+    @Test void binds() { new ServerSocket(8080); }
+    @Test void connects() { new Socket("localhost", 8080); }
+    @Test void sleeps() { Thread.sleep(1); }
+}`})
+	var got []string
+	for _, test := range tests {
+		for _, finding := range test.Findings {
+			got = append(got, fmt.Sprintf("%s %s %t", test.ID, finding.Rule, finding.Definite))
+		}
+	}
+	want := []string{"PortTest#binds fixed-port true", "PortTest#connects fixed-port false", "PortTest#sleeps fixed-sleep false"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -16,18 +16,20 @@ var fixedPort = &Rule{
 	message: "uses a fixed port",
 	Prior:   Prior{Risk: waitRisk},
 
+	Definite: true,
+
 	effects: []library.Effect{library.Connects, library.Binds},
 	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {
 		port, ok := e.Input.Find(flow.PortNumber)
 		if !ok || e.Effect == library.Connects && e.Input.Has(flow.RemoteAddress) {
 			return // Another machine's port is real-network's matter.
 		}
-		weight := port.Strength
+		m := atEvent(e).weighted(port.Strength).causedBy(port.Origin)
 		opens := e.Effect == library.Binds && (e.At.Op().Kind == ir.New || e.At.Link().Has(ir.OpensPort))
 		if !opens {
-			weight *= perhapsNeverOpened
+			m = m.weighted(perhapsNeverOpened).onlyRanks()
 		}
-		p.report(atEvent(e).weighted(weight).causedBy(port.Origin))
+		p.report(m)
 	},
 }
 

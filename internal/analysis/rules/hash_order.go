@@ -14,6 +14,8 @@ var hashOrder = &Rule{
 	message: "has no fixed order, but its order reaches the assertion",
 	Prior:   Prior{Risk: orderRisk},
 
+	Definite: true,
+
 	onComparison: func(p *pass, c *comparison) {
 		if m, madeBy, ok := c.unordered(); ok && madeBy != library.ReflectsOrder && madeBy != library.ListsDirectory {
 			p.report(m)

@@ -21,6 +21,8 @@ type match struct {
 	// They are listed in findings, but add nothing to a fact.
 	repeats  []*flow.Site
 	isRepeat bool
+	// doubtful keeps a match of a Definite rule from being definite itself.
+	doubtful bool
 
 	rule *Rule
 }
@@ -41,6 +43,14 @@ func (m match) weighted(factor float32) match {
 	m.Strength *= factor
 	return m
 }
+
+// onlyRanks returns the match as one that is too doubtful to be definite, whatever its rule says.
+func (m match) onlyRanks() match {
+	m.doubtful = true
+	return m
+}
+
+func (m *match) isDefinite() bool { return m.rule.Definite && !m.doubtful }
 
 // before returns the match with the assertion that follows it.
 func (m match) before(assertion *flow.Event) match {

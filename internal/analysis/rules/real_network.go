@@ -15,6 +15,8 @@ var realNetwork = &Rule{
 	message: "connects to a remote host",
 	Prior:   Prior{Risk: waitRisk},
 
+	Definite: true,
+
 	effects: []library.Effect{library.Connects},
 	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {
 		if address, ok := e.Input.Find(flow.RemoteAddress); ok {

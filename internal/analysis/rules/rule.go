@@ -29,6 +29,9 @@ type Rule struct {
 	ID    string
 	Kind  Kind
 	Class core.Class // Empty when it points to no single one.
+	// Definite marks a hazard that its repair removes: a match is reported as a finding, and puts its test at risk.
+	// Other hazards only rank. A single match declines it with onlyRanks.
+	Definite bool
 
 	Summary string // Why the pattern matters.
 	Fix     string // The usual repair of a hazard.

@@ -15,13 +15,15 @@ var serializedText = &Rule{
 	message: "writes members in no fixed order, and the text is compared",
 	Prior:   Prior{Risk: orderRisk},
 
+	Definite: true,
+
 	onComparison: func(p *pass, c *comparison) {
 		text, ok := c.compared.Find(flow.Serialized)
 		switch {
 		case ok && c.compared.Has(flow.ObjectText):
 			p.report(atOrigin(text, 1, c.Assertion))
 		case ok && c.Effect == library.AssertsEqual:
-			p.report(atOrigin(text, perhapsSameSerialiser, c.Assertion))
+			p.report(atOrigin(text, perhapsSameSerialiser, c.Assertion).onlyRanks())
 		}
 	},
 }

@@ -16,6 +16,8 @@ var sleepBeforeAssertion = &Rule{
 	message: "waits a fixed time before the assertion",
 	Prior:   Prior{Risk: waitRisk},
 
+	Definite: true,
+
 	effects: []library.Effect{library.Sleeps},
 	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		if !e.InCallee && !e.Polls() && delaysAssertion(e, ahead) {

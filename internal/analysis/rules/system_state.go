@@ -14,6 +14,8 @@ var systemState = &Rule{
 	message: "changes, and does not restore,",
 	Prior:   Prior{Risk: stateRisk},
 
+	Definite: true,
+
 	onLeak: func(p *pass, write *flow.Access) {
 		if write.State.IsSetting() {
 			p.report(atAccess(write))

@@ -15,6 +15,8 @@ var unjoinedThread = &Rule{
 	message: "starts a thread that is not joined before the assertion",
 	Prior:   Prior{Risk: concurrencyRisk},
 
+	Definite: true,
+
 	onStart: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		if e.Effect == library.Spawns && ahead.Assertion != nil && !ahead.Waits {
 			p.report(atEvent(e).before(ahead.Assertion))
