@@ -29,41 +29,6 @@ func (f *frame) call() Value {
 	return result
 }
 
-// effect refines a call's listed effect by what is known of its receiver and arguments.
-func (f *frame) effect(link *ir.Link) library.Effect {
-	receiver := f.target()
-	effect := link.Effect
-	if link.Has(ir.DependsOnArguments) {
-		effect = f.dialect().Refine(f.method, f.op, effect)
-	}
-	switch {
-	case effect == library.Starts && receiver.Has(Thread),
-		(effect == library.StartsAsync || link.Has(ir.RunsTask)) && receiver.Has(Thread):
-		return library.Spawns
-	case (effect == library.LooksUp || effect == library.Waits) && f.operands().Has(Duration):
-		return library.WaitsBounded
-	case effect == library.ExposesOrder && link.Has(ir.JoinsThread) && receiver.Has(Thread):
-		return library.WaitsBounded
-	case effect == library.None && link.Has(ir.AwaitsResult) && receiver.Has(Pending):
-		return library.Waits
-	case effect == library.ReadsClock && (receiver.Has(FixedClock) || f.operands().Has(FixedClock) || f.usesCallersClock()):
-		return library.UsesDates
-	case effect == library.Sleeps && len(link.Callees) > 0 && f.followsCalls:
-		return library.None // The project's own method sleeps only if its summary says so.
-	case f.test == nil && effect.IsAssertion():
-		return library.None // The code under test checks its arguments under the same names.
-	default:
-		return effect
-	}
-}
-
-// usesCallersClock recognises now(clock) in the code under test, which is real only if the test passes a real clock.
-func (f *frame) usesCallersClock() bool {
-	args := f.method.Args(f.op)
-	return f.test == nil && len(args) == 1 && args[0] != ir.None &&
-		f.method.LinkAt(args[0]).Has(ir.TimeSource) && !f.valueOf(args[0]).Has(Clock)
-}
-
 // helper returns the test code that a call runs, if it can be run in place.
 func (f *frame) helper(link *ir.Link) *ir.Method {
 	if f.test == nil || link.Declared == nil || f.depth >= maxInlineDepth {
@@ -99,15 +64,6 @@ func (f *frame) inline(method *ir.Method) Value {
 		}
 	}
 	return result
-}
-
-// passThrough is the result of a method about which nothing is known.
-func passThrough(receiver, args Value) Value {
-	result := receiver.only(dataKinds&^FixedPath|Element|Unordered|Serialized|ObjectText|Composite|Pending|FixedClock).
-		merge(receiver, partKinds|Hashed, orderThroughCall).
-		merge(args, dataKinds&^(FixedPath|PortNumber), dataThroughCall).
-		merge(args, Serialized|Element, dataThroughCall)
-	return result.merge(args, Hashed|Unordered, orderThroughCall)
 }
 
 // unknownStatic guesses, from its name, at a static method of a class that was not given.

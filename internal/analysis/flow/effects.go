@@ -5,14 +5,6 @@ import (
 	"neuroflake/internal/analysis/library"
 )
 
-// marksResult lists effects whose result simply gains one mark.
-var marksResult = map[library.Effect]Kinds{
-	library.MakesDuration: Duration, library.MakesThread: Thread, library.Spawns: Pending, library.StartsAsync: Pending,
-	library.ThreadSafe: ThreadSafe, library.ReadsClock: Clock, library.UsesDefaultZone: Zone, library.ReadsFileTime: FileTime,
-	library.ReflectsOrder: Unordered, library.ListsDirectory: Unordered, library.MakesTemporary: Temporary, library.Randomizes: Random,
-	library.MakesSequence: Composite,
-}
-
 // apply performs a library method's effect and returns its result.
 func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 	if effect == library.None {
@@ -68,40 +60,6 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		return f.marked(nil, Mock)
 	}
 	return passThrough(receiver, args)
-}
-
-// keptBy returns the marks of its input that the result of one of the effects in marksResult keeps.
-func (f *frame) keptBy(effect library.Effect, input Value) Value {
-	const kept = dataKinds&^FixedPath | Unordered | Element
-	switch {
-	case effect == library.ThreadSafe && f.op.Kind == ir.Call: // A wrapper has the order of what it wraps.
-		return input.only(kept | Hashed | Ordered)
-	case effect == library.ThreadSafe, f.link().Has(ir.Formats): // A copy, and text, take it on.
-		return input.Converted(Hashed, Unordered).only(kept)
-	}
-	return input.only(kept)
-}
-
-func (f *frame) unknownCall(receiver, args Value) Value {
-	if f.link().Has(ir.Compares) {
-		return receiver.merge(args, allKinds, 1).only(orderKinds&^Hashed | dataKinds)
-	}
-	result := passThrough(receiver, args)
-	if f.op.Kind == ir.New || f.link().Has(ir.WrapsAddress) {
-		result = result.merge(args, RemoteAddress|PortNumber, 1)
-	}
-	return result
-}
-
-func (f *frame) serialize(input Value) Value {
-	result := f.marked(input.only(dataKinds&^FixedPath|Hashed|Unordered).Converted(Hashed, Unordered), Serialized)
-	// Many serialisers write into an argument instead of returning the text.
-	for _, ref := range f.method.Args(f.op) {
-		if made := f.method.Source(ref); made != nil && made.Kind == ir.New && f.method.Link(made).Has(ir.TextSink) {
-			f.update(ref, func(v Value) Value { return v.merge(result, allKinds, 1) })
-		}
-	}
-	return result
 }
 
 // fileName keeps FixedPath only for a path that is literal from its start.

@@ -91,17 +91,17 @@ func formOf(method *ir.Method, a ir.Assignment) string {
 	f := frame{machine: &machine{}, method: method}
 	for ref := a.First; ref < a.Write; ref++ {
 		op := &method.Ops[ref]
-		detail := uint32(op.Name)
+		detail := uint64(op.Name)
 		switch {
 		case ref == method.Ops[a.Write].Target:
 			continue
 		case op.Kind == ir.Text || op.Kind == ir.Number:
 			detail = 0
 			for _, m := range f.literal(method.Class.File, op) {
-				detail |= uint32(m.Kind)
+				detail |= uint64(m.Kind)
 			}
 		}
-		form = binary.LittleEndian.AppendUint32(append(form, byte(op.Kind)), detail)
+		form = binary.LittleEndian.AppendUint64(append(form, byte(op.Kind)), detail)
 	}
 	return string(form)
 }

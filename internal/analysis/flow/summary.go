@@ -26,14 +26,6 @@ type summary struct {
 	changesReceiver bool
 }
 
-// travels lists the effects that a caller inherits from the methods that it calls.
-var travels = [NumEffects]bool{
-	library.Sleeps: true, library.Waits: true, library.WaitsBounded: true, library.Spawns: true, library.MakesThread: true, library.Locks: true,
-	library.ReadsClock: true, library.UsesDefaultZone: true, library.ExposesOrder: true, library.ReflectsOrder: true, library.ListsDirectory: true,
-	library.Serializes: true, library.Connects: true, library.Binds: true, library.WritesFile: true, library.DeletesFile: true,
-	library.UsesDatabase: true, library.RunsProcess: true, library.Randomizes: true,
-}
-
 // summarise works in rounds, each of which sees one call further. A method is
 // visited again only when a callee's summary has changed, and no result
 // depends on the order of methods, even among those that call each other.
@@ -90,19 +82,8 @@ func (a *Analysis) reachable(p *ir.Program) (methods []*ir.Method, callers [][]*
 func (a *Analysis) summariseOne(method *ir.Method) *summary {
 	m := a.machine(nil, false)
 	defer a.machines.Put(m)
-	const returnedKinds = orderKinds&^(Composite|ObjectText) | dataKinds&^(FixedPath|PortNumber|RemoteAddress) | partKinds | Ordered | Pending
 	s := summary{result: m.run(frame{method: method}).only(returnedKinds), changesReceiver: m.changesReceiver && method.Name != ir.Constructor}
-	for _, e := range m.events {
-		if !travels[e.Effect] {
-			continue
-		}
-		e.Input = nil
-		if i := slices.IndexFunc(s.events, func(old Event) bool { return old.Effect == e.Effect }); i < 0 {
-			s.events = append(s.events, e)
-		} else if s.events[i].Strength < e.Strength {
-			s.events[i] = e
-		}
-	}
+	s.events = m.travellingEvents()
 	s.accesses = strongestAccesses(m)
 	if len(s.result) == 0 && len(s.events) == 0 && len(s.accesses) == 0 && !s.changesReceiver {
 		return nil
@@ -141,55 +122,16 @@ func (f *frame) applySummary(callee ir.Callee, receiver, result Value) Value {
 		return result
 	}
 	trust := callDecay * callee.Certainty
-	through := func(inner *Site) *Site {
-		at := f.here()
-		at.inner = inner
-		if inner != nil {
-			at.state = inner.state
-		}
-		return at
-	}
-	for _, e := range s.events {
-		strength := e.Strength * trust * f.certainty()
-		// A run that looks only for polluters needs no events.
-		if strength < Faintest || f.test != nil && !f.tracing {
-			continue
-		}
-		strongest := &f.strongest[f.phase][e.Effect]
-		isRepeat := strength <= *strongest
-		if isRepeat && (!f.tracing || e.Effect != library.Spawns) {
-			continue
-		}
-		event := Event{Moment: Moment{through(e.At), strength, f.phase}, Effect: e.Effect, Flags: f.allFlags(), InCallee: true, Repeat: isRepeat}
-		if isRepeat {
-			f.repeats = append(f.repeats, repeat{event, len(f.events)})
-		} else {
-			*strongest, f.events = strength, append(f.events, event)
-		}
-	}
+	f.inheritEvents(s, trust)
 	for _, a := range s.accesses {
 		if strength := a.Strength * trust; strength >= Faintest {
-			f.access(a.Kind, a.State, through(a.At), strength)
+			f.access(a.Kind, a.State, f.through(a.At), strength)
 		}
 	}
 	if s.changesReceiver {
 		f.changeThrough(receiver, trust)
 	}
-	for _, m := range s.result {
-		if m.Kind == Own {
-			result = result.merge(receiver, partKinds, trust)
-			continue
-		}
-		m.Strength *= trust
-		if m.Strength >= Faintest {
-			m.Origin = through(m.Origin)
-			result = result.with(m)
-		}
-	}
-	if s.result.Has(Ordered) && !s.result.Has(Hashed) {
-		return result.only(^Hashed)
-	}
-	return result
+	return f.inheritResult(s, trust, receiver, result)
 }
 
 func (f *frame) changeThrough(receiver Value, trust float32) {

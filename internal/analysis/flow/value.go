@@ -3,7 +3,7 @@ package flow
 import "slices"
 
 // Kinds is a set of things that can be known about a value.
-type Kinds uint32
+type Kinds uint64
 
 // The kinds of mark.
 const (

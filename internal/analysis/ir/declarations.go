@@ -30,7 +30,7 @@ type File struct {
 type Symbol uint32
 
 // Modifiers is a set of properties of a declaration.
-type Modifiers uint8
+type Modifiers uint16
 
 // The modifiers.
 const (

@@ -38,7 +38,7 @@ type Dialect interface {
 
 // Traits is a set of things that a name tells about a type or a member. They
 // refine a library.Effect, and hold for the project's own declarations too.
-type Traits uint32
+type Traits uint64
 
 // The traits of types.
 const (

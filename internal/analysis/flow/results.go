@@ -1,0 +1,92 @@
+package flow
+
+import (
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
+)
+
+// effect refines a call's listed effect by what is known of its receiver and arguments.
+func (f *frame) effect(link *ir.Link) library.Effect {
+	receiver := f.target()
+	effect := link.Effect
+	if link.Has(ir.DependsOnArguments) {
+		effect = f.dialect().Refine(f.method, f.op, effect)
+	}
+	switch {
+	case effect == library.Starts && receiver.Has(Thread),
+		(effect == library.StartsAsync || link.Has(ir.RunsTask)) && receiver.Has(Thread):
+		return library.Spawns
+	case (effect == library.LooksUp || effect == library.Waits) && f.operands().Has(Duration):
+		return library.WaitsBounded
+	case effect == library.ExposesOrder && link.Has(ir.JoinsThread) && receiver.Has(Thread):
+		return library.WaitsBounded
+	case effect == library.None && link.Has(ir.AwaitsResult) && receiver.Has(Pending):
+		return library.Waits
+	case effect == library.ReadsClock && (receiver.Has(FixedClock) || f.operands().Has(FixedClock) || f.usesCallersClock()):
+		return library.UsesDates
+	case effect == library.Sleeps && len(link.Callees) > 0 && f.followsCalls:
+		return library.None // The project's own method sleeps only if its summary says so.
+	case f.test == nil && effect.IsAssertion():
+		return library.None // The code under test checks its arguments under the same names.
+	default:
+		return effect
+	}
+}
+
+// usesCallersClock recognises now(clock) in the code under test, which is real only if the test passes a real clock.
+func (f *frame) usesCallersClock() bool {
+	args := f.method.Args(f.op)
+	return f.test == nil && len(args) == 1 && args[0] != ir.None &&
+		f.method.LinkAt(args[0]).Has(ir.TimeSource) && !f.valueOf(args[0]).Has(Clock)
+}
+
+// passThrough is the result of a method about which nothing is known.
+func passThrough(receiver, args Value) Value {
+	result := receiver.only(dataKinds&^FixedPath|Element|Unordered|Serialized|ObjectText|Composite|Pending|FixedClock).
+		merge(receiver, partKinds|Hashed, orderThroughCall).
+		merge(args, dataKinds&^(FixedPath|PortNumber), dataThroughCall).
+		merge(args, Serialized|Element, dataThroughCall)
+	return result.merge(args, Hashed|Unordered, orderThroughCall)
+}
+
+// marksResult lists effects whose result simply gains one mark.
+var marksResult = map[library.Effect]Kinds{
+	library.MakesDuration: Duration, library.MakesThread: Thread, library.Spawns: Pending, library.StartsAsync: Pending,
+	library.ThreadSafe: ThreadSafe, library.ReadsClock: Clock, library.UsesDefaultZone: Zone, library.ReadsFileTime: FileTime,
+	library.ReflectsOrder: Unordered, library.ListsDirectory: Unordered, library.MakesTemporary: Temporary, library.Randomizes: Random,
+	library.MakesSequence: Composite,
+}
+
+// keptBy returns the marks of its input that the result of one of the effects in marksResult keeps.
+func (f *frame) keptBy(effect library.Effect, input Value) Value {
+	const kept = dataKinds&^FixedPath | Unordered | Element
+	switch {
+	case effect == library.ThreadSafe && f.op.Kind == ir.Call: // A wrapper has the order of what it wraps.
+		return input.only(kept | Hashed | Ordered)
+	case effect == library.ThreadSafe, f.link().Has(ir.Formats): // A copy, and text, take it on.
+		return input.Converted(Hashed, Unordered).only(kept)
+	}
+	return input.only(kept)
+}
+
+func (f *frame) unknownCall(receiver, args Value) Value {
+	if f.link().Has(ir.Compares) {
+		return receiver.merge(args, allKinds, 1).only(orderKinds&^Hashed | dataKinds)
+	}
+	result := passThrough(receiver, args)
+	if f.op.Kind == ir.New || f.link().Has(ir.WrapsAddress) {
+		result = result.merge(args, RemoteAddress|PortNumber, 1)
+	}
+	return result
+}
+
+func (f *frame) serialize(input Value) Value {
+	result := f.marked(input.only(dataKinds&^FixedPath|Hashed|Unordered).Converted(Hashed, Unordered), Serialized)
+	// Many serialisers write into an argument instead of returning the text.
+	for _, ref := range f.method.Args(f.op) {
+		if made := f.method.Source(ref); made != nil && made.Kind == ir.New && f.method.Link(made).Has(ir.TextSink) {
+			f.update(ref, func(v Value) Value { return v.merge(result, allKinds, 1) })
+		}
+	}
+	return result
+}
