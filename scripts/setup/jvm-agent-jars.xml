@@ -11,6 +11,7 @@
     <dependency><groupId>org.mockito</groupId><artifactId>mockito-inline</artifactId><version>4.11.0</version></dependency>
     <dependency><groupId>net.bytebuddy</groupId><artifactId>byte-buddy</artifactId><version>1.17.7</version></dependency>
     <dependency><groupId>net.bytebuddy</groupId><artifactId>byte-buddy-agent</artifactId><version>1.17.7</version></dependency>
+    <dependency><groupId>com.h2database</groupId><artifactId>h2</artifactId><version>2.2.224</version></dependency>
     <dependency><groupId>org.awaitility</groupId><artifactId>awaitility</artifactId><version>4.2.2</version></dependency>
   </dependencies>
 </project>

@@ -3,8 +3,6 @@ package experiment
 import (
 	"context"
 	"slices"
-
-	"neuroflake/internal/execute/runner"
 )
 
 // singleSuspects are tried one by one before any bisection.
@@ -20,8 +18,10 @@ func (s *Study) legalCompany(a attempt) []string {
 	return company
 }
 
-// isUnlikeABuild reports whether we repeated tests before an attempt, or ran classes together that the build keeps apart, to save time.
-func (s *Study) isUnlikeABuild(a attempt) bool { return len(s.legalCompany(a)) < len(a.before) }
+// isUnlikeABuild reports whether we repeated tests before an attempt, mixed classes, or ran some together that the build keeps apart.
+func (s *Study) isUnlikeABuild(a attempt) bool {
+	return len(s.legalCompany(a)) < len(a.before) || splitsAContainer(a.before, a.id)
+}
 
 func distinct(texts ...[]string) []string {
 	return union(slices.Concat(texts...), nil, func(text string) string { return text })
@@ -33,7 +33,7 @@ func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attem
 	if len(company) == 0 {
 		return nil
 	}
-	trial := Trial{Test: seen.id, Condition: runner.Condition{Shuffle: seen.condition.Shuffle}}
+	trial := Trial{Test: seen.id}
 	holds := func(before []string) bool {
 		candidate := trial
 		candidate.Before = before
@@ -46,13 +46,57 @@ func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attem
 		parts = append(parts, early)
 	}
 	for _, candidates := range parts {
-		if len(candidates) > 0 && holds(candidates) {
-			trial.Before = minimal(ctx, candidates, holds)
-			s.locked(func() { s.culprits = distinct(trial.Before, s.culprits) })
-			return &trial
+		if len(candidates) == 0 || !holds(candidates) {
+			continue
+		}
+		if trial.Before = s.likeABuild(seen.id, minimal(ctx, candidates, holds), company, holds); trial.Before == nil {
+			return nil
+		}
+		s.locked(func() { s.culprits = distinct(trial.Before, s.culprits) })
+		return &trial
+	}
+	return nil
+}
+
+// likeABuild returns predecessors that hold as the given ones do and split no container, or nil if it finds none.
+// A test that only sets something up may have a stand-in in another container.
+func (s *Study) likeABuild(id string, before, company []string, holds func([]string) bool) []string {
+	if !splitsAContainer(before, id) {
+		return before
+	}
+	if together := regrouped(before, id); holds(together) {
+		return together
+	}
+	last := before[len(before)-1]
+	tried := 0
+	for _, other := range s.likeliestAlike(id, company) {
+		if standIn := []string{other, last}; other != last && !splitsAContainer(standIn, id) {
+			if tried++; tried > singleSuspects {
+				break
+			}
+			if holds(standIn) {
+				return standIn
+			}
 		}
 	}
 	return nil
+}
+
+// likeliestAlike sorts other tests by how much of a test's state they read too.
+func (s *Study) likeliestAlike(id string, others []string) []string {
+	read := func(id string) (names []string) {
+		if exposure := s.snapshot(id).exposure; exposure != nil {
+			for _, state := range exposure.Reads {
+				names = append(names, state.Name)
+			}
+		}
+		return names
+	}
+	own, common := setOf(read(id)), map[string]int{}
+	for _, other := range others {
+		common[other] = len(slices.DeleteFunc(read(other), func(name string) bool { return !own[name] }))
+	}
+	return slices.SortedStableFunc(slices.Values(others), func(a, b string) int { return common[b] - common[a] })
 }
 
 // likelyCulprits returns ever larger parts of a test's company, ending with all of it.

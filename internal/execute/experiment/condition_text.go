@@ -20,7 +20,6 @@ type setting struct {
 }
 
 var settings = []setting{
-	{"shuffle", runner.SeededOrder, func(c *runner.Condition) any { return &c.Shuffle }},
 	{"hash", runner.HashSeeds, func(c *runner.Condition) any { return &c.HashSeed }},
 	{"zone", runner.Zones, func(c *runner.Condition) any { return &c.Zone }},
 	{"locale", runner.Locales, func(c *runner.Condition) any { return &c.Locale }},
@@ -80,11 +79,8 @@ func Unsupported(suite runner.Suite, condition runner.Condition) string {
 	return ""
 }
 
-// isPlain reports whether a condition changes nothing but the order of tests.
-func isPlain(condition runner.Condition) bool {
-	condition.Shuffle = 0
-	return FormatCondition(condition) == ""
-}
+// isPlain reports whether a condition changes nothing.
+func isPlain(condition runner.Condition) bool { return FormatCondition(condition) == "" }
 
 func (s setting) values(condition *runner.Condition) []string {
 	switch field := s.field(condition).(type) {

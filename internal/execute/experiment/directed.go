@@ -20,7 +20,7 @@ const (
 
 // stateIndex says who changes each piece of shared state.
 type stateIndex struct {
-	// changers left it with another value, and fillers only gave it a first one.
+	// changers left it with another value, and fillers only gave it a first one, or changed a library's own.
 	changers, fillers map[string][]string
 	exposures         map[string]*runner.Exposure
 }
@@ -37,7 +37,7 @@ func (s *Study) indexState() stateIndex {
 		index.exposures[id] = subject.exposure
 		for _, write := range subject.exposure.Writes {
 			writers := index.changers
-			if write.Filled {
+			if write.Filled || write.InLibrary {
 				writers = index.fillers
 			}
 			writers[write.Name] = append(writers[write.Name], id)
@@ -100,9 +100,13 @@ func (s *Study) directedOrders() []batch {
 }
 
 func (s *Study) rerunCost(writer, reader string) time.Duration {
+	return s.snapshot(writer).Baseline.Duration + s.setupCost(writer) + s.setupCost(reader)
+}
+
+func (s *Study) setupCost(id string) time.Duration {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.subjects[writer].Baseline.Duration + s.setups[core.ContainerOf(writer)] + s.setups[core.ContainerOf(reader)]
+	return s.setups[core.ContainerOf(id)]
 }
 
 // shareProcess reports whether the build can run two tests in one process.

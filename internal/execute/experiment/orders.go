@@ -15,7 +15,7 @@ import (
 const (
 	directedOrders = 2
 	squareOrders   = 2
-	seededOrders   = 8
+	mixedOrders    = 1
 	// thoroughFactor multiplies the numbers of orders and seeds.
 	thoroughFactor = 5
 )
@@ -30,19 +30,10 @@ func (s *Study) effort(usual int) int {
 // reorder looks for tests that depend on which others ran before them.
 func (s *Study) reorder(ctx context.Context) {
 	all := s.pick(func(*Subject) bool { return true })
-	if !s.can(runner.ExactOrder) {
-		var shuffles []batch
-		for i := range s.effort(seededOrders) {
-			seed := s.Seed*1000 + i + 1
-			shuffles = append(shuffles, batch{name: fmt.Sprint("shuffle ", seed), tests: all, condition: runner.Condition{Shuffle: seed}})
-		}
-		s.runOrders(ctx, core.Ordering, shuffles)
-		return
-	}
 	// Two traces know more than one: a test that sets what is already set looks like a reader.
 	blind := s.squareOrders(all)
 	s.runOrders(ctx, core.Ordering, []batch{{name: "reverse order", tests: s.arranged(all, slices.Reverse, slices.Reverse), trace: true}, blind[0]})
-	s.runOrders(ctx, core.Ordering, slices.Concat(s.directedOrders(), blind[1:]))
+	s.runOrders(ctx, core.Ordering, slices.Concat(s.directedOrders(), blind[1:], s.mixedOrders(all)))
 }
 
 // runTwice looks for tests that fail when their process has run them before.
@@ -104,19 +95,6 @@ func (s *Study) contradictions(attempts []attempt) []attempt {
 	return union(failed, nil, func(a attempt) string { return a.id })
 }
 
-func byContainer(ids []string) [][]string {
-	var groups [][]string
-	index := map[string]int{}
-	for _, id := range ids {
-		at, known := index[core.ContainerOf(id)]
-		if !known {
-			at, index[core.ContainerOf(id)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[at] = append(groups[at], id)
-	}
-	return groups
-}
-
 // arranged rearranges the containers, and the tests within each that declares no order.
 func (s *Study) arranged(ids []string, containers func([][]string), tests func([]string)) []string {
 	groups := byContainer(ids)
@@ -149,6 +127,30 @@ func (s *Study) squareOrders(ids []string) []batch {
 			random.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
 		})
 		orders = append(orders, batch{name: fmt.Sprint("class order ", row+1), tests: tests})
+	}
+	return orders
+}
+
+// mixedOrders shuffle tests across containers. State that is set up once, as by a class's initialiser, is only
+// spoilt by a test that runs between two of its users; and in a few orders of containers, each meets few neighbours.
+func (s *Study) mixedOrders(ids []string) []batch {
+	groups := byContainer(ids)
+	if len(groups) < 2 || !s.can(runner.SharedProcess) {
+		return nil
+	}
+	var units [][]string
+	for _, members := range groups {
+		if slices.ContainsFunc(members, s.hasFixedOrder) || s.setupCost(members[0]) >= cheapRerun {
+			units = append(units, members)
+		} else {
+			units = slices.AppendSeq(units, slices.Chunk(members, 1))
+		}
+	}
+	random := rand.New(rand.NewPCG(uint64(s.Seed), 1))
+	var orders []batch
+	for i := range s.effort(mixedOrders) {
+		random.Shuffle(len(units), func(i, j int) { units[i], units[j] = units[j], units[i] })
+		orders = append(orders, batch{name: fmt.Sprint("mixed order ", i+1), tests: slices.Concat(units...)})
 	}
 	return orders
 }

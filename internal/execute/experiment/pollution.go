@@ -149,7 +149,7 @@ func (s *Study) explainAlike(ctx context.Context, known Finding) {
 	}
 	sweep, lastContainer := batch{name: "after " + nameAll(known.Polluters)}, ""
 	others := s.pick(func(t *Subject) bool {
-		return t.judged && t.passed != nil && !t.byChance && !t.proven(core.Ordering) && !slices.Contains(known.Polluters, t.ID) && s.shareProcess(known.Polluters[0], t.ID)
+		return t.judged && t.passed != nil && !t.byChance && !t.proven(core.Ordering) && pollutersFor(known, t.ID) != nil && s.shareProcess(known.Polluters[0], t.ID)
 	})
 	for _, id := range others {
 		if container := core.ContainerOf(id); container != lastContainer || s.rerunCost(known.Polluters[len(known.Polluters)-1], id) < cheapSweep {
@@ -157,16 +157,28 @@ func (s *Study) explainAlike(ctx context.Context, known Finding) {
 		}
 		sweep.tests = append(sweep.tests, id)
 	}
-	after := lastByID(s.run(ctx, sweep))
-	ids := slices.DeleteFunc(others, func(id string) bool { return !after[id].failed() })
+	failed := setOf(idsOf(slices.DeleteFunc(s.run(ctx, sweep), func(a attempt) bool { return !a.failed() })))
+	ids := slices.DeleteFunc(others, func(id string) bool { return !failed[id] })
 	control := lastByID(s.run(ctx, batch{tests: ids}))
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !control[id].passed() })
 	s.each(ctx, len(ids), func(i int) {
-		if proof := s.prove(ctx, Trial{Test: ids[i], Before: known.Polluters}, Trial{}, oneOfMany); proof != nil {
+		polluters := pollutersFor(known, ids[i])
+		if proof := s.prove(ctx, Trial{Test: ids[i], Before: polluters}, Trial{}, oneOfMany); proof != nil {
 			alike := known
-			alike.Test, alike.Proof, alike.Evidence = ids[i], *proof, "fails after "+nameAll(known.Polluters)+", and passes without"
+			alike.Test, alike.Polluters, alike.Proof, alike.Evidence = ids[i], polluters, *proof, "fails after "+nameAll(polluters)+", and passes without"
 			alike.ControlPasses = 1
 			s.add(alike)
 		}
 	})
+}
+
+// pollutersFor returns a finding's polluters in a form that a build could run before another test, or nil.
+// The known victim passes alone, so it can stand in for those that only set the scene.
+func pollutersFor(known Finding, id string) []string {
+	for _, before := range [][]string{known.Polluters, {known.Test, known.Polluters[len(known.Polluters)-1]}} {
+		if !slices.Contains(before, id) && !splitsAContainer(before, id) {
+			return before
+		}
+	}
+	return nil
 }

@@ -24,14 +24,15 @@ func nameAll(ids []string) string {
 }
 
 func (s *Study) pollutionRoot(ctx context.Context, trial Trial) Root {
-	polluters := nameAll(trial.Before) + " leaves"
+	polluter, earlier := trial.Before[len(trial.Before)-1], ""
 	if len(trial.Before) > 1 {
-		polluters = nameAll(trial.Before) + " leave"
+		earlier = ", after " + nameAll(trial.Before[:len(trial.Before)-1]) + ","
 	}
+	leaves := core.ShortID(polluter) + earlier + " leaves "
 	if state := s.carriedState(ctx, trial); state != nil {
-		return s.stateRoot("pollutes", *state, trial.Before[0], fmt.Sprintf("%s %s changed", polluters, state.Name))
+		return s.stateRoot("pollutes", *state, polluter, leaves+state.Name+" changed")
 	}
-	return s.testRoot("pollutes", trial.Before[0], polluters+" shared state changed")
+	return s.testRoot("pollutes", polluter, leaves+"shared state changed")
 }
 
 func (s *Study) needRoot(ctx context.Context, control Trial) Root {
@@ -72,7 +73,7 @@ func (s *Study) carriedState(ctx context.Context, trial Trial) *runner.State {
 	var earlier *runner.Exposure
 	for i, a := range attempts {
 		if i < len(attempts)-1 {
-			earlier = merged(earlier, a.exposure)
+			earlier = merged(a.exposure, earlier) // The last write is the one that stands.
 		} else if earlier != nil && a.exposure != nil {
 			return s.likeliestState(earlier.Writes, a.exposure.Reads)
 		}
@@ -80,8 +81,8 @@ func (s *Study) carriedState(ctx context.Context, trial Trial) *runner.State {
 	return nil
 }
 
-// likeliestState picks among the state that is both written and read: a change before a cache's
-// first value, and then what the fewest other tests change. It is nil when there is none.
+// likeliestState picks among the state that is both written and read: a change before a library's own
+// business, that before a cache's first value, and then what the fewest other tests change. It is nil when there is none.
 func (s *Study) likeliestState(writes, reads []runner.State) *runner.State {
 	read := map[string]bool{}
 	for _, state := range reads {
@@ -94,7 +95,10 @@ func (s *Study) likeliestState(writes, reads []runner.State) *runner.State {
 	index := s.indexState()
 	rank := func(state runner.State) int {
 		writers := len(index.changers[state.Name]) + len(index.fillers[state.Name])
-		if state.Filled {
+		switch {
+		case state.Filled:
+			return writers + 2*len(s.order)
+		case state.InLibrary:
 			return writers + len(s.order)
 		}
 		return writers

@@ -85,7 +85,7 @@ func (s *Study) Conduct(ctx context.Context, cause core.Cause) {
 func (s *Study) Possible(cause core.Cause) bool {
 	return s.can(map[core.Cause]runner.Ability{
 		core.EnvLeak:   runner.Repeats,
-		core.Ordering:  runner.ExactOrder | runner.SeededOrder,
+		core.Ordering:  runner.ExactOrder,
 		core.HashOrder: runner.HashSeeds,
 		core.Clock:     runner.Clocks | runner.Zones | runner.Locales,
 		core.Timing:    runner.Delays | runner.CPUCounts,

@@ -49,6 +49,12 @@ func TestVerdicts(t *testing.T) {
 	polluter := simulatedTest{"P#pollutes", func(w *world) bool { return w.set("x", 1) }}
 	victim := simulatedTest{"V#victim", func(w *world) bool { return w.get("x") == 0 }}
 	ordered := func(w *world) bool { w.exposure.FixedOrder = true; return true }
+	usesRows := func(w *world) bool {
+		if w.state["ready"] == 0 {
+			w.state["ready"], w.state["rows"] = 1, 1
+		}
+		return w.state["rows"] == 1
+	}
 	for name, test := range map[string]struct {
 		tests []simulatedTest
 		// want has every test about which there is anything to say.
@@ -65,11 +71,17 @@ func TestVerdicts(t *testing.T) {
 			map[string]string{"V#victim": "ORDERING at P.java:0 after P#pollutes"}},
 		"two polluters together": {
 			[]simulatedTest{{"V#victim", func(w *world) bool { return w.get("x")+w.get("y") < 2 }}, polluter, {"Q#too", func(w *world) bool { return w.set("y", 1) }}},
-			map[string]string{"V#victim": "ORDERING at y.java:7 after Q#too P#pollutes"}},
+			map[string]string{"V#victim": "ORDERING at x.java:7 after Q#too P#pollutes"}},
 		"a second victim that cleaners hide from every order": {
 			[]simulatedTest{{"H#a", func(w *world) bool { w.state["x"] = 0; return true }}, {"H#hidden", func(w *world) bool { return w.state["x"] == 0 }},
 				{"H#b", func(w *world) bool { w.state["x"] = 0; return true }}, {"H#c", func(w *world) bool { w.state["x"] = 0; return true }}, victim, polluter},
 			map[string]string{"V#victim": "ORDERING at x.java:7 after P#pollutes", "H#hidden": "ORDERING at x.java:7 after P#pollutes"}},
+		"state that is set up once, and spoilt between two of its users": {
+			[]simulatedTest{{"P#spoils", func(w *world) bool { w.state["rows"] = 0; return true }}, {"U#a", usesRows}, {"U#b", usesRows}, {"V#a", usesRows}, {"V#b", usesRows}},
+			map[string]string{"U#a": "ORDERING at P.java:0 after V#a P#spoils", "U#b": "ORDERING at P.java:0 after V#a P#spoils",
+				"V#a": "ORDERING at P.java:0 after U#a P#spoils", "V#b": "ORDERING at P.java:0 after U#a P#spoils"}},
+		"a polluter that must run between two tests of one class": {
+			[]simulatedTest{{"P#spoils", func(w *world) bool { w.state["rows"] = 0; return true }}, {"U#a", usesRows}, {"U#b", usesRows}, {"U#c", usesRows}}, nil},
 		"a polluter that must run twice": {
 			[]simulatedTest{{"V#victim", func(w *world) bool { return w.get("n") < 2 }}, {"V#too", func(w *world) bool { return w.get("n") < 2 }},
 				{"P#counts", func(w *world) bool { return w.set("n", w.state["n"]+1) }}}, nil},

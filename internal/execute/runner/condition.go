@@ -7,8 +7,6 @@ import "time"
 // Whatever is seeded or counted starts afresh with each test, so a test meets
 // the same condition alone as it does in company.
 type Condition struct {
-	// Shuffle seeds the runner's own order of tests, for one that has no ExactOrder.
-	Shuffle int
 	// HashSeed picks the order of hash tables, reflection and directory listings. On the JVM, 1 reverses them all.
 	HashSeed int
 	// Zone is a name like Asia/Kathmandu, and Locale one like tr_TR. A build that pins its own keeps it.

@@ -43,12 +43,14 @@ type Site struct {
 
 // State is something that outlives a test.
 type State struct {
-	// Name is the same in every process: pkg.Class.FIELD, "property user.name" or "file target/out.txt".
+	// Name is the same in every process: pkg.Class.FIELD, "property user.name", "table users" or "file target/out.txt".
 	Name string
 	// Site is where the test first read it, or last changed it, as far as that is known.
 	Site Site
 	// Filled marks a write that only gave a value to state that had none, as a cache does.
 	Filled bool
+	// InLibrary marks a write to a library's own field.
+	InLibrary bool
 }
 
 // Wait is a sleep, or a wait that gives up after its Limit.

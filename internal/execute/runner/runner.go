@@ -32,7 +32,6 @@ type Ability uint
 const (
 	SharedProcess  Ability = 1 << iota // The build runs the containers of a suite in one process.
 	ExactOrder                         // Steps and their tests run as listed.
-	SeededOrder                        // Condition.Shuffle, which keeps its order in any subset.
 	Repeats                            // A test may be in several steps.
 	Concurrent                         // Several calls of Execute at once.
 	Locales                            // Condition.Locale.

@@ -197,11 +197,7 @@ func (s *suite) Execute(ctx context.Context, plan runner.Plan) (*runner.Result, 
 // selection returns the binary's flags that choose and count the tests.
 func (s *suite) selection(plan runner.Plan, user arguments) []string {
 	if len(plan.Steps) == 0 {
-		flags := []string{"-test.run=" + user.run, "-test.skip=" + user.skip}
-		if plan.Condition.Shuffle != 0 {
-			flags = append(flags, "-test.shuffle="+strconv.Itoa(plan.Condition.Shuffle))
-		}
-		return flags
+		return []string{"-test.run=" + user.run, "-test.skip=" + user.skip}
 	}
 	run := cmp.Or(user.run, ".")
 	if slices.ContainsFunc(plan.Tests(), isSubtest) {

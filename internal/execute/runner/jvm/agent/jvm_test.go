@@ -19,7 +19,7 @@ func TestInRealJVMs(t *testing.T) {
 		t.Run(filepath.Base(home), func(t *testing.T) {
 			j := newJDK(t, home)
 			for name, test := range map[string]func(*testing.T){
-				"orders": j.orders, "state": j.state, "exposures": j.exposures, "clock": j.clock, "delays": j.delays,
+				"orders": j.orders, "state": j.state, "tables": j.tables, "exposures": j.exposures, "clock": j.clock, "delays": j.delays,
 			} {
 				t.Run(name, func(t *testing.T) {
 					t.Parallel()
@@ -124,6 +124,18 @@ func (j *jdk) state(t *testing.T) {
 		files = append(files, filepath.Base(file))
 	}
 	same(t, "files", files, "left.txt", "gone.txt")
+}
+
+func (j *jdk) tables(t *testing.T) {
+	var none runner.Condition
+	got := j.run(t, true, call{"State.createsTables", none, ""}, call{"State.rollsBack", none, ""}, call{"State.joinsTables", none, "false"})
+	tables := func(states []runner.State) []string {
+		return slices.DeleteFunc(names(states), func(name string) bool { return !strings.HasPrefix(name, "table ") })
+	}
+	same(t, "created", tables(got[0].Writes), "table users", "table orders")
+	same(t, "kept", tables(got[1].Writes), "table users")
+	same(t, "changed by a query", tables(got[2].Writes))
+	same(t, "read", tables(got[2].Reads), "table users", "table orders")
 }
 
 func (j *jdk) exposures(t *testing.T) {

@@ -48,10 +48,10 @@ type event struct {
 	Line                     int
 	Origin                   *event
 
-	Name          string
-	Filled, Sleep bool
-	Limit         time.Duration
-	Number        int
+	Name                   string
+	Filled, Library, Sleep bool
+	Limit                  time.Duration
+	Number                 int
 }
 
 // Decode reads what the agent says at the end of a test: its exposure, if it was traced, and the delay that was added.
@@ -65,7 +65,9 @@ func Decode(text []byte, file func(class, source string) string) (*runner.Exposu
 		return nil, r.Delay, nil
 	}
 	site := func(e event) runner.Site { return e.site(file) }
-	state := func(e event) runner.State { return runner.State{Name: e.Name, Site: site(e), Filled: e.Filled} }
+	state := func(e event) runner.State {
+		return runner.State{Name: e.Name, Site: site(e), Filled: e.Filled, InLibrary: e.Library}
+	}
 	return &runner.Exposure{
 		Reads:      convert(r.Reads, state),
 		Writes:     convert(r.Writes, state),

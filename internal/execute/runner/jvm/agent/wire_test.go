@@ -47,7 +47,7 @@ func TestDecode(t *testing.T) {
 
 func TestOnlyWhatAPlanNeedsIsTurnedOn(t *testing.T) {
 	t.Parallel()
-	if Needed(runner.Plan{Condition: runner.Condition{Zone: "UTC", Locale: "tr_TR", CPUs: 1, Shuffle: 2}}) {
+	if Needed(runner.Plan{Condition: runner.Condition{Zone: "UTC", Locale: "tr_TR", CPUs: 1}}) {
 		t.Error("the JVM's own options need no agent")
 	}
 	plan := runner.Plan{Condition: runner.Condition{HashSeed: 1}, Steps: []runner.Step{{}, {Condition: &runner.Condition{BusyPorts: []int{1}}}}}

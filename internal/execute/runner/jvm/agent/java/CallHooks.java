@@ -11,6 +11,8 @@ final class CallHooks extends CodeRewriter.Hooks {
   private static final String OBJECT = "(Ljava/lang/Object;)V";
   private static final Handle CLOCK =
       new Handle(H_INVOKESTATIC, "java/lang/System", "currentTimeMillis", "()J", false);
+  private static final Handle SLEEP =
+      new Handle(H_INVOKESTATIC, "java/lang/Thread", "sleep", "(J)V", false);
 
   private final int access;
   private final String descriptor;
@@ -101,9 +103,11 @@ final class CallHooks extends CodeRewriter.Hooks {
   public void visitInvokeDynamicInsn(
       String name, String signature, Handle bootstrap, Object... arguments) {
     // A serializable reference has another bootstrap method, and must keep its target.
-    if (Feature.CLOCK.on && bootstrap.getName().equals("metafactory")) {
-      if (arguments.length == 3 && CLOCK.equals(arguments[1])) {
+    if (bootstrap.getName().equals("metafactory") && arguments.length == 3) {
+      if (Feature.CLOCK.on && CLOCK.equals(arguments[1])) {
         arguments[1] = new Handle(H_INVOKESTATIC, "java/neuroflake/Clocks", "now", "()J", false);
+      } else if (Feature.WAITS.on && SLEEP.equals(arguments[1])) {
+        arguments[1] = new Handle(H_INVOKESTATIC, "java/neuroflake/Waits", "nap", "(J)V", false);
       }
     }
     super.visitInvokeDynamicInsn(name, signature, bootstrap, arguments);

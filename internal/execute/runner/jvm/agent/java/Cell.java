@@ -19,6 +19,11 @@ abstract class Cell {
     return false;
   }
 
+  /** Says whether it is a library's own business. */
+  boolean isInLibrary() {
+    return false;
+  }
+
   /** Says whether it could be a cache. */
   boolean canFill() {
     return false;

@@ -108,6 +108,7 @@ final class CodeRewriter extends ClassVisitor implements Opcodes {
     next = new CallHooks(this, next, writer, access, method, descriptor);
     if (withFields && Feature.TRACE.on && role != Role.LOGGING) {
       next = new StaticHooks(this, next, writer, method);
+      next = new SqlHooks(this, next, writer, method);
     }
     if (withFields && Feature.SHARING.on && project) {
       next = new SharingHooks(this, next, writer, method);

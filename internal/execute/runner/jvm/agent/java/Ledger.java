@@ -155,6 +155,7 @@ final class Ledger {
       if (changed) {
         Report.Event event = new Report.Event(watch.site).with("name", cell.name);
         boolean fills = cell.isHousekeeping() || cell.canFill() && now.adds(watch.original);
+        event.with("library", cell.isInLibrary());
         written.add(event.with("filled", fills && wasRead(watch)));
       }
     }

@@ -79,10 +79,15 @@ final class StaticField extends Cell {
     String lower = field.getName().toLowerCase(Locale.ROOT);
     for (String word : HOUSEKEEPING) {
       if (lower.contains(word)) {
-        return Role.of(className) == Role.LIBRARY;
+        return isInLibrary();
       }
     }
     return false;
+  }
+
+  @Override
+  boolean isInLibrary() {
+    return Role.of(className) == Role.LIBRARY;
   }
 
   @Override

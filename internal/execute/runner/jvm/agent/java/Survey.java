@@ -66,6 +66,9 @@ final class Survey {
       if (tag != FIELD_REFERENCE ? isWatchedCall(name) : statics && isHeldNearby(offset, name)) {
         return true;
       }
+      if (statics && SqlHooks.isJdbc(reader.readClass(offset, buffer))) {
+        return true;
+      }
     }
     return false;
   }

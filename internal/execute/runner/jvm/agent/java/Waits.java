@@ -22,6 +22,13 @@ public final class Waits {
     begin(TimeUnit.MILLISECONDS.toNanos(millis), true, "Thread.sleep()", Callers.Purpose.WAIT);
   }
 
+  /** Stands in for a reference to Thread.sleep. */
+  public static void nap(long millis) throws InterruptedException {
+    sleep(millis);
+    Thread.sleep(millis);
+    slept();
+  }
+
   /** Precedes Thread.sleep with a Duration. */
   public static void sleepFor(Object duration) {
     begin(nanosOf(duration), true, "Thread.sleep()", Callers.Purpose.WAIT);

@@ -3,6 +3,7 @@ package sample;
 import java.io.*;
 import java.lang.reflect.Field;
 import java.nio.file.*;
+import java.sql.*;
 import java.util.*;
 import org.mockito.MockedStatic;
 import org.mockito.Mockito;
@@ -33,6 +34,29 @@ class State {
   static void assigns() {
     counter = 7; // assigns the counter
     given = "value";
+  }
+
+  static Connection database() throws SQLException {
+    return DriverManager.getConnection("jdbc:h2:mem:sample;DB_CLOSE_DELAY=-1");
+  }
+
+  static void createsTables() throws SQLException {
+    Statement statement = database().createStatement();
+    statement.execute("CREATE TABLE IF NOT EXISTS public.Users (id INT)");
+    statement.execute("create table orders (id int)", Statement.NO_GENERATED_KEYS);
+  }
+
+  static void rollsBack() throws SQLException {
+    Connection connection = database();
+    connection.prepareStatement("insert into users values (1)").execute();
+    connection.setAutoCommit(false);
+    connection.prepareStatement("  UPDATE orders SET id = 2").execute();
+    connection.rollback();
+  }
+
+  static boolean joinsTables() throws SQLException {
+    String query = "select * from users join orders on true for update";
+    return database().prepareStatement(query, ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY).executeQuery().next();
   }
 
   static void changesDeep() {
