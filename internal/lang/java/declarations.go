@@ -42,7 +42,7 @@ func (u *unit) declareAll(parent *node, m *members) {
 		switch n := &parent.Children[i]; n.Kind {
 		case "package_declaration":
 			u.file.Package = u.intern(u.typeName(firstName(n)))
-			u.file.TestCode = inTestFolder(u.file.Path, u.file.Package)
+			u.file.TestCode = InTestFolder(u.file.Path, u.file.Package)
 		case "import_declaration":
 			u.declareImport(n)
 		case "class_declaration", "interface_declaration", "enum_declaration", "record_declaration", "annotation_type_declaration":

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// inTestFolder recognises the folders that hold test helpers: the source sets of Maven and Gradle, and
+// InTestFolder recognises the folders that hold test helpers: the source sets of Maven and Gradle, and
 // Ant's test folder. It starts from the root of the file's package, so the path need not reach up to src.
-func inTestFolder(file, packageName string) bool {
+func InTestFolder(file, packageName string) bool {
 	folder := "/" + path.Dir(file)
 	root, inItsPackage := strings.CutSuffix(folder, "/"+strings.ReplaceAll(packageName, ".", "/"))
 	if inItsPackage || packageName == "" {

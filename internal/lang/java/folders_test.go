@@ -20,7 +20,7 @@ func TestInTestFolder(t *testing.T) {
 		{"a/test/Shop.java", "a.test", false},
 		{"Shop.java", "", false},
 	} {
-		if got := inTestFolder(c.file, c.packageName); got != c.want {
+		if got := InTestFolder(c.file, c.packageName); got != c.want {
 			t.Errorf("%s in package %q: got %v", c.file, c.packageName, got)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/java"
+	"neuroflake/internal/lang/java/repairs"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -33,6 +34,14 @@ func For(path string) lang.FrontEnd {
 		return All[i]
 	}
 	return Default
+}
+
+// RepairerFor returns the repairer of a source's language, or nil if it has none.
+func RepairerFor(path string) lang.Repairer {
+	if _, isJava := For(path).(java.FrontEnd); isJava && Supports(path) {
+		return repairs.Repairer{}
+	}
+	return nil
 }
 
 // Supports reports whether a path names a source that some front end reads.
