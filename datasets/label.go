@@ -29,6 +29,8 @@ func parseLabel(text string) (features.Class, features.Origin, error) {
 		return features.NonFlaky, features.Reported, nil
 	case "fixed":
 		return features.NonFlaky, features.Repaired, nil
+	case "unlabelled", "unlabeled":
+		return features.NonFlaky, features.Unlabelled, nil
 	}
 	switch text {
 	case "1", "1.0":
@@ -37,7 +39,7 @@ func parseLabel(text string) (features.Class, features.Origin, error) {
 		return features.NonFlaky, features.Reported, nil
 	}
 	return "", "", fmt.Errorf("unknown label %.60q: use async-wait, concurrency, time, unordered-collections, "+
-		"order-dependency, flaky (for any other cause), non-flaky or fixed", text)
+		"order-dependency, flaky (for any other cause), non-flaky, unlabelled or fixed", text)
 }
 
 // idoftLabel maps IDoFT's categories, which are joined by semicolons. They give a cause only when they agree.

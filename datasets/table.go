@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,13 +31,22 @@ func rowColumns() []csvfile.Column {
 func (l *loader) loadTable(path string) (*Set, error) {
 	set := &Set{Name: fileStem(path), Kind: Table}
 	code := csvfile.Column{Name: "code", Aliases: []string{"full_code", "test_code", "source_code", "source", "body"}, Required: true}
-	err := eachRecord(path, append(rowColumns(), code), func(record csvfile.Record) error {
+	// Rows that hold the same class share its text, so that it is parsed once.
+	shared := map[string][]byte{}
+	err := eachRecord(path, append(rowColumns(), code, csvfile.Column{Name: "file"}), func(record csvfile.Record) error {
 		if record.Get("code") == "" {
 			return errors.New("the code is empty")
 		}
 		row, err := l.parseRow(record, len(set.Rows)+1)
 		source := strings.ReplaceAll(strings.ReplaceAll(record.Raw("code"), "\r\n", "\n"), "\r", "\n")
-		row.Path, row.Source = languages.Default.SnippetPath(), []byte(source)
+		if shared[source] == nil {
+			shared[source] = []byte(source)
+		}
+		row.Path, row.Source = languages.Default.SnippetPath(), shared[source]
+		// Only the language is taken from a file's name, since the rest says where the row comes from.
+		if file := record.Get("file"); languages.Supports(file) {
+			row.Path = strings.TrimSuffix(row.Path, filepath.Ext(row.Path)) + filepath.Ext(file)
+		}
 		row.Method = cmp.Or(row.Method, languages.Default.MethodOfClass(source, row.Name))
 		set.Rows = append(set.Rows, row)
 		return err

@@ -11,7 +11,7 @@ import (
 
 func newDatasetsCommand() *cobra.Command {
 	fetch := commandGroup("fetch", "Get a public data set", newFetchFlakeBenchCommand(), newFetchCheckoutsCommand())
-	return commandGroup("datasets", "Fetch and check labelled data sets", fetch, newCheckCommand())
+	return commandGroup("datasets", "Fetch, mine and check labelled data sets", fetch, newMineCommand(), newCheckCommand())
 }
 
 type fetchFlags struct {

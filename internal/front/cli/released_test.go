@@ -107,6 +107,7 @@ func TestReleasedJSON(t *testing.T) {
 		"datasets check":            app.CheckDatasetResult{},
 		"datasets fetch flakebench": datasetreport.FlakeBench{},
 		"datasets fetch checkouts":  datasetreport.Checkouts{},
+		"datasets mine":             datasetreport.Mined{},
 		"version":                   modelreport.Version{},
 	} {
 		lines = append(lines, jsonFields(command+": ", reflect.TypeOf(document))...)

@@ -1,4 +1,4 @@
-// Package datasetreport says which labelled data was fetched.
+// Package datasetreport says which labelled data was fetched or mined.
 package datasetreport
 
 import (
