@@ -143,10 +143,13 @@ func (p *Patch) Throws(at *Node, exception string) bool {
 		return false
 	}
 	for _, method := range methods {
-		if clause := method.First("throws"); clause != nil {
-			p.Wrap(clause, "", ", "+p.Type(method, exception))
-		} else {
+		switch clause := method.First("throws"); {
+		case clause == nil:
 			p.throwsFirst(method, p.Type(method, exception))
+		case simpleName(exception) == "Exception":
+			p.Replace(clause, "throws Exception")
+		default:
+			p.Wrap(clause, "", ", "+p.Type(method, exception))
 		}
 	}
 	return true
