@@ -28,6 +28,10 @@ func run(out string, tools []string, labels string, modules []string) error {
 	if len(modules) == 0 {
 		return score(os.Stdout, out, labels)
 	}
+	out, err := filepath.Abs(out) // The tools run in each checkout.
+	if err != nil {
+		return err
+	}
 	for _, name := range modules {
 		checkout, folder, _ := strings.Cut(name, ":")
 		root, err := filepath.Abs(checkout)

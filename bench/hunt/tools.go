@@ -64,7 +64,7 @@ func (m module) measure(tool string) (*measurement, error) {
 	case "nondex":
 		err = m.nonDex(measured)
 	case "hunt":
-		err = m.hunt(measured, tool)
+		err = m.hunt(measured, tool, "--labels", filepath.Join(m.results, "labels.jsonl"))
 	case "hunt-hash":
 		err = m.hunt(measured, tool, "--experiment", string(core.HashOrder))
 	case "hunt-order":

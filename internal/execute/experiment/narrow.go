@@ -9,12 +9,15 @@ import (
 	"neuroflake/internal/execute/runner"
 )
 
+// hiddenGuesses is how many sites of other failures are tried first. Each wrong one costs a process, and a search about five.
+const hiddenGuesses = 2
+
 func keysOf(sites []runner.Site) []string {
 	keys := make([]string, len(sites))
 	for i, site := range sites {
 		keys[i] = site.Key
 	}
-	return keys
+	return distinct(keys) // One line may go through several tables.
 }
 
 // narrowTogether bisects the sites of many failing tests at once: each process tries another half for each test.
@@ -54,30 +57,49 @@ func (s *Study) narrowTogether(ctx context.Context, v variation, failed []attemp
 	return candidates
 }
 
-// narrowAlone limits a trial to the fewest sites that still fail it, and returns a traced attempt at the whole trial.
-func (s *Study) narrowAlone(ctx context.Context, v variation, trial Trial) (Trial, attempt) {
-	seen := s.try(ctx, trial, true)
-	if !seen.failed() || seen.exposure == nil {
-		return trial, seen
-	}
-	fails := func(sites []string) bool {
+// proveAtSites proves a trial that is limited to the fewest sites, or else the whole trial. Likely is what narrowTogether left.
+// It also returns the attempt whose exposure holds those sites.
+func (s *Study) proveAtSites(ctx context.Context, v variation, trial, control Trial, seen attempt, likely []string, needed standard) (*Proof, attempt) {
+	limited := func(sites []string) Trial {
 		narrowed := trial
 		narrowed.Condition.Sites = sites
-		return s.try(ctx, narrowed, false).failed()
+		return narrowed
 	}
-	sites := keysOf(v.sites(seen.exposure))
-	var known []string
-	s.locked(func() {
-		known = slices.DeleteFunc(slices.Clone(s.sites), func(site string) bool { return !slices.Contains(sites, site) })
-	})
-	switch {
-	case len(known) > 0 && fails(known):
-		trial.Condition.Sites = minimal(ctx, known, fails)
-	case len(sites) > 0 && fails(sites):
-		trial.Condition.Sites = minimal(ctx, sites, fails)
+	var hidden []runner.Site
+	s.locked(func() { hidden = s.hiddenSites[:min(len(s.hiddenSites), hiddenGuesses)] })
+	for _, site := range hidden {
+		if proof := s.prove(ctx, limited([]string{site.Key}), control, needed); proof != nil {
+			seen.exposure = merged(&runner.Exposure{Orders: []runner.Site{site}}, seen.exposure)
+			return proof, seen
+		}
 	}
-	s.locked(func() { s.sites = distinct(s.sites, trial.Condition.Sites) })
-	return trial, seen
+	if likely != nil {
+		if proof := s.prove(ctx, limited(likely), control, needed); proof != nil {
+			return proof, seen
+		}
+	}
+	alone := s.try(ctx, trial, true)
+	if !alone.failed() {
+		return nil, seen
+	}
+	if alone.exposure != nil && len(v.sites(alone.exposure)) > 0 {
+		sites := minimal(ctx, keysOf(v.sites(alone.exposure)), func(sites []string) bool { return s.try(ctx, limited(sites), false).failed() })
+		if proof := s.prove(ctx, limited(sites), control, needed); proof != nil {
+			s.noteHidden(v.sites(alone.exposure), sites)
+			return proof, alone
+		}
+	}
+	return s.prove(ctx, trial, control, needed), alone
+}
+
+// noteHidden remembers a site that only a test run alone would show, since others are likely to share its cache.
+func (s *Study) noteHidden(sites []runner.Site, blamed []string) {
+	if len(blamed) == 1 {
+		at := slices.IndexFunc(sites, func(site runner.Site) bool { return site.Key == blamed[0] })
+		s.locked(func() {
+			s.hiddenSites = union(sites[at:at+1], s.hiddenSites, func(site runner.Site) string { return site.Key })
+		})
+	}
 }
 
 // measureMargins finds how little delay fails each timing flake. Its line keeps the longer one, which fails more surely.

@@ -53,9 +53,10 @@ type Study struct {
 	mu        sync.Mutex
 	finished  map[core.Cause]bool
 	catalogue map[core.Cause][]variation
-	// culprits and sites explained earlier failures, so they are tried first on later ones.
-	culprits, sites []string
-	err             error
+	// culprits and hiddenSites explained earlier failures, so they are tried first on later ones.
+	culprits    []string
+	hiddenSites []runner.Site
+	err         error
 }
 
 // Study starts the study of a suite. Survey comes first.

@@ -201,6 +201,29 @@ func TestManyVictimsCostAboutOneProcessEach(t *testing.T) {
 	}
 }
 
+func TestTestsThatShareACachedOrderCostAboutOneProcessEach(t *testing.T) {
+	t.Parallel()
+	const users = 20
+	suite := &simulatedSuite{abilities: jvmLike}
+	for i := range users {
+		suite.tests = append(suite.tests, simulatedTest{fmt.Sprint("H#t", i), func(w *world) bool {
+			if w.shuffled(fmt.Sprint("own", i)); w.get("cache") == 0 {
+				w.state["cache"] = map[bool]int{false: 1, true: 2}[w.shuffled("fields")]
+			}
+			return w.state["cache"] == 1
+		}})
+	}
+	for id, subject := range studied(t, suite) {
+		if got := verdictOf(subject); got != "HASH_ORDER at fields.java:3" {
+			t.Errorf("%s: got %q", id, got)
+		}
+	}
+	// The check of each line takes one process too.
+	if suite.processes > 2*users+25 {
+		t.Errorf("it took %d processes", suite.processes)
+	}
+}
+
 func TestAStoppedStudyCoversNothingAndKeepsItsSuspicions(t *testing.T) {
 	t.Parallel()
 	ctx, stop := context.WithCancel(t.Context())

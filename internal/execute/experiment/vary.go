@@ -92,9 +92,14 @@ func (s *Study) explainCondition(ctx context.Context, cause core.Cause, v variat
 		}
 	}
 	sites := s.narrowTogether(ctx, v, confirmed)
-	needed := s.standardFor(v, len(confirmed))
+	blamed := map[string]int{}
+	for _, own := range sites {
+		blamed[own[0]]++
+	}
 	s.each(ctx, len(confirmed), func(i int) {
-		if a := confirmed[i]; !s.proveCondition(ctx, cause, v, a, sites[a.id], needed) {
+		a := confirmed[i]
+		hasCompanions := len(confirmed) > fewSuspects || sites[a.id] != nil && blamed[sites[a.id][0]] > 1
+		if !s.proveCondition(ctx, cause, v, a, sites[a.id], s.standardFor(v, hasCompanions)) {
 			s.locked(func() { inCompany = append(inCompany, a) })
 		}
 	})
@@ -108,13 +113,14 @@ func (s *Study) explainCondition(ctx context.Context, cause core.Cause, v variat
 	})
 }
 
-func (s *Study) standardFor(v variation, suspects int) standard {
+// standardFor asks less of a test with companions: many others that fail with it, or one that fails at the same site.
+func (s *Study) standardFor(v variation, hasCompanions bool) standard {
 	switch {
 	case v.condition.Delay.Where != "" || v.condition.Races || v.condition.CPUs > 0:
 		return threaded
 	case !s.can(runner.Traces):
 		return strict // Its processes are cheap, and nothing else rules chance out.
-	case suspects > fewSuspects:
+	case hasCompanions:
 		return oneOfMany
 	}
 	return standard{failures: 1, passes: 1}
@@ -127,23 +133,14 @@ func (s *Study) proveCondition(ctx context.Context, cause core.Cause, v variatio
 	}
 	trial, control := s.trialsOf(v, seen.id)
 	// One order that changes is as legal as all. A clock that only some reads see is not, so its sites just name the read.
-	limits := cause == core.HashOrder && s.can(runner.StepConditions)
 	var proof *Proof
-	if sites != nil && limits {
-		narrowed := trial
-		narrowed.Condition.Sites = sites
-		proof = s.prove(ctx, narrowed, control, needed)
+	if cause != core.HashOrder || !s.can(runner.StepConditions) {
+		proof = s.prove(ctx, trial, control, needed)
+	} else if proof, seen = s.proveAtSites(ctx, v, trial, control, seen, sites, needed); proof != nil {
+		sites = proof.Trial.Condition.Sites
 	}
 	if proof == nil {
-		if limits {
-			if trial, seen = s.narrowAlone(ctx, v, trial); !seen.failed() {
-				return false
-			}
-			sites = trial.Condition.Sites
-		}
-		if proof = s.prove(ctx, trial, control, needed); proof == nil {
-			return false
-		}
+		return false
 	}
 	// Without a control of its own, a test that cannot pass alone at all would be blamed on the condition.
 	if proof.ControlPasses == 0 && proof.Failure.Signature() != seen.Failure.Signature() && !s.try(ctx, control, false).passed() {
@@ -165,8 +162,11 @@ func (s *Study) trialsOf(v variation, id string) (trial, control Trial) {
 // explainInCompany takes a failure that the condition alone did not bring back: it may need the same
 // predecessors too, or they may be the whole cause, or it may come only now and then.
 func (s *Study) explainInCompany(ctx context.Context, cause core.Cause, v variation, seen attempt) {
+	if s.followsItsPolluter(seen) {
+		return
+	}
 	trial, control := s.trialsOf(v, seen.id)
-	needed := s.standardFor(v, 1)
+	needed := s.standardFor(v, false)
 	if needed == threaded {
 		if proof := s.prove(ctx, trial, control, needed); proof != nil {
 			s.addCondition(cause, v, seen, *proof)
@@ -200,6 +200,13 @@ func (s *Study) explainInCompany(ctx context.Context, cause core.Cause, v variat
 	if proof := s.prove(ctx, trial, control, standard{failures: 3, misses: needed.misses, passes: 2}); proof != nil {
 		s.addCondition(cause, v, seen, *proof)
 	}
+}
+
+// followsItsPolluter reports whether a proven pollution accounts for a failure.
+func (s *Study) followsItsPolluter(seen attempt) bool {
+	return slices.ContainsFunc(s.snapshot(seen.id).Findings, func(f Finding) bool {
+		return f.Polluters != nil && slices.Contains(seen.before, f.Polluters[len(f.Polluters)-1])
+	})
 }
 
 // explainErratic takes a test that also fails with nothing changed. The cause is proven

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os/signal"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,7 +13,6 @@ import (
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/experiment"
-	"neuroflake/internal/execute/runner/detect"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/render/huntreport"
 )
@@ -120,29 +116,4 @@ func showHuntProgress(cmd *cobra.Command, options *app.HuntOptions) *progress {
 		fmt.Fprintln(cmd.ErrOrStderr(), plaintext.Line(fmt.Sprintf("found: %s %s", core.ShortID(finding.Test), finding.Evidence)))
 	}
 	return bar
-}
-
-// suiteFlags are the flags of the commands that run whole suites.
-type suiteFlags struct {
-	project *detect.Options
-	runner  *string
-}
-
-func addSuiteFlags(cmd *cobra.Command, project *detect.Options, silence *time.Duration) suiteFlags {
-	cmd.Flags().DurationVar(silence, "timeout", time.Minute, "longest that a test may go without a result")
-	cmd.Flags().StringVar(&project.Task, "gradle-task", "", "Gradle's test `TASK`")
-	return suiteFlags{project, choiceFlag(cmd, "runner", "test runner", append([]string{"auto"}, detect.Runners()...)...)}
-}
-
-// prepare gives the runner what follows --, and returns the other arguments.
-func (f suiteFlags) prepare(cmd *cobra.Command, args []string) (ctx context.Context, stop func(), own []string) {
-	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-		args, f.project.Args = args[:dash], args[dash:]
-	}
-	if f.project.Dir = "."; *f.runner != "auto" {
-		f.project.Runner = *f.runner
-	}
-	// The runners have process groups of their own, so a closing terminal does not reach them.
-	ctx, stop = signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
-	return ctx, stop, args
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -28,15 +26,11 @@ It exits with 1 unless every verdict is STABLE.`,
   neuroflake rerun --from scan.json --budget 10m --module-budget legacy=1m
   neuroflake rerun 'cart#adds' --command './run-tests {name} --junit {report}'`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
-				args, flags.project.Args = args[:dash], args[dash:]
-			}
+			ctx, stop, args := prepareRunners(cmd, args, &flags.project)
+			defer stop()
 			if err := flags.check(cmd, args); err != nil {
 				return badInput(err)
 			}
-			// The runners have process groups of their own, so a closing terminal does not reach them.
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP)
-			defer stop()
 			cmd.SetContext(ctx)
 			return runRerun(cmd, &flags, args)
 		},

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
 )
 
@@ -144,6 +145,12 @@ func TestOnlyShortPlansGetTheQuickCompiler(t *testing.T) {
 	if p.options(planOf("A#quick", "B#unknown")) == nil || p.options(planOf("A#quick slow")) != nil || p.options(runner.Plan{}) != nil ||
 		p.options(planOf(slices.Repeat([]string{"A#quick"}, 40)...)) != nil {
 		t.Error("the choice does not follow the durations")
+	}
+	if p.learn([]runner.Entry{{ID: "p.A#slow", Status: core.Failed}}); p.options(planOf("A#slow")) != nil {
+		t.Error("an early failure made a long test short")
+	}
+	if p.learn([]runner.Entry{{ID: "p.A#slow", Status: core.Passed}}); p.options(planOf("A#slow")) == nil {
+		t.Error("a test that was slow only as the first of its process stays long")
 	}
 }
 

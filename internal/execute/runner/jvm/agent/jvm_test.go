@@ -164,7 +164,7 @@ func (j *jdk) exposures(t *testing.T) {
 		waits = append(waits, fmt.Sprint(wait.Key, " ", wait.Limit, " ", wait.Sleep))
 	}
 	same(t, "waits", waits, at("join")+" 1m0s false", at("schedule")+" 1m1s false", at("sleep")+" 3ms true",
-		at("unit")+" 4ms true", at("verify")+" 1m2s false", at("awaitility")+" 1m3s false")
+		at("unit")+" 4ms true", at("reference")+" 5ms true", at("verify")+" 1m2s false", at("awaitility")+" 1m3s false")
 	same(t, "shared", keys(slices.Concat(got[4].Shared, got[5].Shared, got[6].Shared)), at("increments"), at("adds"))
 	if ports := slices.Concat(got[7].Ports, got[8].Ports); len(ports) != 1 || ports[0].Number != 47311 || ports[0].Key != at("binds") {
 		t.Errorf("got the ports %+v", ports)

@@ -12,6 +12,10 @@ import org.mockito.Mockito;
 class Threads {
   int count;
 
+  interface Sleeper {
+    void sleep(long millis) throws InterruptedException;
+  }
+
   static void starts() throws Exception {
     Thread thread = new Thread(() -> {});
     thread.start(); // thread
@@ -23,6 +27,8 @@ class Threads {
     pool.shutdown();
     Thread.sleep(3); // sleep
     TimeUnit.MILLISECONDS.sleep(4); // unit
+    Sleeper sleeper = Thread::sleep;
+    sleeper.sleep(5); // reference
     Runnable mock = Mockito.mock(Runnable.class);
     mock.run();
     Mockito.verify(mock, Mockito.timeout(62_000)).run(); // verify
