@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
@@ -99,6 +98,9 @@ func (s *Study) execute(ctx context.Context, b batch, steps []runner.Step) *runn
 		plan.Stall = leastSilence + silenceFactor*s.longest
 	}
 	result, err := s.suite.Execute(ctx, plan)
+	if err == nil {
+		err = s.restore(steps, result)
+	}
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		s.locked(func() { s.err = cmp.Or(s.err, err) })
 	}
@@ -168,27 +170,4 @@ func (s *Study) withLeaders(id string) []string {
 	}
 	members := s.members[core.ContainerOf(id)]
 	return members[:slices.Index(members, id)+1]
-}
-
-// resources returns what a process needs for itself. Without tracing, that is its whole module.
-func (s *Study) resources(steps []runner.Step) map[string]bool {
-	if !s.can(runner.Concurrent) || !s.can(runner.Traces) {
-		return map[string]bool{"module " + s.suite.Module(): true}
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	resources := map[string]bool{}
-	for _, step := range steps {
-		for _, id := range step.Tests {
-			if subject := s.subjects[id]; subject != nil && subject.exposure != nil {
-				for _, file := range subject.exposure.Files {
-					resources["file "+file] = true
-				}
-				for _, port := range subject.exposure.Ports {
-					resources[fmt.Sprint("port ", port.Number)] = true
-				}
-			}
-		}
-	}
-	return resources
 }

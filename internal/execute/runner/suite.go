@@ -30,6 +30,12 @@ type Launched interface {
 	UnderTool(ctx context.Context, ids []string, limits proc.Limits) (*Result, error)
 }
 
+// Restorer is a Suite that can undo what its tests wrote among the build's own output.
+type Restorer interface {
+	// Restore puts back those of the files that it saved before its first traced run, and ignores the others.
+	Restore(files []string) error
+}
+
 // SuiteFinder locates and builds the suites of one kind of runner.
 type SuiteFinder interface {
 	// Suites builds, once, the modules that have tests in or under the absolute paths. A build that fails is an error.

@@ -19,6 +19,8 @@ type project struct {
 	// sources maps a file's name, without its ending, to its paths.
 	sources func() map[string][]string
 	files   sync.Map
+	// resources saves them at its first call.
+	resources func() *resources
 
 	mu sync.Mutex
 	// agents is keyed by the home of a JDK.
@@ -28,7 +30,16 @@ type project struct {
 func newProject(host *proc.Host, recorded *recording) *project {
 	p := &project{host: host, recording: recorded, agents: map[string]*agent.Agent{}}
 	p.sources = sync.OnceValue(p.indexSources)
+	p.resources = sync.OnceValue(func() *resources { return saveResources(p.classes()) })
 	return p
+}
+
+// classes returns the folders and jars of the project's own classes.
+func (p *project) classes() (paths []string) {
+	for _, module := range p.Modules {
+		paths = append(paths, module.Classes...)
+	}
+	return paths
 }
 
 func (p *project) indexSources() map[string][]string {
@@ -77,10 +88,7 @@ func (p *project) agentFor(ctx context.Context, f *fork) (*agent.Agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	config := agent.Config{Javac: javac, JDK: f.JavaHome + " " + f.JavaVersion, ASMJar: p.ASMJar}
-	for _, module := range p.Modules {
-		config.Classes = append(config.Classes, module.Classes...)
-	}
+	config := agent.Config{Javac: javac, JDK: f.JavaHome + " " + f.JavaVersion, ASMJar: p.ASMJar, Classes: p.classes()}
 	built, err := agent.New(ctx, p.host, config)
 	if err == nil {
 		p.agents[f.JavaHome] = built

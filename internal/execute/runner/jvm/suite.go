@@ -76,6 +76,8 @@ func (s *suite) UnderTool(ctx context.Context, ids []string, limits proc.Limits)
 	return s.tool.runTests(ctx, ids, s.File, limits)
 }
 
+func (s *suite) Restore(files []string) error { return s.project.resources().restore(files) }
+
 func (s *suite) List(ctx context.Context) ([]string, error) {
 	listing, err := s.list(ctx)
 	var ids []string
@@ -240,6 +242,7 @@ func (s *suite) start(ctx context.Context, plan runner.Plan, classes []string, w
 		text.add("agent", "true")
 	}
 	if plan.Trace {
+		s.project.resources()
 		text.add("trace", "true")
 	}
 	if err := text.write(planFile); err != nil {
