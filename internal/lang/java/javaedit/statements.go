@@ -93,6 +93,13 @@ func Indent(code string) string {
 	return strings.Join(lines, "\n")
 }
 
+// ReplaceStatements puts code in the place of some statements, and of the comment at the end of the last.
+func (p *Patch) ReplaceStatements(first, last *Node, code string) {
+	if p.has(first) && p.has(last) {
+		p.add(first.File, change{first.Start, last.endOfComment(), first.layOut(code, first.margin())})
+	}
+}
+
 // Remove deletes a statement or a member, with its line and the comment at its end if it has the line to itself.
 func (p *Patch) Remove(statement *Node) {
 	if p.has(statement) {

@@ -250,3 +250,32 @@ func (a *assertion) thatWith(subject, check string) string {
 	}
 	return a.call.CodeWith(map[*node]string{start.Argument(0): subject, a.call.Child("name"): "", a.call.Child("arguments"): check})
 }
+
+// holding writes an assertion in the same library that a condition is true.
+func (a *assertion) holding(p *javaedit.Patch, condition string) string {
+	value := "True"
+	if negated, isNegated := strings.CutPrefix(condition, "!"); isNegated && !operatorSign.MatchString(negated) {
+		condition, value = negated, "False"
+	}
+	switch a.library {
+	case plainAsserts:
+		return a.plainCall(p, "assert"+value, condition)
+	case hamcrest:
+		return a.thatWith(condition, a.matcherName(p, "equalTo")+"("+strings.ToLower(value)+")")
+	default:
+		return a.thatWith(condition, "is"+value+"()")
+	}
+}
+
+// assertTrueAt writes a new assertion in the library that the method around a place asserts with.
+func assertTrueAt(p *javaedit.Patch, at *node, condition string) string {
+	for _, peer := range assertionsIn(at.Method()) {
+		switch {
+		case peer.library == plainAsserts:
+			return sibling(p, peer.call, frameworkOf(peer.call).Assertions(), "assertTrue") + "(" + condition + ")"
+		case peer.library != hamcrest && peer.call.Receiver().IsCall("assertThat"):
+			return peer.holding(p, condition)
+		}
+	}
+	return p.Static(at, at.Framework().Assertions(), "assertTrue") + "(" + condition + ")"
+}

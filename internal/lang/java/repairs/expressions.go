@@ -1,6 +1,7 @@
 package repairs
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -152,11 +153,16 @@ var changingVerbs = []string{"add", "close", "compareAnd", "consume", "create", 
 
 // isRepeatable judges by the names of its calls whether an expression can be evaluated again without changing anything.
 func isRepeatable(n *node) bool {
-	return len(n.Find("assignment_expression", "update_expression")) == 0 && !slices.ContainsFunc(n.Calls(), func(call *node) bool {
-		return !isStaticCall(call, "Files", call.Name()) && slices.ContainsFunc(changingVerbs, func(verb string) bool {
-			rest, begins := strings.CutPrefix(call.Name(), verb)
-			return begins && (rest == "" || unicode.IsUpper(rune(rest[0])))
-		}) || isStaticCall(call, "Files", "delete", "deleteIfExists", "write", "writeString", "move")
+	return len(n.Find("assignment_expression", "update_expression")) == 0 && !slices.ContainsFunc(n.Calls(), isChangingCall)
+}
+
+func isChangingCall(call *node) bool {
+	if call.Receiver().Name() == "Files" {
+		return !call.IsCall("exists", "notExists", "size", "list", "readAllLines", "readAllBytes", "readString", "isDirectory", "isRegularFile")
+	}
+	return !call.IsCall("readLock") && slices.ContainsFunc(changingVerbs, func(verb string) bool {
+		rest, begins := strings.CutPrefix(call.Name(), verb)
+		return begins && (rest == "" || unicode.IsUpper(rune(rest[0])))
 	})
 }
 
@@ -219,3 +225,13 @@ func reachedFrom(method *node, depth int, follows func(callee *node) bool) []*no
 func withHelpers(test *node) []*node {
 	return reachedFrom(test, 3, func(callee *node) bool { return callee.File.IsTest() })
 }
+
+// wordIndex returns where a text first has a word that is no part of a longer one, or -1.
+func wordIndex(text, word string) int {
+	if at := regexp.MustCompile(`(?:^|\W)` + regexp.QuoteMeta(word) + `(?:\W|$)`).FindStringIndex(text); at != nil {
+		return at[0]
+	}
+	return -1
+}
+
+func lines(code []string) string { return strings.Join(code, "\n") }

@@ -26,3 +26,11 @@ func setMode(p *javaedit.Patch, verification *node, code string) {
 		p.AddArgument(verification, -1, code)
 	}
 }
+
+// verificationOf returns that of a whole statement, or nil.
+func verificationOf(statement *node) *node {
+	if !statement.Is("expression_statement") {
+		return nil
+	}
+	return verificationIn(statement.Part(0))
+}

@@ -25,16 +25,25 @@ var all = []repair{
 	// ORDERING and ENV_LEAK
 
 	// HASH_ORDER
+	orderedCollection, anyOrder, sortedResults, anyPosition, jsonTrees, propertyOrder, xmlTrees, sortedListing, sortedCopy, textParts,
 
 	// TIMING
+	freePort, concurrentCollection, widenLimit, joinWork, verifyWithTimeout, awaitCondition, holdWork, sequentialStream,
 
 	// CLOCK
+	fixedClock, nameLocale, nameZone, readClockOnce, allowTie, fixedMoment, bracketClock, fileTimes,
 
 	// DATA_RACE
+	atomicVariable, synchronizedMethods,
 }
 
 // advisers say what a person should change, for each cause.
-var advisers = map[core.Cause]func(*job) lang.Advice{}
+var advisers = map[core.Cause]func(*job) lang.Advice{
+	core.HashOrder: adviseOnHashOrder,
+	core.Timing:    adviseOnTiming,
+	core.Clock:     adviseOnClock,
+	core.DataRace:  adviseOnRace,
+}
 
 // Repairer implements lang.Repairer.
 type Repairer struct{}

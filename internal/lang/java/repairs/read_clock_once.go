@@ -1,0 +1,55 @@
+package repairs
+
+import (
+	"maps"
+	"slices"
+
+	"neuroflake/internal/core"
+)
+
+// readClockOnce has a test use one reading of the clock where it took several.
+var readClockOnce = repair{"read-clock-once", []core.Cause{core.Clock}, func(j *job) {
+	if !j.isOfClock() || j.condition().Hold < 0 {
+		return
+	}
+	p := j.NewPatch()
+	for _, reads := range j.groupsOf(clockReadsIn) {
+		alike := map[string][]*node{}
+		for _, read := range reads {
+			alike[read.Text()] = append(alike[read.Text()], read)
+		}
+		for _, code := range slices.Sorted(maps.Keys(alike)) {
+			same := alike[code]
+			if len(same) < 2 || slices.ContainsFunc(same, measuresTime) {
+				continue
+			}
+			typeName := typeOfRead(same[0])
+			isMutable := typeName == "Calendar" || typeName == "GregorianCalendar"
+			var name string
+			if holder := holderOf(same[0]); !isMutable && len(holder.Values()) == 1 && !slices.ContainsFunc(same[1:], func(read *node) bool { return read.Lookup(holder.Name()) != holder }) {
+				name, same = holder.Name(), same[1:]
+			} else {
+				name = declareAbove(p, same, typeName, map[bool]string{true: "today", false: "now"}[typeName == "LocalDate"], code)
+			}
+			for _, read := range same {
+				if isMutable {
+					p.Replace(read, map[bool]string{true: "((" + typeName + ") " + name + ".clone())", false: "(" + typeName + ") " + name + ".clone()"}[read.Role == "object"])
+				} else {
+					p.Replace(read, name)
+				}
+			}
+		}
+	}
+	j.offer(p, "Read the clock once")
+}}
+
+// measuresTime reports whether a read is meant to differ from another: with one value for both, a check on the time between them could not fail.
+func measuresTime(read *node) bool {
+	isDifference := func(n *node) bool {
+		other := n.Parent.Child(map[string]string{"left": "right", "right": "left"}[n.Role])
+		return n.Parent.Is("binary_expression") && n.Parent.Child("operator").Is("-", "<", ">", "<=", ">=") && len(clockReadsIn(other.Source())) > 0 ||
+			n.Parent.Parent.IsCall("between") && len(clockReadsIn(n.Parent.Part(0).Source(), n.Parent.Part(1).Source())) > 1
+	}
+	holder := holderOf(read)
+	return isDifference(read) || slices.ContainsFunc(holder.Uses(), isDifference) || nameHas(holder, "before", "after") || read.Enclosing("while_statement") != nil
+}
