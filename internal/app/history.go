@@ -22,24 +22,16 @@ type HistoryOptions struct {
 }
 
 // History sums up the recorded results.
-func History(ctx context.Context, o HistoryOptions) (*history.Overview, error) {
+func History(ctx context.Context, o HistoryOptions) (overview *history.Overview, err error) {
 	filter := history.Filter{Branch: o.Branch, Environment: o.Environment, Since: o.Since}
 	if len(o.Texts) > 0 {
 		filter.Keep = historyMatcher(o.Texts)
 	}
-	records, err := o.History.load(ctx, filter)
-	if err != nil {
-		return nil, err
-	}
-	return history.NewOverview(records, o.View), nil
-}
-
-func (s HistorySource) load(ctx context.Context, filter history.Filter) (records []*history.Record, err error) {
-	err = s.read(ctx, ".", func(store history.Store) error {
-		records, err = store.Load(ctx, filter)
+	err = o.History.read(ctx, ".", whole(func(store history.Store) error {
+		overview, err = store.Overview(ctx, filter, o.View)
 		return err
-	})
-	return records, err
+	}))
+	return overview, err
 }
 
 func historyMatcher(texts []string) func(history.Key) bool {

@@ -28,7 +28,11 @@ func HistoryLabels(ctx context.Context, o HistoryLabelsOptions) (iter.Seq2[histo
 	if err != nil {
 		return nil, err
 	}
-	records, err := o.History.load(ctx, history.Filter{})
+	var records []*history.Record
+	err = o.History.read(ctx, ".", func(store history.JobStore) (err error) {
+		records, err = store.Load(ctx, history.Filter{})
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -16,9 +16,9 @@ func (s HistorySource) UpdateRisks(ctx context.Context, doc *scan.Document) erro
 		ids[i] = doc.Tests[i].ID
 		holders[ids[i]]++
 	}
-	records, err := s.Lookup(ctx, ".", ids)
+	records, err := s.loadIfAny(ctx, ".", history.Filter{IDs: ids, Brief: true})
 	if err != nil || records == nil {
-		return err
+		return s.tolerateOutage(err)
 	}
 	project := &checkout.Checkout{Root: checkout.RootOf(".")}
 	doc.Observe(func(test *scan.Test) (*scan.Observed, float64) {

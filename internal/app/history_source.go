@@ -3,108 +3,149 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
-
+	"neuroflake/internal/track/history/bundle"
+	"neuroflake/internal/track/history/postgres"
+	"neuroflake/internal/track/history/remote"
 	"neuroflake/internal/track/history/sqlite"
 )
 
 // HistorySource says which history a command uses. Its zero value is the project's own.
 type HistorySource struct {
-	// Location names another history than the project's own.
+	// Location names another history than the project's own: a file, a PostgreSQL database or a service.
+	// It may hold a password, so no message repeats it.
 	Location string
 	// Off makes a command neither read nor write any history.
-	Off  bool
-	Warn Warn
+	Off bool
+	// RetentionDays, unless it is 0, is for how long results are kept after others are recorded.
+	RetentionDays int
+	Warn          Warn
+	// Outage, unless it is nil, remembers that the history could not be reached, so that a command waits for it once.
+	Outage *atomic.Pointer[error]
 }
 
-// Path returns the file that holds the history of the project in dir, or "" if it is turned off.
-func (s HistorySource) Path(dir string) string {
+// historyPlace is a location that was understood.
+type historyPlace struct {
+	kind history.Kind
+	// name is safe to print.
+	name         string
+	open, create func(context.Context) (history.JobStore, error)
+	// spool is set for all but a file.
+	spool bundle.Spool
+}
+
+// opener binds a store's Open or Create to its place.
+func opener[Place any, Store history.JobStore](open func(context.Context, Place) (Store, error), place Place) func(context.Context) (history.JobStore, error) {
+	return func(ctx context.Context) (history.JobStore, error) { return open(ctx, place) }
+}
+
+func (s HistorySource) place(dir string) (*historyPlace, error) {
+	// A secret that was pasted into a CI system often ends in a line break.
+	address := strings.TrimSpace(s.Location)
+	kind, err := history.KindOf(address)
+	p := &historyPlace{kind: kind}
 	switch {
-	case s.Off:
-		return ""
-	case s.Location != "":
-		return s.Location
+	case err != nil:
+		return nil, BadInput(err)
+	case kind == history.InFile:
+		if p.name = s.Location; p.name == "" {
+			p.name = sqlite.DefaultPath(checkout.RootOf(dir))
+		}
+		p.open, p.create = opener(sqlite.Open, p.name), opener(sqlite.Create, p.name)
+		return p, nil
+	case kind == history.InPostgres:
+		database, err := postgres.ParseAddress(address)
+		if err != nil {
+			return nil, BadInput(err)
+		}
+		p.name, p.open, p.create = database.String(), opener(postgres.Open, database), opener(postgres.Create, database)
+	default:
+		client, err := remote.New(address, os.Getenv(remote.TokenVariable))
+		if err != nil {
+			return nil, BadInput(err)
+		}
+		p.name, p.open = client.String(), func(context.Context) (history.JobStore, error) { return client, nil }
+		p.create = p.open
 	}
-	return sqlite.DefaultPath(checkout.RootOf(dir))
+	p.spool = bundle.SpoolOf(checkout.RootOf(dir), p.name)
+	return p, nil
+}
+
+// Path returns the file that holds the history of the project in dir, or "" if it is turned off or in no file.
+func (s HistorySource) Path(dir string) string {
+	if p, err := s.place(dir); err == nil && p.kind == history.InFile && !s.Off {
+		return p.name
+	}
+	return ""
 }
 
 // Lookup returns, by id, the records of tests of the project in dir. Without a history it returns nil.
 func (s HistorySource) Lookup(ctx context.Context, dir string, ids []string) (map[string][]*history.Record, error) {
-	var records map[string][]*history.Record
-	err := s.readIfAny(ctx, dir, func(store history.Store) (err error) {
-		records, err = history.Lookup(ctx, store, ids)
+	return s.loadIfAny(ctx, dir, history.Filter{IDs: append([]string{}, ids...)})
+}
+
+func (s HistorySource) loadIfAny(ctx context.Context, dir string, filter history.Filter) (byID map[string][]*history.Record, err error) {
+	err = s.readIfAny(ctx, dir, func(store history.JobStore) error {
+		records, err := store.Load(ctx, filter)
+		byID = history.ByID(records)
 		return err
 	})
-	return records, err
+	return byID, err
 }
 
 // ProvenFlakes returns the records of the tests of the project in dir that are known to be flaky. Each one's Proof says why.
-func (s HistorySource) ProvenFlakes(ctx context.Context, dir string) ([]*history.Record, error) {
-	var records []*history.Record
-	err := s.readIfAny(ctx, dir, func(store history.Store) (err error) {
-		records, err = store.Load(ctx, history.Filter{})
+func (s HistorySource) ProvenFlakes(ctx context.Context, dir string) (records []*history.Record, err error) {
+	err = s.readIfAny(ctx, dir, func(store history.JobStore) (err error) {
+		records, err = store.Load(ctx, history.Filter{Brief: true})
 		return err
 	})
 	return slices.DeleteFunc(records, func(r *history.Record) bool { return !r.HasFlaked() }), err
 }
 
-// RecordReruns stores the runs and verdicts of tests of the project in dir, also after an interrupt.
-func (s HistorySource) RecordReruns(ctx context.Context, dir string, reruns []history.Rerun) error {
-	return s.recordRuns(ctx, dir, history.RerunSource, reruns)
+// RecentBuilds returns a job's last builds on a branch and on the main one, newest first. Without a history it returns nil.
+func (s HistorySource) RecentBuilds(ctx context.Context, dir, job, branch string) (builds []history.Build, err error) {
+	err = s.readIfAny(ctx, dir, func(store history.JobStore) (err error) {
+		builds, err = store.RecentBuilds(ctx, job, branch)
+		return err
+	})
+	return builds, err
 }
 
-// RecordHunt is RecordReruns for the results of a hunt.
-func (s HistorySource) RecordHunt(ctx context.Context, dir string, results []history.Rerun) error {
-	return s.recordRuns(ctx, dir, history.HuntSource, results)
-}
-
-func (s HistorySource) recordRuns(ctx context.Context, dir, source string, reruns []history.Rerun) error {
-	if s.Off || len(reruns) == 0 {
-		return nil
-	}
-	ctx = context.WithoutCancel(ctx)
-	project, err := checkout.Open(ctx, dir)
-	if err != nil {
+// tolerateOutage turns an outage into a warning, for a command whose answer only gets less certain without the history.
+func (s HistorySource) tolerateOutage(err error) error {
+	if !errors.Is(err, history.ErrUnreachable) {
 		return err
 	}
-	return s.write(ctx, dir, func(store history.Store) error {
-		return history.RecordReruns(ctx, store, source, project, project.Origin(ctx, checkout.Origin{}, os.Getenv, nil), reruns)
-	})
-}
-
-// open returns a history that must exist.
-func (s HistorySource) open(ctx context.Context, dir string) (history.Store, error) {
-	store, err := sqlite.Open(ctx, s.Path(dir))
-	if err != nil {
-		return nil, historyError(err)
-	}
-	return store, nil
+	s.Warn.Printf("%v; so no earlier result is known", err)
+	return nil
 }
 
 // read hands work a history that must exist.
-func (s HistorySource) read(ctx context.Context, dir string, work func(history.Store) error) error {
-	store, err := s.open(ctx, dir)
+func (s HistorySource) read(ctx context.Context, dir string, work func(history.JobStore) error) error {
+	p, err := s.place(dir)
 	if err != nil {
 		return err
 	}
-	defer store.Close()
-	return historyError(work(store))
+	return s.use(ctx, p, p.open, work)
 }
 
 // readIfAny is read for a command that can do without a history.
-func (s HistorySource) readIfAny(ctx context.Context, dir string, work func(history.Store) error) error {
+func (s HistorySource) readIfAny(ctx context.Context, dir string, work func(history.JobStore) error) error {
 	if s.Off {
 		return nil
 	}
 	err := s.read(ctx, dir, work)
 	if errors.Is(err, history.ErrNoHistory) {
 		// A CI cache is empty on its first run, so this cannot be an error.
-		if s.Location != "" {
-			s.Warn.Printf("there is no history at %s, so no earlier result is known", s.Location)
+		if p, err := s.place(dir); err == nil && s.Location != "" {
+			s.Warn.Printf("there is no history at %s, so no earlier result is known", p.name)
 		}
 		return nil
 	}
@@ -112,21 +153,57 @@ func (s HistorySource) readIfAny(ctx context.Context, dir string, work func(hist
 }
 
 // write hands work the history, which it makes first if there is none.
-func (s HistorySource) write(ctx context.Context, dir string, work func(history.Store) error) error {
-	if info, err := os.Stat(s.Path(dir)); err == nil && info.Size() == 0 {
-		s.Warn.Printf("%s is empty, so a new history starts there; if it had results, merge a copy into it", s.Path(dir))
+func (s HistorySource) write(ctx context.Context, p *historyPlace, work func(history.JobStore) error) error {
+	if info, err := os.Stat(p.name); p.kind == history.InFile && err == nil && info.Size() == 0 {
+		s.Warn.Printf("%s is empty, so a new history starts there; if it had results, merge a copy into it", p.name)
 	}
-	store, err := sqlite.Create(ctx, s.Path(dir))
+	return s.use(ctx, p, p.create, work)
+}
+
+// use first sends what waits in the spool, since that is evidence too.
+func (s HistorySource) use(ctx context.Context, p *historyPlace, open func(context.Context) (history.JobStore, error), work func(history.JobStore) error) (err error) {
+	if s.Outage != nil && s.Outage.Load() != nil {
+		return *s.Outage.Load()
+	}
+	defer func() {
+		if s.Outage != nil && errors.Is(err, history.ErrUnreachable) {
+			s.Outage.Store(new(err))
+		}
+	}()
+	isBehind := p.kind != history.InFile && !p.spool.IsEmpty()
+	if isBehind {
+		open = p.create
+	}
+	store, err := open(ctx)
 	if err != nil {
 		return historyError(err)
 	}
 	defer store.Close()
+	if isBehind {
+		sent, err := p.spool.Send(ctx, store, s.Warn.Printf)
+		if sent.Recorded > 0 {
+			s.Warn.Printf("%s has now recorded the reports that were waiting for it: %d", p.name, sent.Recorded)
+		}
+		if err != nil {
+			return historyError(err)
+		}
+	}
 	return historyError(work(store))
+}
+
+// whole adapts work that needs more than a service offers to jobs.
+func whole(work func(history.Store) error) func(history.JobStore) error {
+	return func(store history.JobStore) error {
+		if store, isWhole := store.(history.Store); isWhole {
+			return work(store)
+		}
+		return BadInput(fmt.Errorf("%s is a service, and this command needs its database; the service shows its history at /team", store))
+	}
 }
 
 // historyError blames the input for a history that is missing or unusable.
 func historyError(err error) error {
-	if errors.Is(err, history.ErrNoHistory) || errors.Is(err, history.ErrUnusable) {
+	if errors.Is(err, history.ErrNoHistory) || errors.Is(err, history.ErrUnusable) || errors.Is(err, bundle.ErrInvalid) {
 		return BadInput(err)
 	}
 	return err

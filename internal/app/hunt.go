@@ -185,7 +185,7 @@ func (o HuntOptions) keep(ctx context.Context, folder string, report *hunt.Repor
 			runs = append(runs, run)
 			continue
 		}
-		run.Verdict.Verdict = result.Verdict
+		run.Verdict.Verdict, run.Verdict.Reproduce = result.Verdict, result.Reproduce
 		if !result.CauseIsGuess {
 			run.Verdict.Causes = result.Causes
 		}

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
@@ -50,24 +51,27 @@ func Ingest(ctx context.Context, o IngestOptions) (*IngestResult, error) {
 		return nil, err
 	}
 	files := testreport.Find(o.Reports)
-	files.PartSize = history.TestsPerTransaction
+	files.PartSize = history.TestsPerPart
 	origin := project.Origin(ctx, o.Origin, os.Getenv, files.Paths)
 	result := &IngestResult{Schema: 1, Commit: origin.Commit, Branch: origin.Branch, Run: origin.Run, Problems: []IngestProblem{}, Rejected: []string{}}
-	err = o.History.write(ctx, ".", func(store history.Store) (err error) {
-		ingestion := history.NewIngestion(store, project, origin, o.Module)
+	ingestion := history.NewIngestion(project, origin, o.Module)
+	result.Merged, err = o.History.record(ctx, ".", history.Walk(func(visit func(*history.Report) error) error {
 		for report, err := range files.Reports(o.Stdin) {
-			if !result.admit(o.Warn, report, err) {
-				ingestion.DiscardParts()
-			} else if err := ingestion.Add(ctx, report); err != nil {
+			if result.admit(o.Warn, report, err) {
+				err = visit(ingestion.Convert(ctx, report))
+			} else {
+				err = visit(ingestion.Void())
+			}
+			if err := cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
 		}
-		result.Ingested, err = ingestion.Finish(ctx)
-		return err
-	})
+		return nil
+	}))
 	if err != nil {
 		return nil, err
 	}
+	result.Counts = ingestion.Counts()
 	warnOfIgnoredFiles(o.Warn, files)
 	return result, nil
 }

@@ -51,9 +51,13 @@ func refuseToReplace(output string, existing fs.FileInfo, inputs []string) error
 func ProjectFiles(history HistorySource) []string {
 	files := []string{quarantine.DefaultPath(checkout.RootOf("."))}
 	for _, source := range []HistorySource{{}, {Location: history.Location}} {
+		path := source.Path(".")
+		if path == "" {
+			continue
+		}
 		// SQLite keeps the latest runs beside the database.
 		for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
-			files = append(files, source.Path(".")+suffix)
+			files = append(files, path+suffix)
 		}
 	}
 	return files

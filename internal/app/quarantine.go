@@ -36,17 +36,13 @@ func QuarantineAdd(ctx context.Context, o QuarantineAddOptions) (*QuarantineEntr
 	if err != nil {
 		return nil, err
 	}
-	var records []*history.Record
 	matches := history.NameMatcher(o.Test)
-	err = o.History.readIfAny(ctx, ".", func(store history.Store) (err error) {
-		records, err = store.Load(ctx, history.Filter{Keep: func(key history.Key) bool { return matches(key.ID) }})
-		return err
-	})
+	records, err := o.History.loadIfAny(ctx, ".", history.Filter{Keep: func(key history.Key) bool { return matches(key.ID) }})
 	if err != nil {
 		return nil, err
 	}
 	now := time.Now()
-	admission := quarantine.Admission{Project: project, Records: history.ByID(records), Branch: currentBranch(ctx, project), Now: now, Warn: o.Warn.Printf}
+	admission := quarantine.Admission{Project: project, Records: records, Branch: currentBranch(ctx, project), Now: now, Warn: o.Warn.Printf}
 	var entry *quarantine.Entry
 	err = quarantine.Edit(path, func(list *quarantine.List) (err error) {
 		entry, err = admission.Admit(ctx, list, o.Request)
@@ -101,7 +97,7 @@ func QuarantineReview(ctx context.Context, o QuarantineReviewOptions) (*quaranti
 		return nil, err
 	}
 	reviewer := quarantine.Reviewer{Project: project, Branch: currentBranch(ctx, project), MinPasses: o.MinPasses, Now: time.Now()}
-	err = o.History.readIfAny(ctx, ".", func(store history.Store) (err error) {
+	err = o.History.readIfAny(ctx, ".", func(store history.JobStore) (err error) {
 		if reviewer.Records, err = history.Lookup(ctx, store, list.Tests()); err != nil {
 			return err
 		}

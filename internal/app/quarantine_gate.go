@@ -41,11 +41,11 @@ func QuarantineGate(ctx context.Context, o QuarantineGateOptions) (*quarantine.D
 	if err != nil {
 		return nil, err
 	}
-	records, err := o.History.Lookup(ctx, ".", list.Tests())
-	if err != nil {
+	records, outage := o.History.Lookup(ctx, ".", list.Tests())
+	if err := o.History.tolerateOutage(outage); err != nil {
 		return nil, err
 	}
-	gate := &quarantine.Gate{List: list, Project: project, Records: records, Now: time.Now(),
+	gate := &quarantine.Gate{List: list, Project: project, Records: records, NoEvidence: outage, Now: time.Now(),
 		Lane:   history.Lane{Branch: cmp.Or(o.Branch, currentBranch(ctx, project)), Environment: o.Environment},
 		Module: o.Module, MinTests: o.MinTests, ExitCode: o.ExitCode, ExitedCleanly: o.ExitedCleanly, AllowRetried: o.AllowRetried}
 	files := testreport.Find(o.Reports)

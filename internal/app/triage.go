@@ -66,7 +66,7 @@ func Triage(ctx context.Context, o TriageOptions) (*TriageResult, error) {
 		return nil, unread
 	}
 	records, err := o.History.Lookup(ctx, ".", t.IDs())
-	if err != nil {
+	if err := o.History.tolerateOutage(err); err != nil {
 		return nil, err
 	}
 	if o.Rerun {

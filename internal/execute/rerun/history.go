@@ -57,7 +57,7 @@ func (r *Report) ForHistory() []history.Rerun {
 		}
 		rerun := history.Rerun{ID: result.ID, File: result.File, Attempts: result.Attempts}
 		if result.Verdict != core.Inconclusive {
-			rerun.Verdict.Verdict = result.Verdict
+			rerun.Verdict.Verdict, rerun.Verdict.Reproduce = result.Verdict, result.Reproduce
 			for _, finding := range result.Findings {
 				if finding.Strength != Guess {
 					rerun.Verdict.Causes = append(rerun.Verdict.Causes, finding.Cause)

@@ -49,7 +49,7 @@ With TEXT, show the tests whose id contains it, in detail.`,
 	o.sort = choiceFlag(cmd, "sort", "order", "status", "rate", "cost", "name")
 	o.format = formatFlag(cmd, "html")
 	dbFlag(cmd)
-	cmd.AddCommand(newHistoryMergeCommand(), newHistoryExportCommand(), newHistoryLabelsCommand())
+	cmd.AddCommand(newHistoryMergeCommand(), newHistoryCopyCommand(), newHistoryPruneCommand(), newHistoryExportCommand(), newHistoryLabelsCommand())
 	return cmd
 }
 
@@ -98,6 +98,7 @@ func (o *historyCommand) run(cmd *cobra.Command, texts []string) (err error) {
 		o.View.Limit = map[string]int{"text": 50, "html": 200}[*o.format]
 		o.View.OnlyTroubled = *o.format == "text" && len(texts) == 0 && o.View.Status == ""
 	}
+	o.View.WithoutRecords = *o.format == "json" || *o.format == "text" && len(texts) == 0
 	overview, err := app.History(cmd.Context(), o.HistoryOptions)
 	if err != nil {
 		return err

@@ -3,11 +3,13 @@ package cli
 import (
 	"errors"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/app"
 	"neuroflake/internal/render/historyreport"
+	"neuroflake/internal/track/history"
 )
 
 func newHistoryMergeCommand() *cobra.Command {
@@ -23,12 +25,68 @@ func newHistoryMergeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *format == "json" {
-			err = writeJSON(cmd.OutOrStdout(), result)
-		} else {
-			err = historyreport.WriteMerged(cmd.OutOrStdout(), result.Merged)
+		return writeMerged(cmd, *format, result)
+	}
+	return cmd
+}
+
+func writeMerged(cmd *cobra.Command, format string, result *app.HistoryMergeResult) error {
+	if format == "json" {
+		return errors.Join(result.Failures, writeJSON(cmd.OutOrStdout(), result))
+	}
+	return errors.Join(result.Failures, historyreport.WriteMerged(cmd.OutOrStdout(), result.Merged))
+}
+
+func newHistoryCopyCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "copy FROM [TO]",
+		Short: "Copy a whole history to another file or database",
+		Long: `Copy a whole history to another file or database, in one transaction.
+
+FROM and TO are files or postgres:// addresses. Without TO, the target is the
+history that other commands use. What the target has already counts once.`,
+		Example: "  NEUROFLAKE_HISTORY=postgres://ci@db/flakes neuroflake history copy .neuroflake/history.db",
+		Args:    cobra.RangeArgs(1, 2),
+	}
+	dbFlag(cmd)
+	format := formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		to := historySource(cmd)
+		if len(args) > 1 {
+			to.Location = args[1]
 		}
-		return errors.Join(result.Failures, err)
+		if slices.Contains(args, "") {
+			return badInput(errors.New("a history's name is empty"))
+		}
+		result, err := app.HistoryCopy(cmd.Context(), app.HistorySource{Location: args[0], Warn: to.Warn}, to)
+		if err != nil {
+			return err
+		}
+		return writeMerged(cmd, *format, result)
+	}
+	return cmd
+}
+
+func newHistoryPruneCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "prune",
+		Short:   "Replace old results by their daily totals",
+		Example: "  neuroflake history prune --retention 90d --dry-run",
+		Args:    cobra.NoArgs,
+	}
+	dbFlag(cmd)
+	retentionFlag(cmd)
+	dryRun := cmd.Flags().Bool("dry-run", false, "only count what would be pruned")
+	format := formatFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		result, err := app.HistoryPrune(cmd.Context(), historySource(cmd), *dryRun)
+		if err != nil {
+			return err
+		}
+		if *format == "json" {
+			return writeJSON(cmd.OutOrStdout(), result)
+		}
+		return historyreport.WritePruned(cmd.OutOrStdout(), result.Pruned, result.Before, result.DryRun)
 	}
 	return cmd
 }
@@ -43,16 +101,13 @@ func newHistoryExportCommand() *cobra.Command {
 		if err := chooseOutput(cmd, &output, format); err != nil {
 			return err
 		}
-		export, err := app.HistoryExport(cmd.Context(), historySource(cmd))
-		if err != nil {
-			return err
-		}
-		defer export.Close()
-		return writeResult(cmd, output, func(w io.Writer) error {
-			if *format == "csv" {
-				return historyreport.ExportCSV(w, export.Reports)
-			}
-			return historyreport.ExportJSON(w, export.Reports, *format == "json")
+		return app.HistoryExport(cmd.Context(), historySource(cmd), func(reports history.Reports) error {
+			return writeResult(cmd, output, func(w io.Writer) error {
+				if *format == "csv" {
+					return historyreport.ExportCSV(w, reports)
+				}
+				return historyreport.ExportJSON(w, reports, *format == "json")
+			})
 		})
 	}
 	return cmd

@@ -33,10 +33,12 @@ is already recorded counts once. Failed tests do not fail this command.`,
 	flags.StringVar(&o.Origin.Commit, "commit", "", "commit that was tested (default: from the CI's variables or git)")
 	flags.StringVar(&o.Origin.Branch, "branch", "", "its branch (default: from the CI's variables or git)")
 	flags.StringVar(&o.Origin.Run, "run", "", "id of the CI run (default: from the CI's variables)")
+	flags.StringVar(&o.Origin.URL, "run-url", "", "`URL` of the CI run's page (default: from the CI's variables)")
 	flags.StringVar(&o.Origin.Environment, "environment", "", "`NAME` of the matrix entry, such as windows-jdk21; results of different ones are never compared")
 	flags.StringVar(&o.when, "time", "", "`TIME` of the commit, when git does not know it (default now)")
 	moduleFlag(cmd, &o.Module)
 	dbFlag(cmd)
+	retentionFlag(cmd)
 	o.format = formatFlag(cmd)
 	return cmd
 }
@@ -56,7 +58,7 @@ func (o *ingestCommand) run(cmd *cobra.Command, args []string) (err error) {
 	}
 	if *o.format == "json" {
 		err = writeJSON(cmd.OutOrStdout(), result)
-	} else if result.Recorded+result.Duplicates > 0 {
+	} else if result.Recorded+result.Duplicates+result.Waiting > 0 {
 		err = historyreport.WriteIngested(cmd.OutOrStdout(), result.Ingested)
 	}
 	if err == nil && len(result.Rejected) > 0 {

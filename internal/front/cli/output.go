@@ -12,6 +12,7 @@ import (
 
 	"neuroflake/internal/app"
 	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/base/secret"
 )
 
 // choice is a flag that takes one of a fixed list of words.
@@ -62,7 +63,7 @@ func writeTextOrJSON(cmd *cobra.Command, format string, result interface{ WriteT
 
 // warn prints one line on stderr.
 func warn(cmd *cobra.Command, format string, args ...any) {
-	fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", plaintext.Line(fmt.Sprintf(format, args...)))
+	fmt.Fprintf(cmd.ErrOrStderr(), "warning: %s\n", plaintext.Line(secret.Hide(fmt.Sprintf(format, args...))))
 }
 
 // warnings prints each warning of a command's work on stderr.

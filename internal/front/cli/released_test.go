@@ -91,6 +91,8 @@ func TestReleasedJSON(t *testing.T) {
 		"history summary":           history.Summary{},
 		"history tests":             history.Stats{},
 		"history merge":             app.HistoryMergeResult{},
+		"history prune":             app.HistoryPruneResult{},
+		"history days":              history.Day{},
 		"history export":            historyreport.Row{},
 		"history labels":            history.Label{},
 		"quarantine add, remove":    app.QuarantineEntryResult{},

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/base/secret"
 	"neuroflake/internal/project/settings"
 )
 
@@ -39,7 +40,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
 	if err != nil {
-		fmt.Fprintf(stderr, "neuroflake: %s\n", plaintext.Lines(err.Error()))
+		fmt.Fprintf(stderr, "neuroflake: %s\n", plaintext.Lines(secret.Hide(err.Error())))
 	}
 	return exitCode(err)
 }

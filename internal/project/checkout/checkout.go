@@ -42,6 +42,9 @@ func Open(ctx context.Context, dir string) (*Checkout, error) {
 	return &Checkout{Root: repo.Root, Repo: repo}, nil
 }
 
+// Without returns a checkout that has no files, for results that come from another machine.
+func Without() *Checkout { return &Checkout{Root: os.DevNull, byName: map[string][]string{}} }
+
 // RootOf returns what Open would give as the Root, without running git.
 func RootOf(dir string) string {
 	if root := gitrepo.FindRoot(dir); root != "" {

@@ -24,7 +24,7 @@ const (
 // was merely found may have come with a stranger's repository, so only a named one may set them.
 func isSensitive(name string) bool {
 	return slices.Contains([]string{"onnxruntime", "cache-dir", "pull", "from", "command", "listen",
-		"output", "report", "predictions", "write-baseline", "token", "token-file"}, name)
+		"output", "report", "predictions", "write-baseline", "token", "token-file", "history"}, name)
 }
 
 // file is a settings file that was checked against the commands.

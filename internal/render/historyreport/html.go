@@ -1,12 +1,12 @@
 package historyreport
 
 import (
+	"cmp"
 	_ "embed" // For the page.
 	"fmt"
 	"html/template"
 	"io"
 	"math"
-	"slices"
 
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
@@ -22,7 +22,7 @@ const plotColumns = 60
 // column is a stretch of revisions in a plot.
 type column struct {
 	X                        int
-	From, To                 *history.Revision
+	From, To                 string
 	Passes, Flakes, Failures int
 	// The heights are percentages.
 	FlakeHeight, FailureHeight float64
@@ -30,9 +30,9 @@ type column struct {
 
 // Title describes the column on hovering.
 func (c column) Title() string {
-	where := c.From.Name()
+	where := c.From
 	if c.To != c.From {
-		where += " to " + c.To.Name()
+		where += " to " + c.To
 	}
 	return fmt.Sprintf("%s: %d passed, %d flaked, %d failed", where, c.Passes, c.Flakes, c.Failures)
 }
@@ -61,39 +61,38 @@ func roundUp(value float64) float64 {
 
 // timeAxis gives each revision its column.
 type timeAxis struct {
-	revisions []*history.Revision
-	index     map[*history.Revision]int
-	width     int
+	index map[*history.Revision]int
+	width int
 }
 
-func newTimeAxis(records []*history.Record) timeAxis {
-	axis := timeAxis{index: map[*history.Revision]int{}}
-	for _, record := range records {
-		for i := range record.Tallies {
-			revision := record.Tallies[i].Revision
-			if _, known := axis.index[revision]; !known {
-				axis.index[revision] = 0
-				axis.revisions = append(axis.revisions, revision)
-			}
-		}
-	}
-	slices.SortFunc(axis.revisions, func(a, b *history.Revision) int { return a.Order - b.Order })
-	axis.width = min(len(axis.revisions), plotColumns)
-	for i, revision := range axis.revisions {
-		axis.index[revision] = i * axis.width / len(axis.revisions)
+func newTimeAxis(revisions []history.RevisionTotals) timeAxis {
+	axis := timeAxis{map[*history.Revision]int{}, min(len(revisions), plotColumns)}
+	for i, r := range revisions {
+		axis.index[r.Revision] = i * axis.width / len(revisions)
 	}
 	return axis
 }
 
-// plot draws records. With zoom, the scale ends just above the tallest column.
-func (a timeAxis) plot(zoom bool, records ...*history.Record) plot {
-	columns := make([]column, a.width)
-	for _, record := range records {
-		for i := range record.Tallies {
-			columns[a.index[record.Tallies[i].Revision]].add(&record.Tallies[i])
-		}
+// plotOf draws one test, on a scale up to all of its runs.
+func (a timeAxis) plotOf(s *history.Stats) plot {
+	totals := make([]history.RevisionTotals, len(s.Record.Tallies))
+	for i, tally := range s.Record.Tallies {
+		totals[i] = history.RevisionTotals{Revision: tally.Revision, Totals: tally.Totals()}
 	}
-	p := plot{Width: max(a.width, 1), Top: 100}
+	return a.plot(false, totals)
+}
+
+// plot draws totals, oldest first. With zoom, the scale ends just above the tallest column.
+func (a timeAxis) plot(zoom bool, totals []history.RevisionTotals) plot {
+	columns := make([]column, a.width)
+	for _, r := range totals {
+		columns[a.index[r.Revision]].add(r.Revision.Name(), r.Totals)
+	}
+	return plotOf(columns, zoom)
+}
+
+func plotOf(columns []column, zoom bool) plot {
+	p := plot{Width: max(len(columns), 1), Top: 100}
 	tallest := 0.0
 	for x, c := range columns {
 		if runs := float64(c.Passes + c.Flakes + c.Failures); runs > 0 {
@@ -112,19 +111,9 @@ func (a timeAxis) plot(zoom bool, records ...*history.Record) plot {
 	return p
 }
 
-func (c *column) add(t *history.Tally) {
-	if c.From == nil || t.Revision.Order < c.From.Order {
-		c.From = t.Revision
-	}
-	if c.To == nil || t.Revision.Order > c.To.Order {
-		c.To = t.Revision
-	}
-	c.Passes += int(t.Passes)
-	if t.Passes > 0 {
-		c.Flakes += int(t.Failures)
-	} else {
-		c.Failures += int(t.Failures)
-	}
+func (c *column) add(name string, t history.Totals) {
+	c.From, c.To = cmp.Or(c.From, name), name
+	c.Passes, c.Flakes, c.Failures = c.Passes+t.Passes, c.Flakes+t.Flakes, c.Failures+t.Failures-t.Flakes
 }
 
 // nameInParts splits a name where a line may break.
@@ -136,9 +125,9 @@ func nameInParts(s *history.Stats) []string {
 
 // WriteHTML writes the overview as one page that needs no other file and no script.
 func WriteHTML(w io.Writer, o *history.Overview) error {
-	axis := newTimeAxis(o.Records)
+	axis := newTimeAxis(o.Revisions)
 	page, err := template.New("").Funcs(template.FuncMap{
-		"plotOf":   func(s *history.Stats) plot { return axis.plot(false, s.Record) },
+		"plotOf":   axis.plotOf,
 		"sentence": summarySentence, "span": span, "recoveries": latestRecoveries,
 		"name":    nameInParts,
 		"note":    func(s *history.Stats) string { return plaintext.Line(note(s)) },
@@ -154,9 +143,9 @@ func WriteHTML(w io.Writer, o *history.Overview) error {
 		All         plot
 		First, Last *history.Revision
 		Revisions   int
-	}{Overview: o, Revisions: len(axis.revisions), All: axis.plot(true, o.Records...)}
-	if n := len(axis.revisions); n > 0 {
-		data.First, data.Last = axis.revisions[0], axis.revisions[n-1]
+	}{Overview: o, Revisions: len(o.Revisions), All: axis.plot(true, o.Revisions)}
+	if n := len(o.Revisions); n > 0 {
+		data.First, data.Last = o.Revisions[0].Revision, o.Revisions[n-1].Revision
 	}
 	return page.Execute(w, data)
 }

@@ -18,7 +18,11 @@ func WriteJSON(w io.Writer, o *history.Overview) error {
 	if err != nil {
 		return err
 	}
-	list := newJSONList(w, fmt.Sprintf(`{"schema": 1, "summary": %s, "tests": [`+"\n", summary))
+	days, err := json.Marshal(o.Days())
+	if err != nil {
+		return err
+	}
+	list := newJSONList(w, fmt.Sprintf(`{"schema": 1, "summary": %s, "days": %s, "tests": [`+"\n", summary, days))
 	for _, s := range o.Tests {
 		if err := list.add(s); err != nil {
 			return err

@@ -45,6 +45,9 @@ func WriteText(w io.Writer, o *history.Overview, details bool) error {
 		fmt.Fprintln(out)
 	}
 	fmt.Fprintln(out, summarySentence(o.Summary))
+	if len(o.Pruned) > 0 {
+		fmt.Fprintln(out, prunedSentence(o.Pruned))
+	}
 	if o.Summary.Statuses[history.Suspected] > 0 {
 		fmt.Fprintln(out, "A suspected test never passed on the code that failed. `neuroflake history ID` shows the evidence, and `neuroflake rerun ID` can prove it.")
 	}
@@ -76,6 +79,25 @@ func WriteIngested(w io.Writer, in history.Ingested) error {
 
 // WriteMerged says how many reports were new.
 func WriteMerged(w io.Writer, counts history.Merged) error {
+	if counts.Waiting > 0 {
+		_, err := fmt.Fprintf(w, "Reports: %d waiting for the history.\n", counts.Waiting)
+		return err
+	}
 	_, err := fmt.Fprintf(w, "Reports: %d recorded, %d known already.\n", counts.Recorded, counts.Duplicates)
+	return err
+}
+
+// WritePruned says what a pruning removed, or would remove, of the commits before a day.
+func WritePruned(w io.Writer, pruned history.Pruned, before string, dryRun bool) error {
+	text := fmt.Sprintf("Revisions from before %s: %d, with %d runs on %d days. ", before, pruned.Revisions, pruned.Runs, pruned.Days)
+	switch {
+	case pruned.Revisions == 0:
+		text = fmt.Sprintf("Nothing from before %s is left to prune.", before)
+	case dryRun:
+		text += "Nothing was changed."
+	default:
+		text += "They are pruned, and their daily totals kept."
+	}
+	_, err := fmt.Fprintln(w, text)
 	return err
 }

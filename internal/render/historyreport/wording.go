@@ -23,6 +23,15 @@ func summarySentence(s history.Summary) string {
 	return fmt.Sprintf("Tests: %d (%s). Runs: %d. Flakes: %d, which cost %s.", s.Tests, strings.Join(parts, ", "), s.Runs, s.Flakes, span(s.LostSeconds))
 }
 
+// prunedSentence sums up days, oldest first.
+func prunedSentence(days []history.Day) string {
+	var sum history.Totals
+	for _, day := range days {
+		sum = sum.Plus(day.Totals)
+	}
+	return fmt.Sprintf("Pruned, from %s to %s: %d more runs and %d flakes, which cost %s.", days[0].Date, days[len(days)-1].Date, sum.Runs(), sum.Flakes, span(sum.LostSeconds))
+}
+
 func span(seconds float64) string {
 	duration := time.Duration(seconds * float64(time.Second))
 	if duration >= time.Minute {

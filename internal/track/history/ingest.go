@@ -11,26 +11,20 @@ import (
 	"neuroflake/internal/track/testreport"
 )
 
-// TestsPerTransaction bounds both the memory and the time for which other writers wait.
-// It is a judgement: so many tests take well under a second to store.
-const TestsPerTransaction = 25_000
+// TestsPerPart bounds the memory that a large report takes on its way into a store. It is a judgement.
+const TestsPerPart = 25_000
 
-// Ingestion records the reports of one run.
+// Ingestion turns the reports of one run into what a store imports.
 type Ingestion struct {
-	writer   Writer
 	project  *checkout.Checkout
 	origin   checkout.Origin
 	module   string
 	revision Revision
 
-	waiting      []*Report
-	waitingTests int
-	stored       Merged
-	// inParts is true between the first part of a large report and its last.
-	inParts bool
 	// lastModule is that of the current report's last test.
 	lastModule string
 	counter    testCounter
+	traces     traceBudget
 }
 
 // Ingested sums up an ingestion. Its counts are of distinct tests, and include
@@ -41,50 +35,38 @@ type Ingested struct {
 }
 
 // NewIngestion starts an ingestion. A module that is not empty is that of every report.
-func NewIngestion(store Store, project *checkout.Checkout, origin checkout.Origin, module string) *Ingestion {
-	return &Ingestion{writer: store.NewWriter(), project: project, origin: origin, module: module, revision: revisionOf(origin),
+func NewIngestion(project *checkout.Checkout, origin checkout.Origin, module string) *Ingestion {
+	return &Ingestion{project: project, origin: origin, module: module, revision: revisionOf(origin),
 		counter: testCounter{seed: maphash.MakeSeed(), outcomes: map[uint64]outcomeSet{}}}
 }
 
-// Add takes a report, or a part of one. It is safe in the store only after Finish.
-func (in *Ingestion) Add(ctx context.Context, report *testreport.Report) error {
+// Convert takes a report, or a part of one.
+func (in *Ingestion) Convert(ctx context.Context, report *testreport.Report) *Report {
 	converted := &Report{Results: in.resultsOf(ctx, report), Partial: report.Partial}
 	if !report.Partial {
 		in.describe(converted, report)
 		in.counter.keep()
 		in.lastModule = ""
 	}
-	in.waiting = append(in.waiting, converted)
-	in.waitingTests += len(report.Tests) + 1
-	isPart := in.inParts || report.Partial
-	in.inParts = report.Partial
-	if !isPart && in.waitingTests < TestsPerTransaction {
-		return nil
-	}
-	return in.flush(ctx)
+	return converted
 }
 
-// DiscardParts forgets the parts of a report that turned out to be unusable.
-func (in *Ingestion) DiscardParts() {
-	in.inParts, in.lastModule = false, ""
+// Void takes back the parts of a report that turned out to be unusable.
+func (in *Ingestion) Void() *Report {
+	in.lastModule = ""
 	in.counter.discard()
-	in.writer.DiscardParts()
+	return &Report{Void: true}
 }
 
-// Finish stores what is left.
-func (in *Ingestion) Finish(ctx context.Context) (Ingested, error) {
-	if err := in.flush(ctx); err != nil {
-		return Ingested{}, err
-	}
-	return Ingested{in.counter.counts(), in.stored}, nil
+// Build returns the report that notes the size of the whole run.
+func (in *Ingestion) Build(build *Build) *Report {
+	report := ownReport(BuildSource, in.revision, in.origin)
+	report.Build = build
+	return report
 }
 
-func (in *Ingestion) flush(ctx context.Context) error {
-	stored, err := in.writer.Write(ctx, in.waiting)
-	in.stored.Add(stored)
-	in.waiting, in.waitingTests = nil, 0
-	return err
-}
+// Counts counts the tests of the reports so far.
+func (in *Ingestion) Counts() testreport.Counts { return in.counter.counts() }
 
 func (in *Ingestion) resultsOf(ctx context.Context, report *testreport.Report) []Result {
 	locator := report.Locator(in.project, in.module)
@@ -94,7 +76,7 @@ func (in *Ingestion) resultsOf(ctx context.Context, report *testreport.Report) [
 		results[i] = Result{Key: KeyOf(test, place), File: place.File}
 		// A replayed result is no new evidence.
 		if !test.Cached {
-			results[i].Attempts = attemptsOf(test.Attempts)
+			results[i].Attempts = in.traces.attemptsOf(test.Attempts)
 		}
 		in.counter.note(results[i].Key, test.Attempts)
 		in.lastModule = place.Module
@@ -110,5 +92,5 @@ func (in *Ingestion) describe(r *Report, report *testreport.Report) {
 	if info, err := os.Stat(report.Path); err == nil {
 		r.Stamp = hashOf(report.Digest, in.lastModule, o.Environment, strconv.FormatInt(info.ModTime().UnixNano(), 10))
 	}
-	r.Revision, r.Run, r.Source, r.Recorded = in.revision, o.Run, string(report.Dialect), time.Now()
+	r.Revision, r.Run, r.RunURL, r.Source, r.Recorded = in.revision, o.Run, o.URL, string(report.Dialect), time.Now()
 }

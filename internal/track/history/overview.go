@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 )
 
@@ -9,8 +10,10 @@ import (
 type Overview struct {
 	Summary Summary
 	Tests   []*Stats
-	// Records are those of all selected tests.
-	Records []*Record
+	// Revisions has the totals of all selected tests on each revision, oldest first.
+	Revisions []RevisionTotals
+	// Pruned has the totals of the results that were pruned. They know no tests, so a selection of tests has none.
+	Pruned []Day
 }
 
 // Summary covers all selected tests, also those that a limit hides.
@@ -22,7 +25,8 @@ type Summary struct {
 	Statuses    map[Status]int `json:"statuses"`
 }
 
-func (sum *Summary) add(s *Stats) {
+// Add counts a test.
+func (sum *Summary) Add(s *Stats) {
 	sum.Tests++
 	sum.Runs += s.Runs
 	sum.Flakes += s.Flakes
@@ -40,62 +44,66 @@ type View struct {
 	Limit int
 	// OnlyTroubled leaves out the tests that never failed.
 	OnlyTroubled bool
+	// WithoutRecords lets a store leave each Stats.Record nil, so that memory follows the tests and not their results.
+	WithoutRecords bool
+}
+
+// Selects reports whether a test counts in the summary.
+func (v View) Selects(s *Stats) bool { return v.Status == "" || s.Status == v.Status }
+
+// Lists reports whether a selected test may be listed.
+func (v View) Lists(s *Stats) bool {
+	return !v.OnlyTroubled || s.Failures > 0 || s.Status != Passing && s.Status != Skipped
+}
+
+// Rank places a test in a list. Equal ranks are ordered by key.
+type Rank struct{ first, second float64 }
+
+// Compare is negative if r comes before other.
+func (r Rank) Compare(other Rank) int {
+	return cmp.Or(cmp.Compare(r.first, other.first), cmp.Compare(r.second, other.second))
+}
+
+// Rank ranks a test.
+func (v View) Rank(s *Stats) Rank {
+	// The interval's lower end ranks 5 of 50 above 1 of 5.
+	rate, atLeast := s.FlakeRate, s.Interval.Low*float64(min(s.Flakes, 1))
+	if s.Status == Suspected {
+		rate, atLeast = s.Suspicion.Rate, s.Suspicion.Interval.Low
+	}
+	switch v.Sort {
+	case "name":
+		return Rank{}
+	case "cost":
+		return Rank{first: -s.LostSeconds}
+	case "rate":
+		return Rank{first: -rate}
+	}
+	return Rank{float64(slices.Index(Statuses(), s.Status)), -atLeast}
 }
 
 // NewOverview sums up records, which are ordered by key.
 func NewOverview(records []*Record, view View) *Overview {
 	o := &Overview{Summary: Summary{Statuses: map[Status]int{}}}
+	totals := map[*Revision]RevisionTotals{}
 	for _, record := range records {
 		s := record.Stats()
-		if view.Status != "" && s.Status != view.Status {
+		if !view.Selects(s) {
 			continue
 		}
-		o.Records = append(o.Records, record)
-		o.Summary.add(s)
-		troubled := s.Failures > 0 || s.Status != Passing && s.Status != Skipped
-		if troubled || !view.OnlyTroubled {
+		o.Summary.Add(s)
+		if view.Lists(s) {
 			o.Tests = append(o.Tests, s)
 		}
+		for i := range record.Tallies {
+			revision := record.Tallies[i].Revision
+			totals[revision] = RevisionTotals{revision, totals[revision].Plus(record.Tallies[i].Totals())}
+		}
 	}
-	o.Tests = view.sorted(o.Tests)
+	o.Revisions = slices.SortedFunc(maps.Values(totals), func(a, b RevisionTotals) int { return a.Revision.Order - b.Revision.Order })
+	slices.SortStableFunc(o.Tests, func(a, b *Stats) int { return view.Rank(a).Compare(view.Rank(b)) })
 	if view.Limit > 0 && len(o.Tests) > view.Limit {
 		o.Tests = o.Tests[:view.Limit]
 	}
 	return o
-}
-
-// sorted keeps the given order among equals.
-func (v View) sorted(tests []*Stats) []*Stats {
-	type ranked struct {
-		first, second float64
-		position      int
-	}
-	statuses, ranks := Statuses(), make([]ranked, len(tests))
-	for i, s := range tests {
-		ranks[i].position = i
-		switch v.Sort {
-		case "name":
-		case "cost":
-			ranks[i].first = -s.LostSeconds
-		case "rate":
-			ranks[i].first = -s.FlakeRate
-			if s.Status == Suspected {
-				ranks[i].first = -s.Suspicion.Rate
-			}
-		default:
-			// The interval's lower end ranks 5 of 50 above 1 of 5.
-			ranks[i].first, ranks[i].second = float64(slices.Index(statuses, s.Status)), -s.Interval.Low*float64(min(s.Flakes, 1))
-			if s.Status == Suspected {
-				ranks[i].second = -s.Suspicion.Interval.Low
-			}
-		}
-	}
-	slices.SortFunc(ranks, func(a, b ranked) int {
-		return cmp.Or(cmp.Compare(a.first, b.first), cmp.Compare(a.second, b.second), a.position-b.position)
-	})
-	result := make([]*Stats, len(tests))
-	for i, rank := range ranks {
-		result[i] = tests[rank.position]
-	}
-	return result
 }

@@ -23,7 +23,8 @@ type Record struct {
 type Tally struct {
 	Revision                *Revision
 	Passes, Failures, Skips int32
-	PassTime, FailureTime   time.Duration
+	// Time is that of the passes and the failures. FailureCost is what the failures took, or else the retries after them.
+	Time, FailureCost time.Duration
 	// Signatures has that of each failure.
 	Signatures []string
 }
@@ -31,23 +32,43 @@ type Tally struct {
 // Flaked reports whether the test both passed and failed.
 func (t *Tally) Flaked() bool { return t.Passes > 0 && t.Failures > 0 }
 
-// Count adds an attempt to the record. Attempts must come in the order of their revisions.
-func (r *Record) Count(revision *Revision, attempt Attempt) {
+// Count adds the attempts of one report. Reports must come in the order of their revisions.
+func (r *Record) Count(revision *Revision, attempts ...Attempt) {
 	if len(r.Tallies) == 0 || r.Tallies[len(r.Tallies)-1].Revision != revision {
 		r.Tallies = append(r.Tallies, Tally{Revision: revision})
 	}
-	tally := &r.Tallies[len(r.Tallies)-1]
-	switch attempt.Outcome {
-	case core.Passed:
-		tally.Passes++
-		tally.PassTime += attempt.Duration
-	case core.Skipped:
-		tally.Skips++
-	default:
-		tally.Failures++
-		tally.FailureTime += attempt.Duration
-		tally.Signatures = append(tally.Signatures, attempt.Signature)
+	r.Tallies[len(r.Tallies)-1].Add(TallyOf(attempts))
+}
+
+// TallyOf sums up a test's attempts in one report.
+func TallyOf(attempts []Attempt) Tally {
+	var t Tally
+	for _, attempt := range attempts {
+		switch attempt.Outcome {
+		case core.Passed:
+			t.Passes++
+		case core.Skipped:
+			t.Skips++
+			continue
+		default:
+			t.Failures++
+			t.FailureCost += attempt.Duration
+			t.Signatures = append(t.Signatures, attempt.Signature)
+		}
+		t.Time += attempt.Duration
 	}
+	// Surefire and Gradle give no time for a failure that was retried.
+	if t.Flaked() && t.FailureCost == 0 {
+		t.FailureCost = (t.Time / time.Duration(t.Passes)).Truncate(time.Microsecond) * time.Duration(t.Failures)
+	}
+	return t
+}
+
+// Add adds other's attempts.
+func (t *Tally) Add(other Tally) {
+	t.Passes, t.Failures, t.Skips = t.Passes+other.Passes, t.Failures+other.Failures, t.Skips+other.Skips
+	t.Time, t.FailureCost = t.Time+other.Time, t.FailureCost+other.FailureCost
+	t.Signatures = append(t.Signatures, other.Signatures...)
 }
 
 // HasFlaked reports whether the test passed and failed on one revision, or got the verdict FLAKE.

@@ -2,9 +2,7 @@ package history
 
 import (
 	"context"
-	"crypto/rand"
 	"slices"
-	"time"
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/testreport"
@@ -16,10 +14,13 @@ import (
 const (
 	RerunSource = "rerun"
 	HuntSource  = "hunt"
+	BuildSource = "run"
 )
 
 // IsOwnSource tells those from the dialects of a build's reports.
-func IsOwnSource(source string) bool { return source == RerunSource || source == HuntSource }
+func IsOwnSource(source string) bool {
+	return source == RerunSource || source == HuntSource || source == BuildSource
+}
 
 // Verdict is what a rerun or a hunt concluded.
 type Verdict struct {
@@ -27,6 +28,8 @@ type Verdict struct {
 	Causes  []core.Cause `json:"causes,omitempty"`
 	// Signatures are those of all its failures, under any condition.
 	Signatures []string `json:"signatures,omitempty"`
+	// Reproduce is a command line that makes the test fail, if one is known.
+	Reproduce string `json:"reproduce,omitempty"`
 	// Source and Revision are set in a verdict that was read from a history.
 	Source   string    `json:"source,omitempty"`
 	Revision *Revision `json:"revision,omitempty"`
@@ -55,8 +58,9 @@ type Rerun struct {
 	Verdict Verdict
 }
 
-// RecordReruns stores the results of one rerun or hunt, as source says. A verdict needs no attempts beside it.
-func RecordReruns(ctx context.Context, store Store, source string, project *checkout.Checkout, origin checkout.Origin, reruns []Rerun) error {
+// RerunReport holds the results of one rerun or hunt, as source says. A verdict needs no attempts beside it.
+func RerunReport(ctx context.Context, source string, project *checkout.Checkout, origin checkout.Origin, reruns []Rerun) *Report {
+	var traces traceBudget
 	results := make([]Result, len(reruns))
 	for i, rerun := range reruns {
 		file, inside := project.Relative(rerun.File)
@@ -74,13 +78,12 @@ func RecordReruns(ctx context.Context, store Store, source string, project *chec
 			failure.Pin(ctx, project, file)
 			rerun.Verdict.Signatures = append(rerun.Verdict.Signatures, failure.Signature())
 		}
-		results[i] = Result{Key: Key{ID: id, Case: subtest, Module: project.ModuleOf(file)}, File: file, Attempts: attemptsOf(rerun.Attempts)}
+		results[i] = Result{Key: Key{ID: id, Case: subtest, Module: project.ModuleOf(file)}, File: file, Attempts: traces.attemptsOf(rerun.Attempts)}
 		if rerun.Verdict.Verdict != "" {
 			results[i].Verdict = &rerun.Verdict
 		}
 	}
-	identity := hashOf(rand.Text())
-	report := &Report{Identity: identity, Stamp: identity, Revision: revisionOf(origin), Run: origin.Run, Source: source, Recorded: time.Now(), Results: results}
-	_, err := store.NewWriter().Write(ctx, []*Report{report})
-	return err
+	report := ownReport(source, revisionOf(origin), origin)
+	report.Results = results
+	return report
 }

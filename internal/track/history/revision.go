@@ -2,6 +2,7 @@ package history
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -55,9 +56,10 @@ func (r *Revision) SeenOn(branch string) {
 	}
 }
 
-// mainBranch stands for any of the names that isMainBranch knows.
+// mainBranch stands for any of the MainBranches.
 const mainBranch = "main"
 
-func isMainBranch(branch string) bool {
-	return branch == mainBranch || branch == "master" || branch == "trunk"
-}
+// MainBranches returns the names of a project's main branch.
+func MainBranches() []string { return []string{mainBranch, "master", "trunk"} }
+
+func isMainBranch(branch string) bool { return slices.Contains(MainBranches(), branch) }

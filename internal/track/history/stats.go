@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"time"
@@ -58,11 +57,10 @@ func (r *Record) Stats() *Stats {
 	for i := range r.Tallies {
 		t := &r.Tallies[i]
 		s.Passes, s.Failures, s.Skips = s.Passes+int(t.Passes), s.Failures+int(t.Failures), s.Skips+int(t.Skips)
-		spent += t.PassTime + t.FailureTime
+		spent += t.Time
 		if t.Flaked() {
 			s.Flakes += int(t.Failures)
-			// Surefire and Gradle give no time for a failure that was retried.
-			lost += cmp.Or(t.FailureTime, t.PassTime/time.Duration(t.Passes)*time.Duration(t.Failures))
+			lost += t.FailureCost
 		}
 	}
 	s.Runs, s.Seconds, s.LostSeconds = s.Passes+s.Failures, spent.Seconds(), lost.Seconds()

@@ -21,7 +21,7 @@ func recordOf(revisions string) *Record {
 		}
 		for _, letter := range parts[0] {
 			outcome := map[rune]core.Outcome{'p': core.Passed, 'f': core.Failed, 'g': core.Errored, 's': core.Skipped}[letter]
-			record.Count(revision, Attempt{outcome, time.Second, map[rune]string{'f': "late", 'g': "wrong"}[letter]})
+			record.Count(revision, Attempt{Outcome: outcome, Duration: time.Second, Signature: map[rune]string{'f': "late", 'g': "wrong"}[letter]})
 		}
 	}
 	return record

@@ -18,6 +18,8 @@ type Gate struct {
 	Project *checkout.Checkout
 	// Records may be nil. They reveal an entry whose test now always fails.
 	Records map[string][]*history.Record
+	// NoEvidence says why the history could not be read. Any entry's test may then be broken, so only one that also passed is excused.
+	NoEvidence error
 	// Lane is the run's branch and environment. Failures elsewhere do not make a test broken.
 	Lane   history.Lane
 	Module string
@@ -145,6 +147,8 @@ func (g *Gate) excuse(key history.Key, test *testreport.Test, failure *testrepor
 		return "it is quarantined, but this is a new kind of failure", false
 	case entry.DaysLeft(g.Now) < 0:
 		return fmt.Sprintf("its quarantine ended on %s (%s)", entry.Deadline, entry.Owner), false
+	case g.NoEvidence != nil && test.Outcome() != core.Flaky:
+		return "it is quarantined, but the history cannot be reached to tell whether it has broken since", false
 	}
 	for _, record := range g.Records[key.ID] {
 		if record.Key != key || test.Outcome() == core.Flaky {

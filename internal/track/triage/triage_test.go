@@ -107,9 +107,7 @@ func (s *scene) ran(traces ...string) *scene {
 	for _, trace := range traces {
 		s.runs++
 		origin.Run, origin.Guessed = fmt.Sprint(s.runs), false
-		in := history.NewIngestion(db, project, origin, "")
-		s.check(in.Add(s.t.Context(), s.report(trace)))
-		_, err := in.Finish(s.t.Context())
+		_, err := db.Import(s.t.Context(), history.Stream(history.NewIngestion(project, origin, "").Convert(s.t.Context(), s.report(trace))))
 		s.check(err)
 	}
 	return s

@@ -1,28 +1,25 @@
 package sqlite
 
 import (
-	"context"
-	"database/sql"
 	"fmt"
 	"os"
 
 	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/history/sqlstore"
 )
 
 // recovery ends every error about a file that cannot be used as it is.
 const recovery = "Nothing was changed. Restore the history from a copy, such as an earlier CI cache; or move the file away, " +
 	"and fill a new one with `neuroflake ingest` and `neuroflake history merge`"
 
-var errDamaged = damaged("its content is damaged")
-
 func damaged(how string) error { return fmt.Errorf("%w: %s. %s", history.ErrUnusable, how, recovery) }
 
 // checkLength finds a file that ends within a page, which SQLite would fill with zeros.
 // It notices missing whole pages by itself.
-func (db *DB) checkLength(ctx context.Context, tx *sql.Tx) error {
+func (db *DB) checkLength(t *sqlstore.Tx) error {
 	var pageSize int64
 	// Reading the schema first rolls back what a killed writer left.
-	if err := tx.QueryRowContext(ctx, `SELECT page_size FROM pragma_page_size, (SELECT count(*) FROM sqlite_schema)`).Scan(&pageSize); err != nil {
+	if err := t.Row(`SELECT page_size FROM pragma_page_size, (SELECT count(*) FROM sqlite_schema)`, &pageSize); err != nil {
 		return err
 	}
 	info, err := os.Stat(db.path)
@@ -32,20 +29,27 @@ func (db *DB) checkLength(ctx context.Context, tx *sql.Tx) error {
 	return err
 }
 
-// checkContent reads the whole file, since a write touches too little of it to notice
+// maxCheckedBytes keeps the check before a write to about a tenth of a second.
+const maxCheckedBytes = 16 << 20
+
+// checkContent reads the whole of a small file, since a write touches too little of it to notice
 // damage, and would put new results where nobody can read them.
-func checkContent(ctx context.Context, tx *sql.Tx) error {
-	var finding string
-	var tests int64
-	err := tx.QueryRowContext(ctx, `SELECT quick_check, (SELECT ifnull(max(id), 0) FROM tests) FROM pragma_quick_check LIMIT 1`).Scan(&finding, &tests)
-	if err != nil {
+func checkContent(t *sqlstore.Tx) error {
+	var size int64
+	if err := t.Row(`SELECT page_size * page_count FROM pragma_page_size, pragma_page_count`, &size); err != nil || size > maxCheckedBytes {
 		return err
 	}
-	if finding != "ok" {
-		return errDamaged
+	if err := checkPages(t); err != nil {
+		return err
 	}
-	var attempts sql.RawBytes
-	return eachRow(ctx, tx, `SELECT attempts FROM reports`, []any{&attempts}, func() error {
-		return unpack(attempts, func(p packed) bool { return p.test > 0 && p.test <= tests })
-	})
+	return t.CheckRows()
+}
+
+func checkPages(t *sqlstore.Tx) error {
+	var finding string
+	err := t.Row(`SELECT quick_check FROM pragma_quick_check LIMIT 1`, &finding)
+	if err == nil && finding != "ok" {
+		return sqlstore.ErrDamaged
+	}
+	return err
 }

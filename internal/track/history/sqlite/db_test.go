@@ -3,23 +3,19 @@ package sqlite
 import (
 	"bytes"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
-	"time"
-
-	"neuroflake/internal/project/checkout"
-	"neuroflake/internal/track/testreport"
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/track/history"
 )
+
+// The tests that hold for any database are in package sqlstore.
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -34,85 +30,33 @@ func newDB(t *testing.T) *DB {
 	return db
 }
 
-// report holds tests that each had the attempts: p a pass, f a failure, g a failure of another kind, s a skip.
-func report(tests int, attempts string) *testreport.Report {
-	bodies := map[rune]string{'f': `<failure message="late"/>`, 'g': `<failure message="wrong"/>`, 's': "<skipped/>"}
-	var text strings.Builder
+// add records a pass of so many tests on a commit.
+func add(t *testing.T, db *DB, commit string, tests int) (history.Merged, error) {
+	report := &history.Report{Identity: []byte(commit), Stamp: []byte(commit), Revision: history.Revision{Commit: commit}}
 	for i := range tests {
-		for _, attempt := range attempts {
-			fmt.Fprintf(&text, `<testcase classname="p.A" name="t%d" time="2">%s</testcase>`, i, bodies[attempt])
-		}
+		report.Results = append(report.Results, history.Result{Key: history.Key{ID: fmt.Sprint("p.A#t", i)}, Attempts: []history.Attempt{{Outcome: core.Passed}}})
 	}
-	return must(testreport.Read("r.xml", strings.NewReader("<testsuite>"+text.String()+"</testsuite>")))
-}
-
-func ingest(t *testing.T, db *DB, origin checkout.Origin, reports ...*testreport.Report) (history.Ingested, error) {
-	if origin.Time.IsZero() {
-		origin.Time = time.Unix(1_800_000_000, 0)
-	}
-	in := history.NewIngestion(db, &checkout.Checkout{Root: filepath.Dir(db.path)}, origin, "")
-	for _, r := range reports {
-		if err := in.Add(t.Context(), r); err != nil {
-			return history.Ingested{}, err
-		}
-	}
-	return in.Finish(t.Context())
+	return db.Import(t.Context(), history.Stream(report))
 }
 
 func summary(t *testing.T, db *DB) history.Summary {
-	return history.NewOverview(must(db.Load(t.Context(), history.Filter{})), history.View{}).Summary
-}
-
-func TestAReportCountsOncePerRun(t *testing.T) {
-	t.Parallel()
-	db := newDB(t)
-	first := must(ingest(t, db, checkout.Origin{Commit: "a"}, report(3, "fp"), report(3, "fp")))
-	again := must(ingest(t, db, checkout.Origin{Commit: "a"}, report(3, "fp")))
-	if first.Merged != (history.Merged{Recorded: 1, Duplicates: 1}) || again.Merged != (history.Merged{Duplicates: 1}) || again.Flaky != 3 || summary(t, db).Runs != 6 {
-		t.Errorf("first %+v, again %+v, stored %+v", first, again, summary(t, db))
-	}
-	must(ingest(t, db, checkout.Origin{Commit: "a", Run: "2"}, report(3, "fp")))
-	if got := summary(t, db).Runs; got != 12 {
-		t.Errorf("%d runs after an equal report of another run", got)
-	}
-}
-
-func TestConcurrentWritersLoseNothing(t *testing.T) {
-	t.Parallel()
-	path := filepath.Join(t.TempDir(), "h.db")
-	var writers sync.WaitGroup
-	for writer := range 6 {
-		writers.Go(func() {
-			db := must(Create(t.Context(), path))
-			defer db.Close()
-			// Each run is offered by two writers.
-			for run := range 3 {
-				must(ingest(t, db, checkout.Origin{Commit: "a", Run: fmt.Sprint(writer/2, run)}, report(10, "p")))
-			}
-		})
-	}
-	writers.Wait()
-	db := must(Open(t.Context(), path))
-	defer db.Close()
-	if got := summary(t, db); got.Tests != 10 || got.Runs != 90 {
-		t.Errorf("%+v", got)
-	}
+	return must(db.Overview(t.Context(), history.Filter{}, history.View{})).Summary
 }
 
 func TestAFullDiskKeepsEarlierResults(t *testing.T) {
 	t.Parallel()
 	db := newDB(t)
-	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(5, "p")))
+	must(add(t, db, "a", 5))
 	// SQLite raises this to the present size, and then fails as it does on a full disk.
 	must(db.sql.Exec("PRAGMA max_page_count = 1"))
-	if _, err := ingest(t, db, checkout.Origin{Commit: "b"}, report(500, "p")); err == nil || !strings.Contains(err.Error(), "free some space") {
+	if _, err := add(t, db, "b", 500); err == nil || !strings.Contains(err.Error(), "free some space") {
 		t.Fatalf("error %v", err)
 	}
 	if got := summary(t, db); got.Runs != 5 {
 		t.Errorf("after the failure: %+v", got)
 	}
 	must(db.sql.Exec("PRAGMA max_page_count = 100000"))
-	must(ingest(t, db, checkout.Origin{Commit: "b"}, report(500, "p")))
+	must(add(t, db, "b", 500))
 	if got := summary(t, db); got.Runs != 505 {
 		t.Errorf("after the retry: %+v", got)
 	}
@@ -136,103 +80,10 @@ func TestUnusableFilesAreLeftAlone(t *testing.T) {
 	}
 }
 
-func TestMergeEqualsIngestingTogether(t *testing.T) {
-	t.Parallel()
-	together, merged, shards := newDB(t), newDB(t), []*DB{newDB(t), newDB(t)}
-	for i, attempts := range []string{"p", "gp", "f", "s"} {
-		for _, db := range []*DB{together, shards[i%2], shards[0]} {
-			must(ingest(t, db, checkout.Origin{Commit: fmt.Sprint(i / 2), Branch: "main"}, report(4-i, attempts)))
-		}
-	}
-	for _, db := range []*DB{together, shards[1]} {
-		must(0, history.RecordReruns(t.Context(), db, history.RerunSource, &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "1", Time: time.Unix(1_800_000_000, 0)},
-			[]history.Rerun{{ID: "p.A#t0", Attempts: report(1, "pp").Tests[0].Attempts, Verdict: history.Verdict{Verdict: core.Flake, Causes: []core.Cause{core.Clock}, Signatures: []string{"zone"}}}}))
-	}
-	for _, source := range []*DB{shards[1], shards[0], shards[1]} {
-		must(merged.Import(t.Context(), source.Reports(t.Context())))
-	}
-	describe := func(db *DB) string {
-		return string(must(json.Marshal(history.NewOverview(must(db.Load(t.Context(), history.Filter{})), history.View{}))))
-	}
-	if got, want := describe(merged), describe(together); got != want || !strings.Contains(got, "CLOCK") {
-		t.Errorf("merged:\n%s\nwant:\n%s", got, want)
-	}
-}
-
-// The sample was written by the first release. Never write it again.
-func TestVersionOneStillOpens(t *testing.T) {
-	t.Parallel()
-	db := newDB(t)
-	must(0, os.WriteFile(db.path+"1", must(os.ReadFile("../testdata/version1.db")), 0o666))
-	old := must(Open(t.Context(), db.path+"1"))
-	defer old.Close()
-	must(db.Import(t.Context(), old.Reports(t.Context())))
-	s := must(db.Load(t.Context(), history.Filter{}))[0].Stats()
-	if s.ID != "p.A#t0" || s.Passes != 3 || s.Flakes != 1 || s.Skips != 1 || s.LostSeconds != 2 || s.Signatures[0] != "late" || s.Verdict.Causes[0] != "TIMING" {
-		t.Errorf("%+v", s)
-	}
-}
-
-func FuzzUnpack(f *testing.F) {
-	f.Add(packed{7, 3, codeOf(core.Errored), time.Second}.appendTo(nil))
-	f.Fuzz(func(t *testing.T, blob []byte) {
-		_ = unpack(blob, func(p packed) bool {
-			if err := unpack(p.appendTo(nil), func(again packed) bool { return again == p }); err != nil {
-				t.Errorf("%+v does not survive packing", p)
-			}
-			return true
-		})
-	})
-}
-
-func TestPartsAddUpToTheWhole(t *testing.T) {
-	t.Parallel()
-	var text strings.Builder
-	for i := range 60 {
-		fmt.Fprintf(&text, `<testcase classname="p.C%d" name="t%d"><flakyFailure/></testcase>`, i/7%5, i%7)
-	}
-	broken, whole := filepath.Join(t.TempDir(), "broken.xml"), filepath.Join(t.TempDir(), "whole.xml")
-	must(0, errors.Join(os.WriteFile(broken, []byte("<testsuite>"+text.String()+"</wrong>"), 0o666),
-		os.WriteFile(whole, []byte("<testsuite>"+text.String()+"</testsuite>"), 0o666)))
-	db, files, parts := newDB(t), testreport.Find([]string{broken, whole}), 0
-	files.PartSize = 10
-	in := history.NewIngestion(db, &checkout.Checkout{Root: t.TempDir()}, checkout.Origin{Commit: "a"}, "")
-	for part, err := range files.Reports(nil) {
-		parts++
-		if err != nil {
-			in.DiscardParts()
-		} else {
-			must(0, in.Add(t.Context(), part))
-		}
-	}
-	got := must(in.Finish(t.Context()))
-	if stored := summary(t, db); parts < 6 || got.Tests != 35 || got.Flaky != 35 || got.Recorded != 1 || stored.Runs != 120 {
-		t.Errorf("%d parts gave %+v, stored as %+v", parts, got, stored)
-	}
-}
-
-func TestOnlyTheSameCodeMakesAFlake(t *testing.T) {
-	t.Parallel()
-	for name, origins := range map[string][2]checkout.Origin{
-		"commits":      {{Commit: "a"}, {Commit: "b"}},
-		"edits":        {{Commit: "a"}, {Commit: "a", Edits: "1"}},
-		"environments": {{Commit: "a", Environment: "linux"}, {Commit: "a", Environment: "windows"}},
-		"no commit":    {{}, {}},
-		"same":         {{Commit: "a", Run: "1"}, {Commit: "a", Run: "2"}},
-	} {
-		db := newDB(t)
-		must(ingest(t, db, origins[0], report(1, "f")))
-		must(ingest(t, db, origins[1], report(1, "p")))
-		if got := summary(t, db).Flakes; (got == 1) != (name == "same") {
-			t.Errorf("%s: %d flakes", name, got)
-		}
-	}
-}
-
 func TestADamagedHistoryIsRefusedUntouched(t *testing.T) {
 	t.Parallel()
 	db := newDB(t)
-	must(ingest(t, db, checkout.Origin{Commit: "a"}, report(400, "fp")))
+	must(add(t, db, "a", 400))
 	whole := must(os.ReadFile(db.path))
 	const page = 4096
 	var damages [][]byte
@@ -254,43 +105,51 @@ func TestADamagedHistoryIsRefusedUntouched(t *testing.T) {
 	}
 }
 
-func TestASetupPassesWhereItsTestsRanWithoutIt(t *testing.T) {
+func sample(t *testing.T, name string) (path string, content []byte) {
+	path, content = filepath.Join(t.TempDir(), name), must(os.ReadFile("../testdata/"+name))
+	must(0, os.WriteFile(path, content, 0o666))
+	return path, content
+}
+
+// Each sample was written by the release that brought its version. Never write one again.
+func TestEveryVersionStillOpens(t *testing.T) {
 	t.Parallel()
-	const setup, test = `<testcase classname="p.A" name=""><error message="no port"/></testcase>`, `<testcase classname="p.A" name="t"/>`
-	for name, c := range map[string]struct {
-		second string
-		want   history.Status
-	}{
-		"its test ran":         {test, history.Flaky},
-		"its teardown failed":  {test + setup, history.Failing},
-		"its test was skipped": {`<testcase classname="p.A" name="t"><skipped/></testcase>`, history.Failing},
-		"another class ran":    {`<testcase classname="p.B" name="t"/>`, history.Failing},
-	} {
-		db := newDB(t)
-		for _, body := range []string{setup, c.second} {
-			must(ingest(t, db, checkout.Origin{Commit: "a"}, must(testreport.Read("r.xml", strings.NewReader("<testsuite>"+body+"</testsuite>")))))
+	for _, name := range []string{"version1.db"} {
+		path, content := sample(t, name)
+		check := func(db *DB) {
+			defer db.Close()
+			s := must(db.Load(t.Context(), history.Filter{}))[0].Stats()
+			if s.ID != "p.A#t0" || s.Passes != 3 || s.Flakes != 1 || s.Skips != 1 || s.LostSeconds != 2 || s.Signatures[0] != "late" || s.Verdict.Causes[0] != "TIMING" {
+				t.Errorf("%s: %+v", name, s)
+			}
 		}
-		id := core.SetupID("p.A")
-		if got := must(history.Lookup(t.Context(), db, []string{id}))[id][0].Stats().Status; got != c.want {
-			t.Errorf("%s: %s, want %s", name, got, c.want)
+		read := must(Open(t.Context(), path))
+		var reports []*history.Report
+		for report, err := range read.Reports(t.Context()) {
+			reports = append(reports, must(report, err))
 		}
+		check(read)
+		if !bytes.Equal(content, must(os.ReadFile(path))) {
+			t.Errorf("reading changed %s", name)
+		}
+		written := must(Create(t.Context(), path))
+		var version int
+		must(0, written.sql.QueryRow("PRAGMA user_version").Scan(&version))
+		if merged := must(written.Import(t.Context(), history.Stream(reports...))); version != schemaVersion || merged != (history.Merged{Duplicates: len(reports)}) {
+			t.Errorf("%s has version %d, and took its own reports as %+v", name, version, merged)
+		}
+		check(written)
 	}
 }
 
-func TestAHuntsVerdictIsProofThatSurvivesAnEdit(t *testing.T) {
+func TestAFailedMigrationChangesNothing(t *testing.T) {
 	t.Parallel()
-	db, root := newDB(t), t.TempDir()
-	failureAt := func(line int) *testreport.Failure {
-		source := "class A {" + strings.Repeat("\n", line-1) + "assertTrue(cart.isEmpty());\n}"
-		must(0, os.WriteFile(filepath.Join(root, "A.java"), []byte(source), 0o666))
-		return testreport.NewFailure("java.lang.AssertionError", "", fmt.Sprintf("java.lang.AssertionError\n\tat A.t(A.java:%d)", line))
-	}
-	found := history.Rerun{ID: "A#t", Failures: []*testreport.Failure{failureAt(3)}, Verdict: history.Verdict{Verdict: core.Flake, Causes: []core.Cause{core.Ordering}}}
-	must(0, history.RecordReruns(t.Context(), db, history.HuntSource, &checkout.Checkout{Root: root}, checkout.Origin{Commit: "a"}, []history.Rerun{found}))
-	proof := must(db.Load(t.Context(), history.Filter{}))[0].Proof()
-	moved := failureAt(4)
-	moved.Pin(t.Context(), &checkout.Checkout{Root: root}, "A.java")
-	if proof.Verdict.Sentence() != "hunt said FLAKE ORDERING on a" || !moved.Matches(proof.Signatures) {
-		t.Errorf("%s, with %q, for %q", proof.Verdict.Sentence(), proof.Signatures, moved.Signature())
+	path, _ := sample(t, "version1.db")
+	old := must(sql.Open("sqlite", path))
+	must(old.Exec("UPDATE reports SET attempts = x'ff' WHERE id = (SELECT max(id) FROM reports)"))
+	must(0, old.Close())
+	before := must(os.ReadFile(path))
+	if _, err := Create(t.Context(), path); !errors.Is(err, history.ErrUnusable) || !bytes.Equal(before, must(os.ReadFile(path))) {
+		t.Errorf("error %v", err)
 	}
 }

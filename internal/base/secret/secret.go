@@ -1,0 +1,24 @@
+// Package secret keeps passwords out of messages.
+package secret
+
+import (
+	"regexp"
+	"sync"
+)
+
+// Mask stands for a password.
+const Mask = "***"
+
+// A password may hold any character, so each pattern hides too much rather than too little: to the end
+// of the line, or up to its last @. A path that was cleaned has only one slash after its scheme.
+var (
+	inSetting  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(password\s*=).*`) })
+	inUserinfo = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)((?:://|(?:postgres|postgresql|https?):[/\\]+)[^\s:/]*:).*@`)
+	})
+)
+
+// Hide masks the passwords of the addresses in a message.
+func Hide(message string) string {
+	return inUserinfo().ReplaceAllString(inSetting().ReplaceAllString(message, "${1}"+Mask), "${1}"+Mask+"@")
+}
