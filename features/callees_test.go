@@ -48,7 +48,7 @@ func TestHazardsInTheCodeUnderTest(t *testing.T) {
 	tests := project(t, Options{}, shop...)
 	for method, want := range map[string]string{
 		"names": "hash-order Cart.java:3 via [Cart.names()]", "stamp": "clock-in-assertion DiskStore.java:3 via [Store.stamp()]",
-		"polluter": "static-state ShopTest.java:10 via []", "victim": "polluted-state Prices.java:7 via [Prices.of()]",
+		"polluter": "static-state Prices.java:6 via [Prices.discount()]", "victim": "polluted-state Prices.java:7 via [Prices.of()]",
 		"sorted": "", "count": "", "mock": "",
 	} {
 		var got []string
@@ -63,7 +63,7 @@ func TestHazardsInTheCodeUnderTest(t *testing.T) {
 		}
 	}
 	victim := factOf(tests["app.ShopTest#victim"], "polluted-state")
-	if victim == nil || victim.State != "Prices.INSTANCE" || !slices.Equal(victim.Polluters, []string{"app.ShopTest#polluter"}) {
+	if victim == nil || victim.State != "Prices.INSTANCE.discount" || !slices.Equal(victim.Polluters, []string{"app.ShopTest#polluter"}) {
 		t.Errorf("victim: %+v", victim)
 	}
 	if blind := project(t, Options{SkipCallees: true}, shop...); factOf(blind["app.ShopTest#names"], "hash-order") != nil {

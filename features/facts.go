@@ -3,19 +3,20 @@ package features
 import (
 	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/rules"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
 var scopes = [...]Scope{flow.InBody: InBody, flow.InFixture: InFixture, flow.InCallee: InCallee}
 
 // addTrace fills in what the analysis knows about a test.
-func (p *program) addTrace(test *Test, trace *flow.Trace) {
+func (p *program) addTrace(test *Test, trace *flow.Trace, shared *state.Report) {
 	test.BodyCalls, test.FixtureCalls = float64(trace.Calls[flow.InBody]), float64(trace.Calls[flow.InFixture])
 	test.Uses = convert(trace.Uses, func(u *flow.Use) Span { return Span{u.File.Path, int(u.Line), int(u.EndLine)} })
 	test.Names = convert(trace.Names, func(n *flow.Name) Name {
 		return Name{Text: n.Text, Owner: n.Owner, Scope: scopes[n.Scope], Strength: float64(n.Strength), File: n.File, Line: int(n.Line)}
 	})
-	result := rules.Check(trace)
+	result := rules.Check(trace, shared)
 	test.Facts = convert(result.Facts, p.fact)
 	test.Findings = convert(result.Findings, newFinding)
 }

@@ -76,7 +76,7 @@ func (p *program) test(i int) *Test {
 		return Token{method.Class.File.Symbols[t.Text], TokenKind(t.Kind), int(t.Line)}
 	})
 	test.Flow = convert(edges, func(e *ir.Edge) Edge { return Edge{int(e.From), int(e.To)} })
-	p.analysis.Run(i, func(trace *flow.Trace) { p.addTrace(test, trace) })
+	p.analysis.Run(i, func(trace *flow.Trace) { p.addTrace(test, trace, p.shared.Report(i)) })
 	return test
 }
 

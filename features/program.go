@@ -8,6 +8,7 @@ import (
 	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/lang/languages"
 )
 
@@ -17,6 +18,7 @@ type program struct {
 	library      *library.Table
 	tests        []ir.Test
 	analysis     *flow.Analysis
+	shared       *state.Analysis
 	severalFiles bool
 }
 
@@ -37,6 +39,7 @@ func newProgram(files []*ir.File, table *library.Table) (*program, error) {
 func (p *program) analyse(options Options) {
 	slices.SortStableFunc(p.tests, func(a, b ir.Test) int { return compareTests(&a, &b) })
 	p.analysis = flow.New(p.linked, p.tests, p.library, !options.SkipCallees)
+	p.shared = state.New(p.linked, p.tests, p.library, !options.SkipCallees)
 	p.linked = nil // Its tables of names, and the code that no test reaches, can go.
 }
 

@@ -12,9 +12,7 @@ type Analysis struct {
 	table       *library.Table
 	tests       []ir.Test
 	initial     map[*ir.Field]Value
-	mutable     map[*ir.Field]bool
-	summaries   []*summary // By method ID; nil for a method that does nothing of note.
-	polluters   map[State]*polluters
+	summaries   []*summary                 // By method ID; nil for a method that does nothing of note.
 	largeSetUps map[*ir.Method]*largeSetUp // Nil for a fixture that is not one.
 	machines    sync.Pool
 
@@ -28,9 +26,6 @@ func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool)
 	a.splitLargeSetUps()
 	if followCalls {
 		a.summarise(p)
-	}
-	if len(tests) > 1 {
-		a.findPolluters()
 	}
 	return a
 }
@@ -52,7 +47,6 @@ func (a *Analysis) Run(test int, read func(*Trace)) {
 	defer a.machines.Put(m)
 	m.runTest()
 	m.inventory.addBases(m.test.Class)
-	trace := Trace{Test: m.test, Inventory: &m.inventory.Inventory, Assertions: m.assertions, Tasks: m.tasks, Accesses: m.accesses, run: m, index: test}
-	trace.Leaks, trace.Restored = m.leftChanged()
+	trace := Trace{Test: m.test, Inventory: &m.inventory.Inventory, Assertions: m.assertions, Tasks: m.tasks, run: m}
 	read(&trace)
 }

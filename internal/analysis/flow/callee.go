@@ -35,9 +35,6 @@ func (m *machine) travellingEvents() (events []Event) {
 func (f *frame) through(inner *Site) *Site {
 	at := f.here()
 	at.inner = inner
-	if inner != nil {
-		at.state = inner.state
-	}
 	return at
 }
 

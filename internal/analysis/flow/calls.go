@@ -20,9 +20,6 @@ func (f *frame) call() Value {
 	for _, callee := range link.Callees {
 		result = f.applySummary(callee, receiver, result)
 	}
-	if len(link.Callees) == 0 && link.Declared == nil {
-		result = f.unknownStatic(link, result)
-	}
 	if link.Has(ir.Scalar) {
 		return result.only(dataKinds)
 	}
@@ -62,24 +59,6 @@ func (f *frame) inline(method *ir.Method) Value {
 		if f.link().Effect == library.MakesThread {
 			result = f.apply(library.MakesThread, nil, result)
 		}
-	}
-	return result
-}
-
-// unknownStatic guesses, from its name, at a static method of a class that was not given.
-func (f *frame) unknownStatic(link *ir.Link, result Value) Value {
-	if f.op.Target == ir.None || f.table.Knows(link.Owner) && !link.OwnerIsNamesake || !f.method.LinkAt(f.op.Target).IsClass {
-		return result
-	}
-	at := f.here()
-	at.state = State{name: link.Owner}
-	switch {
-	case link.Effect == library.Mutates && link.Has(ir.Registers):
-		f.access(Writes, at.state, at, guessedFromName)
-	case link.Effect == library.Resets:
-		f.access(Resets, at.state, at, guessedFromName)
-	case f.op.NumOperands == 0 && link.Has(ir.ReturnsSingleton):
-		return result.with(Mark{Kind: Shared, Origin: at, Strength: guessedFromName})
 	}
 	return result
 }

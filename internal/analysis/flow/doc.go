@@ -4,8 +4,8 @@
 // teardown. Values carry marks, such as "read from a clock", instead of data. The
 // code under test is not run but summarised, and its summaries fade with distance.
 //
-// The result is a Trace: the effects in their order, what reaches each assertion,
-// and the uses of shared state. Package rules decides which of those are hazards.
+// The result is a Trace: the effects in their order and what reaches each assertion.
+// Package rules decides which of those are hazards.
 //
 //	analysis := flow.New(program, tests, table, true)
 //	analysis.Run(0, func(trace *flow.Trace) { ... })

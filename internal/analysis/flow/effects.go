@@ -45,14 +45,7 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		return f.serialize(input)
 	case library.ParsesStructure:
 		return input.only(dataKinds)
-	case library.SetsGlobal:
-		f.access(Writes, f.setting(), f.here(), 1)
 	case library.GetsGlobal:
-		state := f.setting()
-		f.access(Reads, state, f.here(), 1)
-		if state.setting == ir.FolderSetting {
-			return f.marked(nil, FixedPath)
-		}
 		return nil
 	case library.Asserts, library.AssertsEqual, library.AssertsOrder, library.AssertsAnyOrder, library.AssertsThat:
 		return f.assert(effect, args)

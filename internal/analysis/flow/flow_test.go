@@ -20,7 +20,6 @@ const toyLibrary = `class,method,effect
 *,same,asserts-equal
 *,fork,spawns
 *,rejoin,waits
-*,tune,sets-global
 `
 
 type toyDialect struct{ ir.Dialect }
@@ -32,11 +31,8 @@ func (toyDialect) MemberTraits(string) ir.Traits               { return 0 }
 func (toyDialect) MessageArgument(_ *ir.Method, call *ir.Op, _ string) int {
 	return map[uint16]int{3: 3}[call.NumOperands] - 1 // The third of three.
 }
-func (toyDialect) Setting(*ir.Method, *ir.Op) ir.Setting {
-	return ir.Setting{Name: "tuning", Kind: ir.OneSetting}
-}
 
-// toy is a program with a class of tests and a class Shop, which has a static field called stock.
+// toy is a program with a class of tests and a class Shop.
 type toy struct {
 	suite, shop *ir.Class
 	tests       []ir.Test
@@ -50,7 +46,6 @@ func newToy() *toy {
 		return file.Classes[0]
 	}
 	p := &toy{suite: class("Suite", true), shop: class("Shop", false)}
-	p.shop.Fields = []*ir.Field{{Declaration: ir.Declaration{Name: "stock", Modifiers: ir.Static}, Class: p.shop}}
 	return p
 }
 
@@ -92,10 +87,6 @@ func (c code) op(kind ir.OpKind, name string, target ir.Ref, operands ...ir.Ref)
 func (c code) call(name string, args ...ir.Ref) ir.Ref { return c.op(ir.Call, name, ir.None, args...) }
 func (c code) shop() ir.Ref                            { return c.op(ir.Read, "Shop", ir.None) }
 func (c code) callShop(name string) ir.Ref             { return c.op(ir.Call, name, c.shop()) }
-func (c code) readStock() ir.Ref                       { return c.op(ir.Read, "stock", c.shop()) }
-func (c code) writeStock() {
-	c.op(ir.Write, "", c.under(c.flags|ir.Assigned).readStock(), c.op(ir.Number, "1", ir.None))
-}
 
 // expect compares a description of each test's trace with what is wanted.
 func (p *toy) expect(t *testing.T, describe func(*Trace) string, want ...string) {
@@ -222,31 +213,4 @@ func TestATaskHoldsTheEventsOfItsLambda(t *testing.T) {
 		task := trace.Tasks[0]
 		return fmt.Sprint(task.Start, len(task.Events), task.Events[0].Effect, task.AssertionsBefore)
 	}, "spawns 1 sleeps 1")
-}
-
-func TestLeaksAndPolluters(t *testing.T) {
-	t.Parallel()
-	p := newToy()
-	method(p.shop, "restock").writeStock()
-	p.test().callShop("restock")
-	p.test().readStock()
-	prepares := p.test()
-	prepares.writeStock()
-	prepares.readStock()
-	prepares.under(ir.Cleanup).writeStock()
-	p.test().call("tune")
-	p.expect(t, func(trace *Trace) (text string) {
-		for _, leak := range trace.Leaks {
-			text += fmt.Sprintf("leaks %s %.1f %t ", leak.State, leak.Strength, leak.State.IsSetting())
-		}
-		if trace.Restored != nil {
-			text += "restores "
-		}
-		for i := range trace.Accesses {
-			if read := &trace.Accesses[i]; read.Kind == Reads {
-				text += fmt.Sprint("reads after ", trace.Suspects(read.State), " prepared ", trace.Prepared(read))
-			}
-		}
-		return text
-	}, "leaks Shop.stock 0.8 false", "reads after [0] prepared false", "restores reads after [0] prepared true", "leaks tuning 1.0 true")
 }

@@ -19,15 +19,13 @@ type machine struct {
 	// tracing is set when a Trace is wanted, and not only the effects on shared state.
 	tracing bool
 
-	phase           Phase
-	stack           []Value
-	fields          map[*ir.Field]Value
-	unbound         map[string]Value // Fields whose declaration was not given.
-	inlined         int
-	events          []Event
-	accesses        []Access
-	changesReceiver bool
-	strongest       [TearDown + 1][NumEffects]float32 // Among the events that callees added.
+	phase     Phase
+	stack     []Value
+	fields    map[*ir.Field]Value
+	unbound   map[string]Value // Fields whose declaration was not given.
+	inlined   int
+	events    []Event
+	strongest [TearDown + 1][NumEffects]float32 // Among the events that callees added.
 
 	started          []startedSetUp
 	assignedOnDemand int // Operations that fieldValue has run.
@@ -57,7 +55,7 @@ func (m *machine) reset(test *ir.Test, tracing bool) {
 	clear(m.fields)
 	clear(m.unbound)
 	*m = machine{Analysis: m.Analysis, test: test, tracing: tracing, phase: Body, fields: m.fields, unbound: m.unbound,
-		stack: m.stack[:0], events: m.events[:0], accesses: m.accesses[:0], started: m.started[:0],
+		stack: m.stack[:0], events: m.events[:0], started: m.started[:0],
 		repeats: m.repeats[:0], assertions: m.assertions[:0], tasks: m.tasks[:0], inventory: m.inventory}
 	if tracing {
 		m.inventory.reset()

@@ -74,7 +74,7 @@ func (f *frame) unknownCall(receiver, args Value) Value {
 		return receiver.merge(args, allKinds, 1).only(orderKinds&^Hashed | dataKinds)
 	}
 	result := passThrough(receiver, args)
-	if f.op.Kind == ir.New || f.link().Has(ir.WrapsAddress) {
+	if f.op.Kind == ir.New {
 		result = result.merge(args, RemoteAddress|PortNumber, 1)
 	}
 	return result

@@ -13,8 +13,19 @@ type Site struct {
 	op     *ir.Op
 	caller *Site  // The call that entered method, when method was run in place.
 	inner  *Site  // Where the matter continues, when op calls a summarised method.
-	state  State  // For a Shared mark: which state.
 	index  ir.Ref // Of op within method.
+}
+
+// NewSite returns the site of a method's operation. caller is the call that entered the method, or nil.
+func NewSite(method *ir.Method, op ir.Ref, caller *Site) *Site {
+	return &Site{method: method, op: &method.Ops[op], index: op, caller: caller}
+}
+
+// Through returns a call's site as the way to one in its callee.
+func (s *Site) Through(inner *Site) *Site {
+	at := *s
+	at.inner = inner
+	return &at
 }
 
 // Op returns the site's own operation.

@@ -34,9 +34,4 @@ const (
 	initialData = 0.5
 	// handWrittenText is for a literal like a query string, which is mostly built in a fixed order.
 	handWrittenText = 0.5
-
-	// guessedFromName is for a static method of a class that was not given.
-	guessedFromName = 0.6
-	// lazyWrite is for filling a cache or singleton on first use, which seldom changes what others see.
-	lazyWrite = 0.2
 )

@@ -1,11 +1,9 @@
 package flow
 
 import (
-	"cmp"
 	"slices"
 
 	"neuroflake/internal/analysis/ir"
-	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/base/parallel"
 )
 
@@ -13,17 +11,12 @@ const (
 	// maxCallDepth is how many calls away from a test anything is noticed. By then callDecay
 	// alone leaves a sixth of a strength, so deeper rounds would add little.
 	maxCallDepth = 8
-	// maxSummaryAccesses bounds the reads, and apart from them the writes, that a summary keeps.
-	// It is a judgement: without it, an entry point would carry all the state of its program.
-	maxSummaryAccesses = 8
 )
 
 // summary is what calling a method does, whoever calls it.
 type summary struct {
-	result          Value
-	events          []Event // The strongest of each effect.
-	accesses        []Access
-	changesReceiver bool
+	result Value
+	events []Event // The strongest of each effect.
 }
 
 // summarise works in rounds, each of which sees one call further. A method is
@@ -82,37 +75,21 @@ func (a *Analysis) reachable(p *ir.Program) (methods []*ir.Method, callers [][]*
 func (a *Analysis) summariseOne(method *ir.Method) *summary {
 	m := a.machine(nil, false)
 	defer a.machines.Put(m)
-	s := summary{result: m.run(frame{method: method}).only(returnedKinds), changesReceiver: m.changesReceiver && method.Name != ir.Constructor}
+	s := summary{result: m.run(frame{method: method}).only(returnedKinds)}
 	s.events = m.travellingEvents()
-	s.accesses = strongestAccesses(m)
-	if len(s.result) == 0 && len(s.events) == 0 && len(s.accesses) == 0 && !s.changesReceiver {
+	if len(s.result) == 0 && len(s.events) == 0 {
 		return nil
 	}
 	kept := s
 	return &kept
 }
 
-func strongestAccesses(m *machine) []Access {
-	if len(m.accesses) == 0 {
-		return nil
-	}
-	changed, _ := m.leftChanged()
-	read := slices.DeleteFunc(m.accesses, func(a Access) bool { return a.Kind != Reads })
-	for _, list := range []*[]Access{&read, &changed} {
-		slices.SortStableFunc(*list, func(a, b Access) int { return cmp.Compare(b.Strength, a.Strength) })
-		*list = (*list)[:min(len(*list), maxSummaryAccesses)]
-	}
-	return slices.Concat(read, changed)
-}
-
 func (s *summary) equal(other *summary) bool {
 	if s == nil || other == nil {
 		return s == other
 	}
-	return s.changesReceiver == other.changesReceiver &&
-		slices.EqualFunc(s.result, other.result, func(a, b Mark) bool { return a.Kind == b.Kind && a.Strength == b.Strength }) &&
-		slices.EqualFunc(s.events, other.events, func(a, b Event) bool { return a.Effect == b.Effect && a.Strength == b.Strength }) &&
-		slices.EqualFunc(s.accesses, other.accesses, func(a, b Access) bool { return a.State == b.State && a.Kind == b.Kind && a.Strength == b.Strength })
+	return slices.EqualFunc(s.result, other.result, func(a, b Mark) bool { return a.Kind == b.Kind && a.Strength == b.Strength }) &&
+		slices.EqualFunc(s.events, other.events, func(a, b Event) bool { return a.Effect == b.Effect && a.Strength == b.Strength })
 }
 
 // applySummary adds what a callee does to the current run, and what it returns to result.
@@ -123,25 +100,5 @@ func (f *frame) applySummary(callee ir.Callee, receiver, result Value) Value {
 	}
 	trust := callDecay * callee.Certainty
 	f.inheritEvents(s, trust)
-	for _, a := range s.accesses {
-		if strength := a.Strength * trust; strength >= Faintest {
-			f.access(a.Kind, a.State, f.through(a.At), strength)
-		}
-	}
-	if s.changesReceiver {
-		f.changeThrough(receiver, trust)
-	}
 	return f.inheritResult(s, trust, receiver, result)
-}
-
-func (f *frame) changeThrough(receiver Value, trust float32) {
-	if f.op.Kind == ir.Call && f.op.Target == ir.None {
-		f.changesReceiver = true
-		return
-	}
-	kind := Writes
-	if f.link().Effect == library.Resets {
-		kind = Resets
-	}
-	f.mutate(Value(nil).merge(receiver, partKinds, trust), kind)
 }

@@ -12,15 +12,8 @@ type Trace struct {
 
 	Assertions []Assertion
 	Tasks      []Task
-	// Accesses holds the changes to shared state, and one read of each state.
-	Accesses []Access
-	// Leaks holds, for each state that the test leaves changed, its strongest write.
-	Leaks []Access
-	// Restored is the last write that the test undoes, or nil.
-	Restored *Access
 
-	run   *machine
-	index int // Of Test.
+	run *machine
 }
 
 // Phase is a part of a test's run.

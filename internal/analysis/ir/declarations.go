@@ -19,6 +19,8 @@ type File struct {
 	// Wildcards are the packages and classes whose members are all imported.
 	Wildcards []string
 	Classes   []*Class // Nested ones included.
+	// Module names the part of the build that holds the file. The tests of different modules run in different processes.
+	Module string
 	// TestCode is set for tests and their helpers, as opposed to the code under test.
 	TestCode bool
 	Symbols  []string // Symbols[0] is "".
@@ -49,6 +51,8 @@ type Annotation struct {
 	Disabled  bool   // Its arguments switch the test off.
 	DataGiven bool   // It names a data provider.
 	Argument  string // The class named by a lone class literal.
+	// Words holds the names and literals among its arguments, in their order.
+	Words []string
 }
 
 // Declaration is what classes, fields and methods have in common.
@@ -119,6 +123,10 @@ type Field struct {
 	Mock bool
 	// Managed is set when a framework gives each test a fresh value and cleans it up.
 	Managed bool
+	// Injected is set when a container fills the field.
+	Injected bool
+	// NameStart and NameEnd place the name, as an Op's Start and End do.
+	NameStart, NameEnd int32
 }
 
 // Constructor is the name of constructors, and of calls to them.
@@ -146,6 +154,7 @@ type Test struct {
 	Disabled      bool
 	Parameterized bool
 	Fixtures      *Fixtures
+	Isolation     Isolation
 }
 
 // Fixtures are the methods that run around each test of a class, in their order.

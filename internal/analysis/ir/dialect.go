@@ -27,8 +27,7 @@ type Dialect interface {
 	// selects or describes. givenObjectText says that an argument is a literal that lists named members.
 	FluentStep(m *Method, call *Op, givenObjectText bool) library.Effect
 
-	// Setting names what a call with the effect library.SetsGlobal or library.GetsGlobal sets or gets.
-	Setting(m *Method, call *Op) Setting
+	StateDialect
 
 	// Construction spells the making of an object, for messages.
 	Construction(class string) string
@@ -54,7 +53,6 @@ const (
 	RunsTask         // On a pool of threads, it starts its argument.
 	JoinsThread      // On a thread, it waits; on anything else, it joins text.
 	AwaitsResult     // On pending work, it waits.
-	Registers        // It stores a setting or a listener in its class.
 	ReturnsSingleton // Called on a class with no arguments, it returns a shared object.
 	Prints           // It writes a collection as text, in the collection's own order.
 	Formats          // It fills in a pattern.
@@ -64,27 +62,7 @@ const (
 	Shuffles         // It shuffles its first argument.
 	Collects         // Its argument says what kind of collection it returns.
 	Compares         // It tests its receiver and arguments for equality.
-	WrapsAddress     // Its result stands for the address that it is given.
-	OpensPort        // It opens a port, and does not merely configure one.
 
 	// DependsOnArguments marks a member, or a type for its constructors, whose effect Dialect.Refine may correct.
 	DependsOnArguments
-)
-
-// Setting is a value that the whole process shares, such as the default locale.
-type Setting struct {
-	Name string // For messages, and the setting's identity.
-	Kind SettingKind
-}
-
-// SettingKind says how much a Setting stands for.
-type SettingKind uint8
-
-// The kinds of setting.
-const (
-	NoSetting      SettingKind = iota
-	OneSetting                 // A single one, known by its name.
-	FolderSetting              // A single one that holds a fixed folder, such as the user's home.
-	UnknownSetting             // One whose name is computed.
-	AllSettings                // The whole table of them.
 )

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"slices"
 
 	"neuroflake/internal/analysis/library"
@@ -13,6 +14,7 @@ type Link struct {
 	Owner           string
 	OwnerIsNamesake bool // See Type.Namesake.
 	Effect          library.Effect
+	Use             library.Use
 	IsClass         bool   // A Read that names a class, not a value.
 	Traits          Traits // Of Type, and of the member that the operation names.
 	Field           *Field
@@ -129,7 +131,7 @@ func (l *linker) declared(t Type) Link {
 	link := Link{Type: t}
 	if t.Class == nil {
 		row, _ := l.find(t, library.Declared, 0)
-		link.Effect = row.Effect
+		link.Effect, link.Use = row.Effect, l.findUse(t, library.Declared, 0).Use
 	}
 	return link
 }
@@ -154,7 +156,7 @@ func (l *linker) resolveRead(key linkKey, name string) Link {
 
 func (l *linker) findField(key linkKey, name string) *Field {
 	for class := range l.holders(key, name) {
-		if field := class.field(name); field != nil {
+		if field := class.Field(name); field != nil {
 			return field
 		}
 	}
@@ -205,9 +207,8 @@ func (l *linker) resolveCall(key linkKey, name string) Link {
 	if owner.Namesake && !exact && link.Declared != nil && link.Effect == library.ReadsClock {
 		link.Effect = library.None // Its own now() reads the clock only if its code does.
 	}
-	if link.Type.Name == "" {
-		link.Type.Name = row.Returns
-	}
+	use := l.findUse(owner, name, key.args.count)
+	link.Use, link.Type.Name = use.Use, cmp.Or(link.Type.Name, row.Returns, use.Returns)
 	return link
 }
 
@@ -216,6 +217,18 @@ func (l *linker) find(owner Type, member string, arguments int) (row library.Row
 		return l.library.FindForNamesake(owner.Name, member, arguments)
 	}
 	return l.library.Find(owner.Name, member, arguments)
+}
+
+func (l *linker) findUse(owner Type, member string, arguments int) library.Row {
+	find := l.library.Uses().Find
+	if owner.Namesake {
+		find = l.library.Uses().FindForNamesake
+	}
+	row, exact := find(owner.Name, member, arguments)
+	if !exact && owner.Class != nil && owner.Class.ForeignBase != "" {
+		row, _ = l.library.Uses().Find(owner.Class.ForeignBase, member, arguments)
+	}
+	return row
 }
 
 // Has reports whether the link has any of the traits.

@@ -119,7 +119,8 @@ func (p *Program) staticImporters(file *File, name string) func(func(*Class) boo
 	}
 }
 
-func (c *Class) field(name string) *Field {
+// Field returns the field of a name that the class declares or inherits, or nil.
+func (c *Class) Field(name string) *Field {
 	for _, class := range c.Lineage {
 		if field := class.ownField(name); field != nil {
 			return field

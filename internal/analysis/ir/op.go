@@ -42,6 +42,9 @@ const (
 	And        = "&&"
 	Or         = "||"
 	Equal      = "=="
+	// Branch decides, by its operand, whether the Guarded or InLoop operations after it run. Throw raises an error. Neither has a value.
+	Branch = "if"
+	Throw  = "throw"
 )
 
 // Presumed is the Name of an Element that a Lambda's parameter is only taken to be, because the Lambda is passed to a method of Target.

@@ -76,6 +76,7 @@ func (t *SymbolTable) symbol(text string) Symbol {
 // eachName visits the names that tend to recur. One that is left out only keeps its own copy.
 func (f *File) eachName(visit func(*string)) {
 	visit(&f.Package)
+	visit(&f.Module)
 	for _, imports := range []Imports{f.Imports, f.StaticImports} {
 		for i := range imports {
 			visit(&imports[i].simple)
@@ -113,6 +114,7 @@ type linkValue struct {
 	owner    string
 	namesake bool
 	effect   library.Effect
+	use      library.Use
 	isClass  bool
 	traits   Traits
 	field    *Field
@@ -120,13 +122,13 @@ type linkValue struct {
 }
 
 func (p *linkPool) share(l Link) *Link {
-	v := linkValue{l.Type, l.Owner, l.OwnerIsNamesake, l.Effect, l.IsClass, l.Traits, l.Field, l.Declared}
+	v := linkValue{l.Type, l.Owner, l.OwnerIsNamesake, l.Effect, l.Use, l.IsClass, l.Traits, l.Field, l.Declared}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	shared := p.known[v]
 	if shared == nil || !slices.Equal(shared.Callees, l.Callees) {
 		// Without field names, this stops compiling when Link gains a field that linkValue lacks.
-		shared = &Link{v.typ, v.owner, v.namesake, v.effect, v.isClass, v.traits, v.field, v.declared, l.Callees}
+		shared = &Link{v.typ, v.owner, v.namesake, v.effect, v.use, v.isClass, v.traits, v.field, v.declared, l.Callees}
 		p.known[v] = shared
 	}
 	return shared

@@ -42,14 +42,18 @@ func (t *Table) extend(name string, text []byte, builtin bool) (*Table, error) {
 }
 
 func (t *Table) addRecord(classes, methods []string, record csvfile.Record, builtin bool) (err error) {
-	effect := slices.Index(effectNames[:], strings.ToLower(record.Get("effect")))
-	if effect < 0 {
-		return fmt.Errorf("unknown effect %q; use one of %s", record.Get("effect"), strings.Join(effectNames[:], ", "))
+	name := strings.ToLower(record.Get("effect"))
+	effect, use := slices.Index(effectNames[:], name), slices.Index(useNames[:], name)
+	if effect < 0 && use < 0 {
+		return fmt.Errorf("unknown effect %q; use one of %s", record.Get("effect"), strings.Join(slices.Concat(effectNames[:], useNames[:]), ", "))
 	}
 	if len(classes) == 0 || len(methods) == 0 {
 		return errors.New("the class or the method is empty; write * for any")
 	}
-	row := Row{Effect: Effect(effect), Returns: simpleName(record.Get("returns")), builtin: builtin}
+	row := Row{Effect: Effect(max(effect, 0)), Use: Use(max(use, 0)), Returns: simpleName(record.Get("returns")), builtin: builtin}
+	if use >= 0 {
+		t = t.uses
+	}
 	row.minArgs, row.maxArgs, err = parseArguments(record.Get("arguments"))
 	if err != nil {
 		return err

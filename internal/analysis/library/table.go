@@ -19,6 +19,7 @@ const anyClass = "*"
 // Row is the behaviour of some methods.
 type Row struct {
 	Effect  Effect
+	Use     Use    // Only in the rows of Table.Uses.
 	Returns string // The result's simple class name, if later calls need it.
 
 	pattern          string
@@ -31,13 +32,14 @@ type Table struct {
 	exact    map[member][]Row
 	patterns map[string][]Row // By class.
 	classes  map[string]bool
+	uses     *Table
 }
 
 type member struct{ class, method string }
 
 // Parse returns the built-in table in a CSV file. Errors begin with name.
 func Parse(name string, text []byte) (*Table, error) {
-	return (&Table{classes: map[string]bool{}}).extend(name, text, true)
+	return (&Table{classes: map[string]bool{}, uses: &Table{classes: map[string]bool{}}}).extend(name, text, true)
 }
 
 // Knows reports whether any row names the class.
@@ -93,7 +95,10 @@ func matches(pattern, method string) bool {
 }
 
 func (t *Table) clone() *Table {
-	return &Table{clipped(t.exact), clipped(t.patterns), maps.Clone(t.classes)}
+	if t == nil {
+		return nil
+	}
+	return &Table{clipped(t.exact), clipped(t.patterns), maps.Clone(t.classes), t.uses.clone()}
 }
 
 // clipped copies a map so that appending to its lists leaves the original's unchanged.

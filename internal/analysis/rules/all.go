@@ -25,6 +25,10 @@ var All = []*Rule{
 	staticState,
 	systemState,
 	pollutedState,
+	missingSetUp,
+	selfPollution,
+	leakedMock,
+	maybePolluted,
 	sharedFile,
 	unseededRandom,
 

@@ -5,6 +5,7 @@ import (
 
 	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
@@ -19,16 +20,17 @@ type Result struct {
 // pass is the state of checking one trace.
 type pass struct {
 	*flow.Trace
+	shared  *state.Report
 	rule    *Rule // The one being asked.
 	tallies []tally
 	hazards []match
 }
 
-// Check applies every rule to a trace. The result does not refer to the trace.
+// Check applies every rule to a test's trace, and to what it shares. The result does not refer to the trace.
 //
 // The order of the calls below is that of the facts, and decides which of two equally strong ones is shown.
-func Check(trace *flow.Trace) Result {
-	p := &pass{Trace: trace}
+func Check(trace *flow.Trace, shared *state.Report) Result {
+	p := &pass{Trace: trace, shared: shared}
 	checked := 0
 	for i := range trace.Tasks {
 		task := &trace.Tasks[i]
@@ -49,9 +51,7 @@ var (
 	taskRules       = where(func(r *Rule) bool { return r.onTask != nil })
 	assertionRules  = where(func(r *Rule) bool { return r.onAssertion != nil })
 	comparisonRules = where(func(r *Rule) bool { return r.onComparison != nil })
-	leakRules       = where(func(r *Rule) bool { return r.onLeak != nil })
 	traceRules      = where(func(r *Rule) bool { return r.onTrace != nil })
-	readRules       = where(func(r *Rule) bool { return r.onRead != nil })
 )
 
 // where returns the rules that pass a test, usages first: what an operation is comes before what follows from it.
@@ -110,24 +110,6 @@ func (p *pass) checkEvents() {
 		if e.Phase == flow.Body && !e.InCallee && (e.Effect == library.Spawns || e.Effect == library.StartsAsync) {
 			for _, p.rule = range startRules {
 				p.rule.onStart(p, e, ahead)
-			}
-		}
-	}
-}
-
-func (p *pass) checkState() {
-	for i := range p.Leaks {
-		for _, p.rule = range leakRules {
-			p.rule.onLeak(p, &p.Leaks[i])
-		}
-	}
-	for _, p.rule = range traceRules {
-		p.rule.onTrace(p)
-	}
-	for i := range p.Accesses {
-		if read := &p.Accesses[i]; read.Kind == flow.Reads && read.Phase != flow.TearDown {
-			for _, p.rule = range readRules {
-				p.rule.onRead(p, read)
 			}
 		}
 	}

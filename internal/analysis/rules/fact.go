@@ -44,10 +44,7 @@ func (p *pass) facts() []Fact {
 	for i := range p.tallies {
 		t := &p.tallies[i]
 		m := &t.strongest
-		facts[i] = Fact{Rule: m.rule, Scope: t.scope, At: m.At, Message: m.String(), Strength: m.Strength, Amount: t.amount, State: m.state.String()}
-		if m.polluted {
-			facts[i].Polluters = p.Suspects(m.state)
-		}
+		facts[i] = Fact{Rule: m.rule, Scope: t.scope, At: m.At, Message: m.String(), Strength: m.Strength, Amount: t.amount, State: m.state.String(), Polluters: m.polluters}
 	}
 	return facts
 }

@@ -22,7 +22,7 @@ func (p *pass) findings() (findings []core.Finding) {
 		if m.isRepeat && !p.hasFact(m.rule) {
 			continue
 		}
-		key := cause{m.rule, cmp.Or(m.root, m.At).Innermost().Definition()}
+		key := cause{m.rule, cmp.Or(m.rootSpan, cmp.Or(m.root, m.At).Innermost().Definition())}
 		at, known := index[key]
 		if !known {
 			at = len(findings)
@@ -33,9 +33,6 @@ func (p *pass) findings() (findings []core.Finding) {
 			findings[at].Definite, findings[at].Message = true, m.String()
 		}
 		findings[at].Occurrences = append(findings[at].Occurrences, m.occurrence(m.At))
-		for _, repeat := range m.repeats {
-			findings[at].Occurrences = append(findings[at].Occurrences, m.occurrence(repeat))
-		}
 	}
 	for i := range findings {
 		slices.SortFunc(findings[i].Occurrences, func(a, b core.Occurrence) int {

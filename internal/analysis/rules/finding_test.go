@@ -47,8 +47,8 @@ var shopFindings = []string{
 	"sleeps fixed-sleep Thread.sleep(1) | settle() > Thread.sleep(1) >  | settle() > Thread.sleep(1) > ",
 	"sleeps fixed-sleep Thread.sleep(2) | Thread.sleep(2) > Thread.sleep(2) > ",
 	"binds fixed-port 8080 | new ServerSocket(PORT) > new ServerSocket(PORT) > ",
-	"discounts static-state Cart.discount = 1 | Cart.discount = 1 > Cart.discount = 1 >  | Cart.discount = 2 > Cart.discount = 2 > ",
-	"prices polluted-state Cart.discount = 1 | Cart.price() > discount >  | Cart.price() > discount > ",
+	"discounts static-state Cart.discount = 2 | Cart.discount = 2 > Cart.discount = 2 > ",
+	"prices polluted-state Cart.discount = 2 | Cart.price() > discount > assertEquals(10, Cart.price())",
 	"flushes unawaited-async new Thread(Cart::save).start()" +
 		" | Cart.flush() > new Thread(Cart::save).start() > assertTrue(first())" +
 		" | Cart.flush() > new Thread(Cart::save).start() > assertTrue(second())",

@@ -1,9 +1,7 @@
 package rules
 
 import (
-	"neuroflake/internal/analysis/flow"
-	"neuroflake/internal/analysis/ir"
-	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
@@ -18,20 +16,15 @@ var fixedPort = &Rule{
 
 	Definite: true,
 
-	effects: []library.Effect{library.Connects, library.Binds},
-	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {
-		port, ok := e.Input.Find(flow.PortNumber)
-		if !ok || e.Effect == library.Connects && e.Input.Has(flow.RemoteAddress) {
-			return // Another machine's port is real-network's matter.
+	onResource: func(p *pass, r *state.Resource) {
+		switch {
+		case r.Act == state.OpensPort && r.IsDirect():
+			p.report(atResource(r))
+		case r.Act == state.OpensPort || r.Act == state.NamesPort:
+			p.report(atResource(r).weighted(perhapsNeverOpened).onlyRanks())
 		}
-		m := atEvent(e).weighted(port.Strength).causedBy(port.Origin)
-		opens := e.Effect == library.Binds && (e.At.Op().Kind == ir.New || e.At.Link().Has(ir.OpensPort))
-		if !opens {
-			m = m.weighted(perhapsNeverOpened).onlyRanks()
-		}
-		p.report(m)
 	},
 }
 
-// perhapsNeverOpened is for a port that is only configured or connected to. It is a judgement.
+// perhapsNeverOpened is for a port or a connection that is only configured, or is opened far from the test. It is a judgement.
 const perhapsNeverOpened = 0.5

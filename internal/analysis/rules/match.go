@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/state"
+	"neuroflake/internal/core"
 )
 
 // match is one place where a rule's pattern holds. A rule makes one with an at… function, and reports it.
@@ -14,12 +16,14 @@ type match struct {
 	root *flow.Site
 	// assertion is the one at risk, if the rule knows it.
 	assertion *flow.Site
-	// state is the shared state concerned, if any, and polluted says that other tests are to blame for it.
-	state    flow.State
-	polluted bool
-	// repeats are further places of the same match, and isRepeat marks a match that is only such a place.
-	// They are listed in findings, but add nothing to a fact.
-	repeats  []*flow.Site
+	// rootSpan stands in for root when that is no operation of the test's run.
+	rootSpan core.Span
+	// state is the shared state concerned, if any, and polluters holds the indices of other tests that change it.
+	state     state.State
+	polluters []int
+	// subject begins the message in place of the operation.
+	subject string
+	// isRepeat marks a match that is only one more place of another. It is listed in findings, but adds nothing to a fact.
 	isRepeat bool
 	// doubtful keeps a match of a Definite rule from being definite itself.
 	doubtful bool
@@ -28,10 +32,6 @@ type match struct {
 }
 
 func atEvent(e *flow.Event) match { return match{Moment: e.Moment, isRepeat: e.Repeat} }
-
-func atAccess(a *flow.Access) match {
-	return match{Moment: a.Moment, state: a.State, repeats: a.Repeats}
-}
 
 // atOrigin places a match where a mark arose, and names the assertion that the mark reached.
 func atOrigin(m flow.Mark, weight float32, reached *flow.Assertion) match {
@@ -88,16 +88,21 @@ func (p *pass) reportIfChecked(a *flow.Assertion, kind flow.Kinds) {
 // String says in one clause what was found.
 func (m *match) String() string {
 	at := m.At.Innermost()
-	message := at.String() + " " + Worded(m.rule.message, m.At.File().Dialect)
-	if state := m.state.String(); state != "" {
-		message += " " + state
+	message := Worded(m.rule.message, m.At.File().Dialect)
+	if m.subject != "" {
+		message = m.subject + " " + message
+	} else {
+		message = at.String() + " " + message
+	}
+	if shared := m.state.String(); shared != "" && m.subject == "" {
+		message += " " + shared
 	}
 	if m.assertion == nil {
 		return message
 	}
 	assertion := m.assertion.Outermost()
 	line := strconv.Itoa(int(assertion.Op().Line))
-	if assertion.File() != at.File() {
+	if assertion.File() != at.File() || m.subject != "" {
 		return message + " at " + path.Base(assertion.File().Path) + ":" + line
 	}
 	return message + " on line " + line

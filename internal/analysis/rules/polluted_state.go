@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
@@ -9,16 +9,16 @@ var pollutedState = &Rule{
 	ID:      "polluted-state",
 	Kind:    Hazard,
 	Class:   core.OrderDependency,
-	Summary: "The test reads shared state that it does not set up, and that other tests change.",
-	Fix:     "Reset the state before each test, or make the other tests restore it.",
-	message: "depends on state that other tests leave changed:",
-	Prior:   Prior{Risk: stateRisk},
+	Summary: "Another test leaves shared state changed, and this one reads it, without a reset, on the way to an assertion.",
+	Fix:     "Restore the state after the test that changes it, or reset it before each test.",
+	message: "leaves changed, decides the outcome",
+	Prior:   Prior{Risk: orderRisk},
 
-	onRead: func(p *pass, read *flow.Access) {
-		if polluter, ok := p.SurestPolluter(read.State); ok && !p.Prepared(read) {
-			m := atAccess(read).weighted(polluter.Strength).causedBy(polluter.Write)
-			m.polluted = true
-			p.report(m)
+	Definite: true,
+
+	onDependency: func(p *pass, d *state.Dependency) {
+		if d.Sure && d.Role == state.Victim && !d.State().IsMock() {
+			p.report(atDependency(d))
 		}
 	},
 }

@@ -1,8 +1,7 @@
 package rules
 
 import (
-	"neuroflake/internal/analysis/flow"
-	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
@@ -17,10 +16,12 @@ var realNetwork = &Rule{
 
 	Definite: true,
 
-	effects: []library.Effect{library.Connects},
-	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {
-		if address, ok := e.Input.Find(flow.RemoteAddress); ok {
-			p.report(atEvent(e).weighted(address.Strength).causedBy(address.Origin))
+	onResource: func(p *pass, r *state.Resource) {
+		switch {
+		case r.Act == state.ReachesHost && r.IsDirect():
+			p.report(atResource(r))
+		case r.Act == state.ReachesHost || r.Act == state.NamesHost:
+			p.report(atResource(r).weighted(perhapsNeverOpened).onlyRanks())
 		}
 	},
 }

@@ -11,6 +11,7 @@ import (
 	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
@@ -51,11 +52,11 @@ type Rule struct {
 	onAssertion func(*pass, *flow.Assertion)
 	// onComparison gets the assertions whose outcome can depend on an order.
 	onComparison func(*pass, *comparison)
-	onLeak       func(*pass, *flow.Access)
+	onLeak       func(*pass, *state.Access)
+	onDependency func(*pass, *state.Dependency)
+	onResource   func(*pass, *state.Resource)
 	// onTrace is for a rule that the others do not fit.
 	onTrace func(*pass)
-	// onRead gets the reads of shared state before teardown.
-	onRead func(*pass, *flow.Access)
 }
 
 // Prior is what the model believes of a rule before it has seen data.

@@ -2,7 +2,7 @@ package rules
 
 import (
 	"neuroflake/internal/analysis/flow"
-	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
@@ -15,18 +15,13 @@ var sharedFile = &Rule{
 	message: "changes a file at a fixed path",
 	Prior:   Prior{Risk: stateRisk},
 
-	effects: []library.Effect{library.WritesFile, library.DeletesFile},
-	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {
-		path, ok := e.Input.Find(flow.FixedPath)
-		if !ok || e.Input.Has(flow.Temporary) {
-			return
-		}
-		m := atEvent(e).causedBy(path.Origin)
+	onResource: func(p *pass, r *state.Resource) {
 		switch {
-		case e.Effect == library.WritesFile && !ahead.Deletes:
-			p.report(m)
-		case e.Effect == library.WritesFile || e.Phase == flow.Body: // A fixture that deletes is only cleaning up.
-			p.report(m.weighted(leavesNoFile))
+		case r.Act < state.WritesFile:
+		case r.Act != state.DeletesFile && !r.Deleted:
+			p.report(atResource(r))
+		case r.Act != state.DeletesFile || r.Phase == flow.Body: // A fixture that deletes is only cleaning up.
+			p.report(atResource(r).weighted(leavesNoFile))
 		}
 	},
 }

@@ -10,8 +10,8 @@ var stateRestored = &Rule{
 	message: "changes, and later restores,",
 
 	onTrace: func(p *pass) {
-		if p.Restored != nil {
-			p.report(atAccess(p.Restored))
+		if p.shared.Restored != nil {
+			p.report(atAccess(p.shared.Restored))
 		}
 	},
 }

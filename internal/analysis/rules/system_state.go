@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/core"
 )
 
@@ -14,11 +14,9 @@ var systemState = &Rule{
 	message: "changes, and does not restore,",
 	Prior:   Prior{Risk: stateRisk},
 
-	Definite: true,
-
-	onLeak: func(p *pass, write *flow.Access) {
-		if write.State.IsSetting() {
-			p.report(atAccess(write))
+	onLeak: func(p *pass, write *state.Access) {
+		if write.State().IsSetting() {
+			p.report(atLeak(write))
 		}
 	},
 }

@@ -1,9 +1,6 @@
 package rules
 
-import (
-	"neuroflake/internal/analysis/flow"
-	"neuroflake/internal/core"
-)
+import "neuroflake/internal/core"
 
 var usesStaticState = &Rule{
 	ID:      "uses-static-state",
@@ -13,9 +10,9 @@ var usesStaticState = &Rule{
 	message: "reads static state that can change:",
 	Prior:   Prior{InCallee: hintRisk},
 
-	onRead: func(p *pass, read *flow.Access) {
-		if read.State.Field != nil {
-			p.report(atAccess(read))
+	onTrace: func(p *pass) {
+		for i := range p.shared.Reads {
+			p.report(atAccess(&p.shared.Reads[i]))
 		}
 	},
 }

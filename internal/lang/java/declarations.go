@@ -155,6 +155,7 @@ func (u *unit) declareMethod(n *node, m *members) {
 var (
 	mockAnnotations    = []string{"Mock", "MockBean", "MockitoBean", "InjectMock", "Mocked", "Injectable"}
 	managedAnnotations = []string{"Rule", "ClassRule", "RegisterExtension", "TempDir"}
+	injectAnnotations  = []string{"Autowired", "Inject", "Resource", "PersistenceContext"}
 )
 
 func (u *unit) declareFields(n *node, m *members) {
@@ -169,6 +170,10 @@ func (u *unit) declareFields(n *node, m *members) {
 		}
 		field.Mock = hasAnnotation(&field.Declaration, mockAnnotations...)
 		field.Managed = hasAnnotation(&field.Declaration, managedAnnotations...)
+		field.Injected = hasAnnotation(&field.Declaration, injectAnnotations...)
+		if name := declarator.Child("name"); name != nil {
+			field.NameStart, field.NameEnd = name.Start, name.End
+		}
 		m.class.Fields = append(m.class.Fields, field)
 		if declarator.Child("value") != nil {
 			u.declareInitialiser(field, declarator, m)
@@ -250,6 +255,9 @@ var compilerAnnotations = []string{"Override", "SuppressWarnings", "Deprecated",
 
 func (u *unit) annotation(n *node) ir.Annotation {
 	annotation := ir.Annotation{Name: u.intern(u.typeName(n.Child("name")))}
+	if configuresTests(ir.SimpleName(annotation.Name)) {
+		annotation.Words = u.wordsOf(n.Child("arguments"))
+	}
 	for argument := range n.Child("arguments").Parts {
 		value := argument
 		if argument.Is("element_value_pair") {

@@ -1,8 +1,6 @@
 package java
 
 import (
-	"strings"
-
 	"neuroflake/internal/analysis/ir"
 )
 
@@ -45,14 +43,9 @@ var memberTraits = map[string]ir.Traits{
 	"next": ir.Advances | ir.TakesFirst, "nextElement": ir.Advances, "findFirst": ir.TakesFirst, "findAny": ir.TakesFirst,
 	"sort": ir.SortsInPlace, "shuffle": ir.Shuffles, "collect": ir.Collects,
 	"equals": ir.Compares, "equalsIgnoreCase": ir.Compares, "deepEquals": ir.Compares,
-	"create": ir.WrapsAddress, "newBuilder": ir.WrapsAddress, "url": ir.WrapsAddress, "uri": ir.WrapsAddress,
-	"bind": ir.OpensPort, "listen": ir.OpensPort,
 }
 
 func (dialect) MemberTraits(name string) ir.Traits {
-	if strings.HasPrefix(name, "set") || strings.HasPrefix(name, "register") {
-		return ir.Registers
-	}
 	return memberTraits[name]
 }
 

@@ -99,9 +99,9 @@ func (d *discovery) testsOf(class *ir.Class) []ir.Test {
 	if len(tests) == 0 {
 		return nil
 	}
-	fixtures := d.fixturesOf(class)
+	fixtures, isolation := d.fixturesOf(class), d.isolationOf(class)
 	for i := range tests {
-		tests[i].Fixtures = fixtures
+		tests[i].Fixtures, tests[i].Isolation = fixtures, isolationOfTest(isolation, &tests[i])
 	}
 	return tests
 }
@@ -201,6 +201,7 @@ func (d *discovery) fixturesOf(class *ir.Class) *ir.Fixtures {
 	if at := slices.IndexFunc(class.Methods, func(m *ir.Method) bool { return m.Name == ir.Constructor }); at >= 0 {
 		f.BeforeEach = appendNew(f.BeforeEach, class.Methods[at])
 	}
+	d.addExtensions(f, class)
 	lists := map[role]*[]*ir.Method{beforeAll: &f.BeforeAll, beforeEach: &f.BeforeEach, afterEach: &f.AfterEach, afterAll: &f.AfterAll}
 	for _, ancestor := range slices.Backward(class.Lineage) {
 		for _, marked := range d.markedMethods(ancestor) {

@@ -27,3 +27,8 @@ func InTestFolder(file, packageName string) bool {
 func isTestSet(name string) bool {
 	return name == "it" || strings.HasPrefix(name, "test") || strings.HasSuffix(name, "Test")
 }
+
+// moduleOf returns the folder that holds a file's src folder, which Maven and Gradle make a module.
+func moduleOf(file string) string {
+	return file[:max(strings.LastIndex(file, "/src/"), 0)]
+}

@@ -25,7 +25,7 @@ func (FrontEnd) Lower(path string, source []byte, options lang.Options) (lang.Lo
 	defer tree.Release()
 	comments := lang.Comments(tree, commentMarks) // Before lowering rewrites the tree.
 	u := &unit{tree: tree, options: options, symbols: make(map[string]ir.Symbol, min(len(source)/bytesPerSymbol, 128)), imports: map[string]string{}, staticImports: map[string]string{}}
-	u.file = &ir.File{Path: path, Dialect: dialect{}, TestCode: InTestFolder(path, "")}
+	u.file = &ir.File{Path: path, Dialect: dialect{}, Module: moduleOf(path), TestCode: InTestFolder(path, "")}
 	u.symbol("")
 	u.declare(tree.Root)
 	u.publishImports()

@@ -39,7 +39,7 @@ func (e *emitter) expression(n *node) ir.Ref {
 	case "lambda_expression", "method_reference":
 		return e.lambda(n, ir.None)
 	case "ternary_expression":
-		e.expression(n.Child("condition"))
+		e.condition(n.Child("condition"))
 		return e.op(ir.Combine, ir.Choice, ir.None, n, e.under(ir.Guarded, n.Child("consequence")), e.under(ir.Guarded, n.Child("alternative")))
 	case "binary_expression", "unary_expression":
 		return e.combine(operator(n), n)

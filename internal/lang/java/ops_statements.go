@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -77,7 +78,7 @@ func (e *emitter) statement(n *node) ir.Ref {
 		e.declare(n)
 	case "if_statement":
 		outer := e.guard
-		e.guard = e.expression(n.Child("condition"))
+		e.guard = e.condition(n.Child("condition"))
 		e.under(ir.Guarded, n.Child("consequence"))
 		e.under(ir.Guarded, n.Child("alternative"))
 		e.guard = outer
@@ -89,6 +90,14 @@ func (e *emitter) statement(n *node) ir.Ref {
 	case "catch_clause":
 		e.setLocal(parameterName(n.First("catch_formal_parameter")), ir.None, ir.None)
 		e.under(ir.Guarded, n.Child("body"))
+	case "throw_statement":
+		e.expression(n.Operand())
+		e.op(ir.Combine, ir.Throw, ir.None, n)
+	case "try_with_resources_statement":
+		e.tryWithResources(n)
+	case "switch_expression":
+		e.condition(n.Child("condition"))
+		e.statement(n.Child("body"))
 	case "finally_clause":
 		e.under(ir.Cleanup, n.First("block"))
 	case "switch_block":
@@ -111,8 +120,8 @@ func (e *emitter) statement(n *node) ir.Ref {
 	case "formal_parameter":
 		e.setLocal(n.Child("name"), ir.None, ir.None)
 	case "modifiers", "switch_label", "throws":
-	case "block", "expression_statement", "local_variable_declaration", "field_declaration", "try_statement", "try_with_resources_statement",
-		"resource_specification", "labeled_statement", "throw_statement", "yield_statement", "switch_expression", "switch_rule",
+	case "block", "expression_statement", "local_variable_declaration", "field_declaration", "try_statement",
+		"resource_specification", "labeled_statement", "yield_statement", "switch_rule",
 		"switch_block_statement_group", "formal_parameters", "ERROR":
 		for child := range n.Parts {
 			e.statement(child)
@@ -126,6 +135,30 @@ func (e *emitter) statement(n *node) ir.Ref {
 		return e.expression(n)
 	}
 	return ir.None
+}
+
+// condition emits an expression that decides what runs next, and returns its value.
+func (e *emitter) condition(n *node) ir.Ref {
+	value := e.expression(n)
+	if value != ir.None {
+		e.op(ir.Combine, ir.Branch, ir.None, n, value)
+	}
+	return value
+}
+
+// tryWithResources spells out the calls that close the resources.
+func (e *emitter) tryWithResources(n *node) {
+	for child := range n.Parts {
+		e.statement(child)
+	}
+	outer := e.flags
+	e.flags |= ir.Cleanup
+	for resource := range n.First("resource_specification").Parts {
+		if value := e.expression(cmp.Or(resource.Child("name"), resource.Operand())); value != ir.None {
+			e.op(ir.Call, "close", value, resource)
+		}
+	}
+	e.flags = outer
 }
 
 // header returns the place of a statement without its body.

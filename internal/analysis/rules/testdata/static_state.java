@@ -6,14 +6,15 @@ import org.junit.jupiter.api.Test;
 class StaticStateTest {
     static final List<String> SEEN = new ArrayList<>();
     static int calls;
+    static int neverChecked;
 
-    @Test void addsTwice() {
-        SEEN.add("a"); // want root
-        SEEN.add("b"); // want
+    @Test void adds() {
+        SEEN.add("a"); // want
     }
 
     @Test void onlyReads() {
         assertTrue(SEEN.isEmpty());
+        assertEquals(0, calls);
     }
 
     @Test void restoresInFinally() {
@@ -22,5 +23,9 @@ class StaticStateTest {
         } finally {
             calls = 0;
         }
+    }
+
+    @Test void countsWhatNoTestChecks() {
+        neverChecked++;
     }
 }

@@ -1,0 +1,51 @@
+package state
+
+import (
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
+)
+
+// callSetting gets, sets or clears something that the whole process shares.
+func (f *frame) callSetting(use library.Use) value {
+	result := computed(f.target().and(f.operands()))
+	for _, setting := range f.dialect().Settings(f.method, f.op) {
+		at, entry := place{root: f.root(root{kind: settingRoot, name: setting.Name})}, variable
+		if setting.Keyed {
+			entry = f.asKey(f.arg(0))
+		}
+		switch {
+		case setting.Seldom:
+			result.origins = result.and(f.read(at, aDetail))
+		case use == library.Consults:
+			result.origins = result.and(f.read(at, entry))
+			result.place = at
+			if setting.Keyed || f.link.Effect != library.GetsGlobal {
+				result.traits = isName // A copy, which can be put back but not changed.
+			}
+			if setting.Folder {
+				return value{constant: &constant{"${" + string(entry) + "}", ir.Text, f.method.Class.File, f.op}}
+			}
+		case use == library.Unconfigures:
+			f.write(write{Access: f.access(at, entry), change: restores})
+		default:
+			f.ownWrite(at, entry, sets, f.lastArg())
+			result.place, result.traits = at, isName // The old value, which may be put back.
+		}
+	}
+	return result
+}
+
+// overrideSettings handles a call that gives its receiver a zone or a locale of its own, in place of the default.
+func (f *frame) overrideSettings(receiver value) value {
+	var defaults set
+	for i := range f.reads {
+		if r := &f.reads[i]; r.root.kind == settingRoot && r.key == variable {
+			defaults |= readBit(i)
+		}
+	}
+	given := f.operands()
+	override := func(v *value) { v.origins = v.without(defaults).and(given) }
+	f.update(f.op.Target, override)
+	override(&receiver)
+	return receiver
+}

@@ -1,0 +1,191 @@
+package java
+
+import (
+	"slices"
+	"strings"
+
+	"neuroflake/internal/analysis/ir"
+)
+
+var (
+	// containerAnnotations start a container that is cached between tests, and containerRunners do so as their argument.
+	containerAnnotations = nameSet(`SpringBootTest ContextConfiguration ContextHierarchy SpringJUnitConfig SpringJUnitWebConfig
+		SpringApplicationConfiguration WebMvcTest WebFluxTest DataJpaTest DataJdbcTest JdbcTest DataMongoTest DataRedisTest QuarkusTest MicronautTest`)
+	containerRunners = nameSet("SpringRunner SpringJUnit4ClassRunner SpringExtension")
+	// containerOptions give a class a container of its own when they differ.
+	containerOptions = nameSet("ActiveProfiles TestPropertySource Import TestProfile")
+
+	rollingBack = nameSet("Transactional TestTransaction DataJpaTest DataJdbcTest JdbcTest MicronautTest")
+	// settingAnnotations are JUnit Pioneer's.
+	settingAnnotations = nameSet("SetSystemProperty ClearSystemProperty RestoreSystemProperties DefaultLocale DefaultTimeZone")
+	// settingRules are those of System Rules and System Stubs.
+	settingRules = nameSet("RestoreSystemProperties ClearSystemProperties ProvideSystemProperty SystemProperties")
+	withOptions  = nameSet("DirtiesContext TestInstance ExtendWith RunWith Test Rollback")
+)
+
+// configuresTests reports whether the arguments of an annotation are worth keeping.
+func configuresTests(annotation string) bool {
+	return containerAnnotations[annotation] || containerOptions[annotation] || withOptions[annotation]
+}
+
+func (u *unit) wordsOf(arguments *node) (words []string) {
+	if arguments == nil {
+		return nil
+	}
+	arguments.Walk(func(n *node) bool {
+		isWord := n.Is("identifier") || n.Is("type_identifier") || n.Is("string_literal") || n.Is("true") || n.Is("false")
+		if isWord {
+			words = append(words, u.intern(u.text(n)))
+		}
+		return !isWord
+	})
+	return words
+}
+
+// annotationsOf returns those of a class, its ancestors and the classes around it, and those that the program's own annotations stand for.
+func (d *discovery) annotationsOf(class *ir.Class) (all []ir.Annotation) {
+	holders := slices.Clone(class.Lineage)
+	for inner := class; isInner(inner); inner = inner.Outer {
+		holders = append(holders, inner.Outer.Lineage...)
+	}
+	for i := 0; i < min(len(holders), maxFixtures); i++ {
+		for _, annotation := range holders[i].Annotations {
+			if composed := d.FindClass(holders[i], annotation.Name); composed != nil && !slices.Contains(holders, composed) {
+				holders = append(holders, composed)
+			}
+			annotation.Name = ir.SimpleName(annotation.Name)
+			all = append(all, annotation)
+		}
+	}
+	return all
+}
+
+func (d *discovery) isolationOf(class *ir.Class) (isolation ir.Isolation) {
+	var configuration []string
+	contained := strings.Contains(class.ForeignBase, "SpringContextTests")
+	for _, a := range d.annotationsOf(class) {
+		contained = contained || containerAnnotations[a.Name] || slices.ContainsFunc(a.Words, func(word string) bool { return containerRunners[word] })
+		if containerAnnotations[a.Name] || containerOptions[a.Name] {
+			configuration = append(append(configuration, a.Name), a.Words...)
+		}
+		applyAnnotation(&isolation, a, true)
+	}
+	for _, ancestor := range class.Lineage {
+		for _, field := range ancestor.Fields {
+			if field.Mock {
+				configuration = append(configuration, field.Type.Name) // A mocked bean is part of what Spring caches by.
+			}
+			applyRule(&isolation, field)
+		}
+	}
+	if contained {
+		isolation.Container = "(" + strings.Join(configuration, " ") + ")"
+	}
+	return isolation
+}
+
+func isolationOfTest(ofClass ir.Isolation, test *ir.Test) ir.Isolation {
+	for _, a := range test.Method.Annotations {
+		a.Name = ir.SimpleName(a.Name)
+		applyAnnotation(&ofClass, a, false)
+	}
+	ofClass.SharedInstance = ofClass.SharedInstance || test.Framework == testNG
+	return ofClass
+}
+
+func applyAnnotation(isolation *ir.Isolation, a ir.Annotation, onClass bool) {
+	says := func(prefix string) bool {
+		return slices.ContainsFunc(a.Words, func(word string) bool { return strings.HasPrefix(word, prefix) })
+	}
+	switch {
+	case rollingBack[a.Name]:
+		isolation.AfterEach |= ir.Database
+	case a.Name == "Commit" || a.Name == "Rollback" && says("false"):
+		if !onClass {
+			isolation.AfterEach &^= ir.Database
+		}
+	case a.Name == "Sql" || a.Name == "SqlGroup" || a.Name == "DataSet" || a.Name == "DatabaseSetup":
+		isolation.BeforeEach |= ir.Database
+	case settingAnnotations[a.Name]:
+		isolation.AfterEach |= ir.Settings
+		if a.Name != "RestoreSystemProperties" {
+			isolation.BeforeEach |= ir.Settings
+		}
+	case a.Name == "DirtiesContext" && (says("BEFORE_EACH") || says("BEFORE_METHOD")):
+		isolation.BeforeEach |= ir.Beans | ir.Database
+	case a.Name == "DirtiesContext" && (says("AFTER_EACH") || !onClass):
+		isolation.AfterEach |= ir.Beans | ir.Database
+	case a.Name == "DirtiesContext":
+		isolation.AfterClass |= ir.Beans | ir.Database
+	case a.Name == "TestInstance":
+		isolation.SharedInstance = says("PER_CLASS")
+	case a.Name == "TestMethodOrder" || a.Name == "FixMethodOrder" || a.Name == "Test" && (says("dependsOn") || says("priority")):
+		isolation.Ordered = true
+	case a.Name == "RunWith" && says("PowerMock"): // It loads the classes afresh for each test class.
+		isolation.AfterEach |= ir.Interception
+		isolation.AfterClass |= ir.Statics
+	}
+}
+
+func applyRule(isolation *ir.Isolation, field *ir.Field) {
+	switch {
+	case !settingRules[field.Type.Name] || field.Type.Class != nil:
+	case field.Is(ir.Static):
+		isolation.AfterClass |= ir.Settings
+	default:
+		isolation.AfterEach |= ir.Settings
+	}
+}
+
+// callbacks gives the part that each method of a rule or extension plays.
+var callbacks = map[string]role{
+	"beforeAll": beforeAll, "beforeEach": beforeEach, "beforeTestExecution": beforeEach, "before": beforeEach, "starting": beforeEach,
+	"afterAll": afterAll, "afterEach": afterEach, "afterTestExecution": afterEach, "after": afterEach, "finished": afterEach,
+	"apply": beforeEach | afterEach, // It wraps the test, and cannot be cut in two.
+}
+
+// addExtensions adds the callbacks of those rules and extensions of a class that are part of the program.
+func (d *discovery) addExtensions(f *ir.Fixtures, class *ir.Class) {
+	for _, a := range d.annotationsOf(class) {
+		if a.Name == "ExtendWith" {
+			for _, word := range a.Words {
+				addCallbacks(f, d.findFromLineage(class, word), false)
+			}
+		}
+	}
+	for _, ancestor := range class.Lineage {
+		for _, field := range ancestor.Fields {
+			if field.Managed {
+				addCallbacks(f, field.Type.Class, hasAnnotation(&field.Declaration, "ClassRule") && !hasAnnotation(&field.Declaration, "Rule"))
+			}
+		}
+	}
+}
+
+func (d *discovery) findFromLineage(class *ir.Class, name string) *ir.Class {
+	for _, ancestor := range class.Lineage {
+		if found := d.FindClass(ancestor, name); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func addCallbacks(f *ir.Fixtures, extension *ir.Class, aroundClass bool) {
+	if extension == nil {
+		return
+	}
+	lists := [...]*[]*ir.Method{&f.BeforeAll, &f.BeforeEach, &f.AfterEach, &f.AfterAll}
+	if aroundClass {
+		lists[1], lists[2] = &f.BeforeAll, &f.AfterAll
+	}
+	for _, ancestor := range extension.Lineage {
+		for _, method := range ancestor.Methods {
+			for i, r := range [...]role{beforeAll, beforeEach, afterEach, afterAll} {
+				if callbacks[method.Name]&r != 0 {
+					*lists[i] = appendNew(*lists[i], extension.Override(method))
+				}
+			}
+		}
+	}
+}
