@@ -85,7 +85,9 @@ func (s *Study) proveAtSites(ctx context.Context, v variation, trial, control Tr
 	if alone.exposure != nil && len(v.sites(alone.exposure)) > 0 {
 		sites := minimal(ctx, keysOf(v.sites(alone.exposure)), func(sites []string) bool { return s.try(ctx, limited(sites), false).failed() })
 		if proof := s.prove(ctx, limited(sites), control, needed); proof != nil {
-			s.noteHidden(v.sites(alone.exposure), sites)
+			if !slices.Equal(sites, likely) {
+				s.noteHidden(v.sites(alone.exposure), sites)
+			}
 			return proof, alone
 		}
 	}

@@ -161,15 +161,31 @@ func (s *Study) explainAlike(ctx context.Context, known Finding) {
 	ids := slices.DeleteFunc(others, func(id string) bool { return !failed[id] })
 	control := lastByID(s.run(ctx, batch{tests: ids}))
 	ids = slices.DeleteFunc(ids, func(id string) bool { return !control[id].passed() })
-	s.each(ctx, len(ids), func(i int) {
-		polluters := pollutersFor(known, ids[i])
-		if proof := s.prove(ctx, Trial{Test: ids[i], Before: polluters}, Trial{}, oneOfMany); proof != nil {
-			alike := known
-			alike.Test, alike.Polluters, alike.Proof, alike.Evidence = ids[i], polluters, *proof, "fails after "+nameAll(polluters)+", and passes without"
-			alike.ControlPasses = 1
-			s.add(alike)
+	s.each(ctx, len(ids), func(i int) { s.proveAlike(ctx, known, ids[i]) })
+}
+
+// proveAlike asks little of a test that reads the very state that the polluter is known to change.
+// Any other may have failed after it by chance, or through other state.
+func (s *Study) proveAlike(ctx context.Context, known Finding, id string) {
+	trial, subject := Trial{Test: id, Before: pollutersFor(known, id)}, s.snapshot(id)
+	readsIt := subject.exposure != nil && slices.ContainsFunc(subject.exposure.Reads, func(state runner.State) bool { return state.Name == known.Root.State })
+	needed := s.standardForOrder(id)
+	if readsIt || known.Root.State == "" && needed.failures == 1 {
+		needed = oneOfMany
+	}
+	proof := s.prove(ctx, trial, Trial{Test: id}, needed)
+	if proof == nil {
+		return
+	}
+	proof.ControlPasses++ // The one that it passed in company.
+	alike := Finding{Test: id, Cause: core.Ordering, Polluters: trial.Before, Proof: *proof, Root: known.Root,
+		Evidence: "fails after " + nameAll(trial.Before) + ", and passes without"}
+	if needed != oneOfMany && known.Root.State != "" {
+		if own := s.pollutionRoot(ctx, trial); own.State != "" {
+			alike.Root = own
 		}
-	})
+	}
+	s.add(alike)
 }
 
 // pollutersFor returns a finding's polluters in a form that a build could run before another test, or nil.

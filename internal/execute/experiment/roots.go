@@ -136,6 +136,8 @@ func (s *Study) conditionRoot(v variation, finding Finding, exposure *runner.Exp
 		root.Message = what + " is used by several threads without synchronisation"
 	case condition.BusyPorts != nil:
 		root.Message = fmt.Sprintf("%s listens on the fixed port %d", what, condition.BusyPorts[0])
+	case condition.CPUs > 0:
+		root.Message = what + " starts work whose result depends on the number of CPUs"
 	case condition.Delay.Where == runner.InTest:
 		root.Message = what + " starts work that the test expects to outrun"
 	case finding.Cause == core.Timing:

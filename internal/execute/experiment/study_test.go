@@ -82,6 +82,27 @@ func TestVerdicts(t *testing.T) {
 				"V#a": "ORDERING at P.java:0 after U#a P#spoils", "V#b": "ORDERING at P.java:0 after U#a P#spoils"}},
 		"a polluter that must run between two tests of one class": {
 			[]simulatedTest{{"P#spoils", func(w *world) bool { w.state["rows"] = 0; return true }}, {"U#a", usesRows}, {"U#b", usesRows}, {"U#c", usesRows}}, nil},
+		"a test that fails by chance just when a polluter is tried on it": {
+			[]simulatedTest{{"V#victim", func(w *world) bool {
+				if w.traced && w.state["x"] == 1 { // The second time, its root cause is being named.
+					w.disk["traces"]++
+				}
+				return victim.passes(w)
+			}}, polluter, {"R#unlucky", func(w *world) bool {
+				if w.inTime(time.Hour); w.state["x"] == 1 && w.disk["traces"] == 2 && w.disk["unlucky"] < 2 {
+					w.disk["unlucky"]++
+					return false
+				}
+				return true
+			}}}, map[string]string{"V#victim": "ORDERING at x.java:7 after P#pollutes"}},
+		"one polluter of two things": {
+			[]simulatedTest{victim, {"W#too", func(w *world) bool { return w.get("y") == 0 }}, {"P#both", func(w *world) bool { return w.set("x", 1) && w.set("y", 1) }}},
+			map[string]string{"V#victim": "ORDERING at x.java:7 after P#both", "W#too": "ORDERING at y.java:7 after P#both"}},
+		"work that is split by the number of CPUs": {
+			[]simulatedTest{{"S#sums", func(w *world) bool {
+				w.exposure.Tasks = []runner.Site{{Key: "fork", File: "Sum.java", Line: 2, What: "ForkJoinTask.fork()"}}
+				return w.CPUs == 1
+			}}}, map[string]string{"S#sums": "TIMING at Sum.java:2"}},
 		"a polluter that must run twice": {
 			[]simulatedTest{{"V#victim", func(w *world) bool { return w.get("n") < 2 }}, {"V#too", func(w *world) bool { return w.get("n") < 2 }},
 				{"P#counts", func(w *world) bool { return w.set("n", w.state["n"]+1) }}}, nil},

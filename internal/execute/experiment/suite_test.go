@@ -15,7 +15,7 @@ import (
 )
 
 const jvmLike = runner.SharedProcess | runner.ExactOrder | runner.Repeats | runner.Concurrent | runner.Locales | runner.HashSeeds |
-	runner.Traces | runner.StepConditions | runner.Zones | runner.Clocks | runner.Delays
+	runner.Traces | runner.StepConditions | runner.Zones | runner.Clocks | runner.Delays | runner.CPUCounts
 
 // world is what a simulated test sees. It notes the test's exposure as an agent would.
 type world struct {

@@ -96,7 +96,10 @@ func (s *Study) prove(ctx context.Context, trial, control Trial, needed standard
 		}
 	}
 	for ; proof.ControlPasses < needed.passes; proof.ControlPasses++ {
-		if !s.try(ctx, control, false).passed() {
+		if a := s.try(ctx, control, false); !a.passed() {
+			if a.failed() && isPlain(control.Condition) {
+				s.locked(func() { s.subjects[a.id].erratic = true })
+			}
 			return nil
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 	_ "time/tzdata" // The zones below must exist on every machine.
 
@@ -34,7 +35,7 @@ type variation struct {
 	reaches func(*runner.Exposure) bool
 	// narrows is true when Condition.Sites can limit it to some of those places.
 	narrows bool
-	// anyRun is true when a run on this very machine may meet it by chance, unlike another date, zone or locale.
+	// anyRun is true when any run of CI may meet it by chance, unlike another date, zone or locale.
 	anyRun bool
 }
 
@@ -128,10 +129,11 @@ func (s *Study) clockVariations() []variation {
 // placeVariations moves the tests to other zones and languages.
 func (s *Study) placeVariations() []variation {
 	// Each zone comes with an hour of the day in UTC at which its date is another.
-	zones := []struct {
+	type place struct {
 		name string
 		hour int
-	}{{"Pacific/Kiritimati", 12}, {"America/St_Johns", 1}, {"Pacific/Pago_Pago", 6}, {"Asia/Kathmandu", 20}}
+	}
+	zones := []place{{"Pacific/Kiritimati", 12}, {"America/St_Johns", 1}, {"Pacific/Pago_Pago", 6}, {"Asia/Kathmandu", 20}}
 	// Turkish has a decimal comma, a dotless i and its own names of months.
 	locales := []string{"tr_TR", "de_DE", "ar_EG", "th_TH"}
 	setsHour := s.can(runner.Clocks) && s.can(runner.StepConditions)
@@ -141,6 +143,9 @@ func (s *Study) placeVariations() []variation {
 		zones, locales = zones[:2], locales[:1]
 	default: // At any hour, the first or the third has another date.
 		zones, locales = zones[:3], locales[:1]
+	}
+	if _, offset := s.Now.Zone(); offset != 0 {
+		zones = append(zones, place{"UTC", 12}) // It is what most CI machines have.
 	}
 	var list []variation
 	for _, zone := range zones {
@@ -189,11 +194,24 @@ func (s *Study) timingVariations() []variation {
 		busy.condition.BusyPorts = union(busy.condition.BusyPorts, portsOf(s.snapshot(id).exposure), func(port int) int { return port })
 	}
 	list = append(list, busy)
-	if s.can(runner.Delays) && !s.Thorough {
-		return list // Delays show what fewer cores would.
+	return append(list, s.cpuVariations()...)
+}
+
+// cpuVariations gives the tests another machine. Delays show what fewer cores would, but for work that is split by their number.
+func (s *Study) cpuVariations() (list []variation) {
+	sites := func(e *runner.Exposure) []runner.Site { return e.Tasks }
+	counts := []int{1, 4 * runtime.NumCPU()}
+	if s.can(runner.Delays) {
+		counts = append(counts, 2*runtime.NumCPU())
+		if !s.Thorough {
+			sites = func(e *runner.Exposure) []runner.Site {
+				return slices.DeleteFunc(slices.Clone(e.Tasks), func(site runner.Site) bool { return !strings.HasPrefix(site.What, "ForkJoinTask.") })
+			}
+		}
 	}
-	for _, cpus := range []int{1, 4 * runtime.NumCPU()} {
-		list = append(list, variation{name: fmt.Sprint("with a CPU count of ", cpus), needs: runner.CPUCounts, condition: runner.Condition{CPUs: cpus}, sites: tasks})
+	for _, cpus := range counts {
+		list = append(list, variation{name: fmt.Sprint("with a CPU count of ", cpus), needs: runner.CPUCounts,
+			condition: runner.Condition{CPUs: cpus}, sites: sites, anyRun: true})
 	}
 	return list
 }
