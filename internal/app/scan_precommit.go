@@ -59,6 +59,11 @@ func keepTestsIn(document *scan.Document, files []string) {
 	for _, file := range files {
 		wanted[file] = true
 	}
-	document.Tests = slices.DeleteFunc(document.Tests, func(t scan.Test) bool { return !wanted[locator.Locate(t.File)] })
+	isWanted := func(file string) bool { return wanted[locator.Locate(file)] }
+	document.Tests = slices.DeleteFunc(document.Tests, func(t scan.Test) bool {
+		// Without a change to go by, a named file of production code counts through the tests that it puts at risk.
+		hasRootThere := slices.ContainsFunc(t.Findings, func(e scan.Exposure) bool { return isWanted(e.File) })
+		return !isWanted(t.File) && (document.Changed != nil || !hasRootThere)
+	})
 	document.Rank()
 }

@@ -27,11 +27,11 @@ func newScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [PATH...]",
 		Short: "Rank " + languages.Layouts().Names() + " tests by their risk of flakiness",
-		Long: "Scan reads " + languages.Layouts().Names() + " sources, without building them, and ranks their tests by the risk that they are flaky,\n" +
-			"each with its likely cause and the evidence. A PATH is a file, a folder (default: this one), or - for stdin.",
+		Long: "Scan reads " + languages.Layouts().Names() + " sources, without building them, and lists its findings: the lines that put tests at risk of flakiness,\n" +
+			"each with its fix and its tests. It also ranks every test by its risk. A PATH is a file, a folder (default: this one), or - for stdin.",
 		Example: "  neuroflake scan\n" +
 			"  neuroflake scan src/test/java/OrderTest.java --context src\n" +
-			"  neuroflake scan --changed origin/main --fail-on any -o risk.sarif -o risk.html",
+			"  neuroflake scan --changed origin/main --fail-on finding -o risk.sarif -o risk.html",
 	}
 	c := &scanCommand{sources: addSourceFlags(cmd), scanner: addScannerFlags(cmd), report: addScanReportFlags(cmd)}
 	c.scanner.addBudget(cmd)

@@ -24,15 +24,15 @@ type scanReportFlags struct {
 func addScanReportFlags(cmd *cobra.Command) *scanReportFlags {
 	f := &scanReportFlags{output: addOutputFlags(cmd, "sarif", "github", "gitlab", "markdown", "csv", "html"), color: colorFlag(cmd)}
 	flags := cmd.Flags()
-	flags.IntVar(&f.top, "top", 0, "list the `N` riskiest tests as text or Markdown, or with 0 all that are at risk (default: a short view)")
-	flags.StringSliceVar(&f.review.FailOn, "fail-on", nil, "exit with 1 on a `CONDITION`: any, a cause, a risk from 0 to 1, skipped, warning or stale")
+	flags.IntVar(&f.top, "top", 0, "list the `N` riskiest findings and tests as text or Markdown, or with 0 all that are at risk (default: a short view)")
+	flags.StringSliceVar(&f.review.FailOn, "fail-on", nil, "exit with 1 on a `CONDITION`: any, finding, a rule's id, a cause, a risk from 0 to 1, skipped, warning or stale")
 	flags.StringVar(&f.review.Baseline, "baseline", "", "report only the risks that this `FILE` does not list")
 	flags.StringVar(&f.review.WriteBaseline, "write-baseline", "", "accept today's risks by writing them to this `FILE`")
 	historyFlag(cmd)
 	// These fail only for a missing flag.
 	_ = cmd.MarkFlagFilename("baseline", "json")
 	_ = cmd.MarkFlagFilename("write-baseline", "json")
-	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(scan.GateWords(), cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(append(scan.GateWords(), scan.GateRules()...), cobra.ShellCompDirectiveNoFileComp))
 	return f
 }
 
@@ -52,7 +52,8 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, result *app.ScanResult, hi
 	if result.Kept > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "entries kept for files outside this scan: %d\n", result.Kept)
 	}
-	report := &scanreport.Report{Document: result.Document, View: scanreport.View{Text: result.Text}, Locator: scan.NewLocator(), Gate: result.Gate, Hint: hint}
+	report := &scanreport.Report{Document: result.Document, View: scanreport.View{Text: result.Text}, Locator: scan.NewLocator(), Gate: result.Gate,
+		HasBaseline: f.review.Baseline != "", Hint: hint}
 	if cmd.Flags().Changed("top") {
 		report.Top = cmp.Or(f.top, scanreport.AllFindings)
 	}

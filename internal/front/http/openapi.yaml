@@ -19,7 +19,7 @@ paths:
               methods: ["@Test void waits() throws Exception { Thread.sleep(100); assertTrue(job.isDone()); }"]
       responses:
         "200":
-          description: Every test, riskiest first. A file that cannot be analysed is listed in `skipped`.
+          description: The findings and every test, riskiest first. A file that cannot be analysed is listed in `skipped`.
           content:
             application/json:
               schema: {$ref: "#/components/schemas/Scan"}
@@ -130,7 +130,7 @@ components:
             message: {type: string}
     Scan:
       type: object
-      required: [schema, model, summary, skipped, warnings, suppressions, tests]
+      required: [schema, model, summary, skipped, warnings, suppressions, findings, tests]
       properties:
         schema: {type: integer, enum: [1]}
         model: {$ref: "#/components/schemas/Model"}
@@ -179,9 +179,59 @@ components:
               line: {type: integer}
               reason: {type: string}
               stale: {type: boolean}
+        findings:
+          type: array
+          description: The root causes that are not suppressed.
+          items: {$ref: "#/components/schemas/Finding"}
         tests:
           type: array
           items: {$ref: "#/components/schemas/Test"}
+    Finding:
+      type: object
+      description: A definite hazard, at the line to change.
+      required: [rule, cause, file, line, message, fix, risk, tests]
+      properties:
+        rule: {type: string}
+        cause: {$ref: "#/components/schemas/Cause"}
+        file: {type: string}
+        line: {type: integer, minimum: 1}
+        message: {type: string}
+        fix: {type: string}
+        risk: {$ref: "#/components/schemas/Share"}
+        tests: {type: array, items: {type: string}, description: "The ids of the tests that it puts at risk, riskiest first."}
+    Exposure:
+      type: object
+      description: One test's part in the finding that has this rule, file and line.
+      required: [rule, cause, file, line, anchor, at, message]
+      properties:
+        rule: {type: string}
+        cause: {$ref: "#/components/schemas/Cause"}
+        file: {type: string}
+        line: {type: integer, minimum: 1}
+        anchor: {type: string, description: A digest of that line's code.}
+        at:
+          type: object
+          description: Where the hazard shows, which the message speaks of.
+          required: [file, line]
+          properties:
+            file: {type: string}
+            line: {type: integer}
+        message: {type: string}
+        path: {$ref: "#/components/schemas/Path"}
+        state: {type: string}
+        polluters: {type: array, items: {type: string}}
+        suppressed: {type: string, description: The reason in a `neuroflake:ignore` comment at the line.}
+    Cause: {type: string, enum: [async-wait, concurrency, time, unordered-collections, order-dependency]}
+    Path:
+      type: array
+      description: The calls from the test to a place outside its body.
+      items:
+        type: object
+        required: [call, file, line]
+        properties:
+          call: {type: string}
+          file: {type: string}
+          line: {type: integer}
     Model:
       type: object
       required: [name, encoder, checksum, base_rate, threshold]
@@ -194,14 +244,15 @@ components:
     Share: {type: number, minimum: 0, maximum: 1}
     Test:
       type: object
-      required: [id, file, line, risk, class, cause, probabilities, evidence, model, context]
+      required: [id, file, line, language, risk, class, cause, probabilities, evidence, model, context]
       properties:
         id: {type: string, description: "`package.Class#method`, or `#method` for a bare method."}
         file: {type: string}
         line: {type: integer, minimum: 1}
+        language: {type: string, description: "In lower case, such as `java`."}
         risk: {$ref: "#/components/schemas/Share"}
         class: {type: string, enum: [async-wait, concurrency, time, unordered-collections, order-dependency, non-flaky]}
-        cause: {type: string, enum: [async-wait, concurrency, time, unordered-collections, order-dependency]}
+        cause: {$ref: "#/components/schemas/Cause"}
         probabilities:
           type: object
           required: [async-wait, concurrency, time, unordered-collections, order-dependency, non-flaky]
@@ -216,6 +267,9 @@ components:
           type: array
           description: Strongest first.
           items: {$ref: "#/components/schemas/Evidence"}
+        findings:
+          type: array
+          items: {$ref: "#/components/schemas/Exposure"}
         fix: {type: string}
         hazards: {type: array, items: {type: string}}
         model: {type: string, description: The name of the model that scored this test.}
@@ -234,15 +288,6 @@ components:
         end_line: {type: integer}
         message: {type: string}
         weight: {type: number, description: What it adds to the log-odds of the risk.}
-        path:
-          type: array
-          description: The calls from the test to a place outside its body.
-          items:
-            type: object
-            required: [call, file, line]
-            properties:
-              call: {type: string}
-              file: {type: string}
-              line: {type: integer}
+        path: {$ref: "#/components/schemas/Path"}
         state: {type: string, description: The shared state of an order dependency.}
         polluters: {type: array, items: {type: string}, description: Tests that change that state.}

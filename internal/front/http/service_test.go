@@ -232,6 +232,7 @@ func TestPage(t *testing.T) {
 	page.Wait("mark")
 	page.Expect(`[...document.querySelectorAll("mark")].some(m => m.textContent.includes("Thread.sleep"))`, "true")
 	page.Expect(`document.querySelectorAll(".bar").length`, "6")
+	page.Expect(`document.querySelector("#findings .finding[open] .exposed").textContent`, "At risksendsTheReceipt")
 	page.Screenshot("playground")
 	page.Fill("#source", `@Test void marksUp() { run("<img src=x>"); }`)
 	page.Click("#scan")

@@ -3,6 +3,7 @@ package languages
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"neuroflake/internal/lang"
@@ -42,6 +43,11 @@ func RepairerFor(path string) lang.Repairer {
 		return repairs.Repairer{}
 	}
 	return nil
+}
+
+// NameOf returns the name that JSON gives the language of a path.
+func NameOf(path string) string {
+	return strings.ToLower(Layouts()[slices.Index(All, For(path))].Language)
 }
 
 // Supports reports whether a path names a source that some front end reads.

@@ -31,6 +31,8 @@ type entry struct {
 	// File starts at the top of the checkout.
 	File    string   `json:"file"`
 	Hazards []string `json:"hazards"`
+	// Findings is nil in an entry of release 1.0.0, which accepts every finding of its hazards.
+	Findings []scan.Mark `json:"findings,omitzero"`
 }
 
 // New accepts the enabled, unsuppressed tests that are at risk or that also is true for.
@@ -38,16 +40,36 @@ func New(d *scan.Document, locator *scan.Locator, also func(*scan.Test) bool) *B
 	b := &Baseline{Schema: schema, Accepted: []entry{}}
 	for i := range d.Tests {
 		if t := &d.Tests[i]; (t.AtRisk() || also(t)) && !t.Disabled && t.Suppressed == "" {
-			b.Accepted = append(b.Accepted, entry{t.ID, locator.Locate(t.File), append([]string{}, t.Hazards...)})
+			e := entry{ID: t.ID, File: locator.Locate(t.File), Hazards: append([]string{}, t.Hazards...)}
+			if d.ListsFindings() {
+				e.Findings = marks(t, locator)
+				slices.SortFunc(e.Findings, compareMarks)
+			}
+			b.Accepted = append(b.Accepted, e)
 		}
 	}
 	b.sort()
 	return b
 }
 
+// marks is never nil.
+func marks(t *scan.Test, locator *scan.Locator) []scan.Mark {
+	list := make([]scan.Mark, len(t.Findings))
+	for i := range t.Findings {
+		list[i] = t.Findings[i].Mark()
+		list[i].File = locator.Locate(list[i].File)
+	}
+	return list
+}
+
+func compareMarks(x, y scan.Mark) int {
+	return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Anchor, y.Anchor))
+}
+
 func (b *Baseline) sort() {
 	slices.SortFunc(b.Accepted, func(x, y entry) int {
-		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.ID, y.ID), slices.Compare(x.Hazards, y.Hazards))
+		return cmp.Or(cmp.Compare(x.File, y.File), cmp.Compare(x.ID, y.ID), slices.Compare(x.Hazards, y.Hazards),
+			slices.CompareFunc(x.Findings, y.Findings, compareMarks))
 	})
 }
 
@@ -87,7 +109,7 @@ func (b *Baseline) Write(path string) error {
 	})
 }
 
-// Apply marks the tests whose risk was accepted. A test that has gained a kind of hazard since is new again.
+// Apply marks the tests and the findings that were accepted. A test that has gained a finding or a kind of hazard since is new again.
 func (b *Baseline) Apply(d *scan.Document, locator *scan.Locator) {
 	byID := map[string][]entry{}
 	for _, e := range b.Accepted {
@@ -95,15 +117,37 @@ func (b *Baseline) Apply(d *scan.Document, locator *scan.Locator) {
 	}
 	for i := range d.Tests {
 		t := &d.Tests[i]
-		t.Baselined = slices.ContainsFunc(byID[t.ID], func(e entry) bool { return e.accepts(t, locator) })
+		// Overloads share an id, and so have several entries.
+		entries := slices.DeleteFunc(slices.Clone(byID[t.ID]), func(e entry) bool { return !e.isAbout(t, locator) })
+		t.Baselined = slices.ContainsFunc(entries, func(e entry) bool { return e.hasHazards(t.Hazards...) })
+		for j, isNew := range gained(t, entries, locator) {
+			t.Findings[j].Baselined = !isNew
+			t.Baselined = t.Baselined && (!isNew || t.Findings[j].Suppressed != "")
+		}
 	}
 	d.Rank()
 }
 
-func (e entry) accepts(t *scan.Test, locator *scan.Locator) bool {
-	if slices.ContainsFunc(t.Hazards, func(hazard string) bool { return !slices.Contains(e.Hazards, hazard) }) {
-		return false
+// gained says which of a test's findings its entries do not accept.
+func gained(t *scan.Test, entries []entry, locator *scan.Locator) []bool {
+	today := marks(t, locator)
+	var accepted []scan.Mark
+	for _, e := range entries {
+		accepted = append(accepted, e.Findings...)
+		for _, mark := range today {
+			if e.Findings == nil && e.hasHazards(mark.Rule) {
+				accepted = append(accepted, mark)
+			}
+		}
 	}
+	return scan.Gained(today, accepted)
+}
+
+func (e entry) hasHazards(hazards ...string) bool {
+	return !slices.ContainsFunc(hazards, func(hazard string) bool { return !slices.Contains(e.Hazards, hazard) })
+}
+
+func (e entry) isAbout(t *scan.Test, locator *scan.Locator) bool {
 	if e.File == locator.Locate(t.File) {
 		return true
 	}

@@ -25,6 +25,8 @@ type Document struct {
 	Skipped      []Skipped     `json:"skipped"`
 	Warnings     []Warning     `json:"warnings"`
 	Suppressions []Suppression `json:"suppressions"`
+	// Findings holds the root causes that nothing excuses, riskiest first.
+	Findings []Finding `json:"findings,omitzero"`
 	// Tests holds every test, riskiest first.
 	Tests []Test `json:"tests"`
 }
@@ -60,7 +62,8 @@ type Summary struct {
 	// Found counts the tests in those files, before a shard or a change narrowed them to Tests.
 	Found int `json:"found"`
 	Tests int `json:"tests"`
-	// AtRisk counts the tests whose class is a cause. Each is a finding, or else disabled, suppressed or baselined.
+	// AtRisk counts the tests whose class is a cause. Findings counts those of them that are
+	// not disabled, suppressed or baselined: tests, and not the Document's root causes.
 	AtRisk     int `json:"at_risk"`
 	Findings   int `json:"findings"`
 	Disabled   int `json:"disabled"`
@@ -83,12 +86,12 @@ type Warning struct {
 	Message string `json:"message"`
 }
 
-// Suppression is a comment that accepts the risk of a test or of a file's tests.
+// Suppression is a comment that accepts the risk of a test, a finding, or all those of a file.
 type Suppression struct {
 	File   string `json:"file"`
 	Line   int    `json:"line"`
 	Reason string `json:"reason"`
-	// Stale is true when no test that the comment covers is at risk.
+	// Stale is true when the comment covers no finding, and no test at risk.
 	Stale bool `json:"stale"`
 }
 
@@ -96,15 +99,19 @@ type Suppression struct {
 type Test struct {
 	ID string `json:"id"`
 	// File has forward slashes, and is reached from the scan's working folder as its paths were named.
-	File string  `json:"file"`
-	Line int     `json:"line"`
-	Risk float64 `json:"risk"`
-	// Class is Cause when Risk reaches the model's threshold, and otherwise non-flaky.
+	File string `json:"file"`
+	Line int    `json:"line"`
+	// Language is in lower case.
+	Language string  `json:"language,omitempty"`
+	Risk     float64 `json:"risk"`
+	// Class is Cause when the test has a finding or Risk reaches the model's threshold, and otherwise non-flaky.
 	Class         features.Class `json:"class"`
 	Cause         features.Class `json:"cause"`
 	Probabilities Probabilities  `json:"probabilities"`
 	// Evidence is ordered strongest first.
 	Evidence []Evidence `json:"evidence"`
+	// Findings lists the test's part in each finding, strongest first, excused or not.
+	Findings []Exposure `json:"findings,omitempty"`
 	// Fix is the usual repair of a test that is at risk or has a hazard.
 	Fix string `json:"fix,omitempty"`
 	// Hazards lists the hazard rules that matched, whatever the model made of them.
@@ -164,6 +171,12 @@ type Evidence struct {
 	Polluters []string `json:"polluters,omitempty"`
 }
 
+// Checkable reports whether a person can check some of the test's evidence in the code. The rest, such as a keyword, is only a statistic.
+func (t *Test) Checkable(e Evidence) bool {
+	_, isRule := features.RuleByID(e.Rule)
+	return isRule || slices.Contains(t.Hazards, e.Rule) // A saved scan may have another release's rules.
+}
+
 // Step is one call on the way from a test to its Evidence.
 type Step struct {
 	Call string `json:"call"`
@@ -174,30 +187,20 @@ type Step struct {
 // AtRisk reports whether the model calls the test flaky.
 func (t *Test) AtRisk() bool { return t.Class != features.NonFlaky }
 
-// IsFinding reports whether the test is at risk and nothing excuses it.
-func (t *Test) IsFinding() bool { return t.AtRisk() && !t.Excused() }
+// NeedsAttention reports whether the test is at risk and nothing excuses it.
+func (t *Test) NeedsAttention() bool { return t.AtRisk() && !t.Excused() }
 
 // Excused reports whether the test is disabled, suppressed or in the baseline.
 func (t *Test) Excused() bool { return t.Disabled || t.Suppressed != "" || t.Baselined }
 
-// Findings returns the tests that are at risk and not excused, riskiest first.
-func (d *Document) Findings() []*Test {
-	var findings []*Test
-	for i := range d.Tests {
-		if d.Tests[i].IsFinding() {
-			findings = append(findings, &d.Tests[i])
-		}
-	}
-	return findings
-}
-
-// Rank restores the order of the tests and the counts of the summary after tests were changed.
+// Rank restores the order of the tests, the findings and the counts of the summary after tests were changed.
 func (d *Document) Rank() {
 	slices.SortFunc(d.Tests, func(a, b Test) int { return compareTests(&a, &b) })
 	d.Summary = Summary{Files: d.Summary.Files, Found: d.Summary.Found, Tests: len(d.Tests)}
 	for i := range d.Tests {
 		d.Summary.count(&d.Tests[i])
 	}
+	d.groupFindings()
 }
 
 func compareTests(a, b *Test) int {

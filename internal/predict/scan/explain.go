@@ -44,7 +44,7 @@ type Contribution struct {
 	CauseWeight float64 `json:"cause_weight"`
 }
 
-// Fact is one finding of a rule, whatever the model made of it.
+// Fact is one match of a rule, whatever the model made of it.
 type Fact struct {
 	Rule string            `json:"rule"`
 	Kind features.RuleKind `json:"kind"`
@@ -88,9 +88,8 @@ func (s *Scanner) detail(ctx context.Context, p *project, test *features.Test) (
 	}
 	d := Detail{Test: newTest(test, prediction, s.Model.Info().Name), Body: Span(test.Body),
 		Uses: []Span{}, Contributions: []Contribution{}, Facts: []Fact{}}
-	if covering := p.covering(test); covering != nil {
-		d.Suppressed = covering[0].Reason
-	}
+	d.expose(p.exposures(test))
+	d.suppress(p.covering(test))
 	for _, span := range test.Uses {
 		d.Uses = append(d.Uses, Span(span))
 	}

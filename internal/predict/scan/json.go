@@ -3,6 +3,7 @@ package scan
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -56,14 +57,15 @@ func parseDocument(text []byte) (*Document, error) {
 			return nil, fmt.Errorf("test %d needs an id and a risk from 0 to 1", i+1)
 		}
 	}
+	document.groupFindings()
 	return &document, nil
 }
 
-// WriteJSON writes the document with one test on each line. It encodes a test
+// WriteJSON writes the document with one finding or test on each line. It encodes one
 // at a time, since the whole text of a large scan is larger than the scan.
 func (d *Document) WriteJSON(w io.Writer) error {
 	head := *d
-	head.Tests = []Test{}
+	head.Findings, head.Tests = nil, []Test{}
 	head.Skipped, head.Warnings, head.Suppressions = orEmpty(d.Skipped), orEmpty(d.Warnings), orEmpty(d.Suppressions)
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
@@ -72,27 +74,36 @@ func (d *Document) WriteJSON(w io.Writer) error {
 	if err := encoder.Encode(&head); err != nil {
 		return err
 	}
-	// Tests is the last field, so the text ends with its closing bracket.
-	const ending = "]\n}\n"
-	out := bufio.NewWriter(w) // It keeps its first error for Flush.
-	_, _ = out.Write(bytes.TrimSuffix(text.Bytes(), []byte(ending)))
+	out := bufio.NewWriter(w)                                                       // It keeps its first error for Flush.
+	_, _ = out.Write(bytes.TrimSuffix(text.Bytes(), []byte(`"tests": []`+"\n}\n"))) // That is the last field.
 	encoder.SetIndent("", "")
-	separator := "\n    "
-	for _, test := range d.Tests {
-		test.Evidence = orEmpty(test.Evidence)
-		text.Reset()
-		if err := encoder.Encode(&test); err != nil {
+	writeList := func(name string, length int, item func(i int) any, ending string) error {
+		fmt.Fprintf(out, "%q: [", name)
+		for i := range length {
+			text.Reset()
+			if err := encoder.Encode(item(i)); err != nil {
+				return err
+			}
+			separator := ","
+			if i == length-1 {
+				separator = "\n  "
+			}
+			fmt.Fprintf(out, "\n    %s%s", bytes.TrimSuffix(text.Bytes(), []byte("\n")), separator)
+		}
+		_, err := out.WriteString(ending)
+		return err
+	}
+	if d.ListsFindings() {
+		if err := writeList("findings", len(d.Findings), func(i int) any { return &d.Findings[i] }, "],\n  "); err != nil {
 			return err
 		}
-		_, _ = out.WriteString(separator)
-		_, _ = out.Write(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
-		separator = ",\n    "
 	}
-	if len(d.Tests) > 0 {
-		_, _ = out.WriteString("\n  ")
-	}
-	_, _ = out.WriteString(ending)
-	return out.Flush()
+	err := writeList("tests", len(d.Tests), func(i int) any {
+		test := d.Tests[i]
+		test.Evidence = orEmpty(test.Evidence)
+		return &test
+	}, "]\n}\n")
+	return cmp.Or(err, out.Flush())
 }
 
 // orEmpty makes a nil list encode as [] and not as null.

@@ -50,18 +50,33 @@ func (l *Locator) locate(file string) string {
 	return filepath.ToSlash(filepath.Join(relative, name))
 }
 
+// FindingFingerprints returns a distinct, lasting identifier for each finding. It depends on the rule,
+// the file and the code of the line, so it survives moved lines and a change of the tests at risk.
+func (l *Locator) FindingFingerprints(findings []*Finding) []string {
+	return fingerprints(len(findings), func(i int) (string, int) {
+		f := findings[i]
+		return l.Locate(f.File) + "\n" + f.Rule + "\n" + f.Exposed[0].Anchor, f.Line
+	})
+}
+
 // Fingerprints returns a distinct, lasting identifier for each test. It depends on
 // the test's id and file alone, so it survives reformatting and moved lines.
 func (l *Locator) Fingerprints(tests []*Test) []string {
-	byLine := make([]int, len(tests))
+	return fingerprints(len(tests), func(i int) (string, int) { return l.Locate(tests[i].File) + "\n" + tests[i].ID, tests[i].Line })
+}
+
+// fingerprints tells equal keys apart, such as the ids of overloaded methods, by the order of their lines.
+func fingerprints(n int, describe func(i int) (key string, line int)) []string {
+	byLine, keys, lines := make([]int, n), make([]string, n), make([]int, n)
 	for i := range byLine {
 		byLine[i] = i
+		keys[i], lines[i] = describe(i)
 	}
-	slices.SortStableFunc(byLine, func(a, b int) int { return tests[a].Line - tests[b].Line })
-	fingerprints, seen := make([]string, len(tests)), map[string]int{}
+	slices.SortStableFunc(byLine, func(a, b int) int { return lines[a] - lines[b] })
+	fingerprints, seen := make([]string, n), map[string]int{}
 	for _, i := range byLine {
-		key := l.Locate(tests[i].File) + "\n" + tests[i].ID
-		seen[key]++ // Overloaded methods share an id.
+		key := keys[i]
+		seen[key]++
 		sum := sha256.Sum256(fmt.Appendf(nil, "%s\n%d", key, seen[key]))
 		fingerprints[i] = hex.EncodeToString(sum[:16])
 	}

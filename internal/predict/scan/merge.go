@@ -75,6 +75,8 @@ func checkPart(part, first Part) error {
 		return fmt.Errorf("is one of %d shards, but %s is one of %d", shard.Count, first.Name, first.Shard.Count)
 	case part.Model != first.Model || !reflect.DeepEqual(part.Fused, first.Fused):
 		return fmt.Errorf("was scored by another model than %s", first.Name)
+	case part.ListsFindings() != first.ListsFindings():
+		return fmt.Errorf("comes from another release than %s", first.Name)
 	case !reflect.DeepEqual(part.Changed, first.Changed):
 		return fmt.Errorf("has another --changed base than %s", first.Name)
 	case shard.Input != first.Shard.Input || len(part.Suppressions) != len(first.Suppressions):

@@ -63,7 +63,8 @@ func (t *Test) setRisk(risk, threshold float64) {
 		*cause = risk * share
 	}
 	t.Risk, t.Class, p.NonFlaky = risk, features.NonFlaky, 1-risk
-	if risk >= threshold {
+	// Runs that pass do not remove a hazard, so a finding only sinks in the ranking.
+	if risk >= threshold || t.Findings != nil {
 		t.Class = t.Cause
 	}
 }

@@ -19,6 +19,7 @@ type project struct {
 	skipped     []Skipped
 	warnings    []Warning
 	directives  map[string][]*directive
+	anchors     *anchors
 	// digest covers the sources. Only shards need it.
 	digest []byte
 }
@@ -42,7 +43,7 @@ func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*projec
 	if err != nil {
 		return nil, err
 	}
-	p := &project{contextOnly: map[string]bool{}, directives: map[string][]*directive{}, skipped: slices.Clone(input.Skipped)}
+	p := &project{contextOnly: map[string]bool{}, directives: map[string][]*directive{}, skipped: slices.Clone(input.Skipped), anchors: newAnchors(input)}
 	for i, source := range input.Sources {
 		p.record(source, &loaded[i])
 	}

@@ -67,10 +67,11 @@ type run struct {
 }
 
 type slot struct {
-	position  int // In the index.
-	scored    bool
-	failure   error
-	directive []*directive
+	position int // In the index.
+	scored   bool
+	failure  error
+	// directives cover the test, and rootDirectives some of its findings.
+	directives, rootDirectives []*directive
 }
 
 func (s *Scanner) execute(ctx context.Context, input *Input) (r *run, err error) {
@@ -116,10 +117,11 @@ func (r *run) score(ctx context.Context, scorer Scorer, name string, i int) erro
 	slot := &r.slots[i]
 	err := guarded(func() error {
 		test := r.index.test(slot.position)
-		slot.directive = r.covering(test)
+		slot.directives, slot.rootDirectives = r.covering(test), r.coveringRoots(test)
+		exposures := r.exposures(test)
 		var change Change
 		if r.before != nil {
-			change = r.before.compare(test)
+			change = r.before.compare(test, exposures)
 			if change == "" {
 				return nil
 			}
@@ -128,6 +130,7 @@ func (r *run) score(ctx context.Context, scorer Scorer, name string, i int) erro
 		if err == nil {
 			r.tests[i], slot.scored = newTest(test, prediction, name), true
 			r.tests[i].Change = change
+			r.tests[i].expose(exposures)
 		}
 		return err
 	})
@@ -141,13 +144,16 @@ func (r *run) score(ctx context.Context, scorer Scorer, name string, i int) erro
 
 func (r *run) document() *Document {
 	d := &Document{Schema: Schema, Model: describe(r.Model), Summary: Summary{Files: r.files, Found: r.found},
-		Skipped: r.skipped, Warnings: r.warnings, Tests: r.tests[:0]}
+		Skipped: r.skipped, Warnings: r.warnings, Findings: []Finding{}, Tests: r.tests[:0]}
 	for i, slot := range r.slots {
 		test := r.tests[i]
-		for _, directive := range slot.directive {
+		test.suppress(slot.directives)
+		for _, directive := range slot.rootDirectives {
+			directive.Stale = false
+		}
+		for _, directive := range slot.directives {
 			// A test that was not scored may well need its suppression.
 			directive.Stale = directive.Stale && slot.scored && !test.AtRisk()
-			test.Suppressed = cmp.Or(test.Suppressed, directive.Reason)
 		}
 		if slot.scored {
 			d.Tests = append(d.Tests, test)

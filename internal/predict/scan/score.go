@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"neuroflake/features"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/model"
 )
 
@@ -53,9 +54,10 @@ func (r *run) rescore(ctx context.Context) error {
 		}
 		prediction, err := r.predict(limit, test)
 		if err == nil {
-			change := r.tests[i].Change
-			r.tests[i] = newTest(test, prediction, name)
-			r.tests[i].Change = change
+			rescored := newTest(test, prediction, name)
+			rescored.expose(r.tests[i].Findings)
+			rescored.Change = r.tests[i].Change
+			r.tests[i] = rescored
 		} else if limit.Err() != nil {
 			return ctx.Err()
 		}
@@ -71,7 +73,8 @@ func describe(m *model.Model) Model {
 func newTest(test *features.Test, p model.Prediction, modelName string) Test {
 	v := p.Probabilities
 	t := Test{
-		ID: test.ID, File: test.File, Line: test.Line, Risk: rounded(p.Risk), Class: p.Class, Cause: p.Cause,
+		ID: test.ID, File: test.File, Line: test.Line, Language: languages.NameOf(test.File),
+		Risk: rounded(p.Risk), Class: p.Class, Cause: p.Cause,
 		Probabilities: Probabilities{rounded(v[0]), rounded(v[1]), rounded(v[2]), rounded(v[3]), rounded(v[4]), rounded(v[5])},
 		Evidence:      make([]Evidence, len(p.Evidence)), Hazards: hazards(test),
 		Model: modelName, Context: test.Context, Framework: test.Framework, Disabled: test.Disabled, Parameterized: test.Parameterized,

@@ -16,18 +16,23 @@ import (
 // changed lines, ignores reformatting and notices a teardown that was deleted.
 type snapshot struct {
 	base  *Base
-	tests map[testKey][]signature
+	tests map[testKey][]oldTest
 	today *codeHashes
 }
 
 // testKey has no file for a test whose file is gone, and only the method for one whose file was renamed.
 type testKey struct{ file, id string }
 
+type oldTest struct {
+	signature
+	findings []Mark
+}
+
 type signature struct{ body, surroundings uint64 }
 
 func (s *Scanner) snapshot(ctx context.Context, input *Input) (*snapshot, error) {
 	seed := maphash.MakeSeed()
-	snap := &snapshot{base: s.Base, tests: map[testKey][]signature{}, today: newCodeHashes(seed, s.Base, input)}
+	snap := &snapshot{base: s.Base, tests: map[testKey][]oldTest{}, today: newCodeHashes(seed, s.Base, input)}
 	if s.Base.isEmpty() {
 		return snap, nil
 	}
@@ -53,10 +58,11 @@ func (s *Scanner) snapshot(ctx context.Context, input *Input) (*snapshot, error)
 		}
 		// An old test that cannot be analysed makes today's count as added, which errs towards reporting.
 		_ = guarded(func() error {
-			sum := hashes.signature(old.index.test(positions[i]))
+			test := old.index.test(positions[i])
+			then := oldTest{hashes.signature(test), marksOf(old.exposures(test))}
 			mu.Lock()
 			defer mu.Unlock()
-			snap.tests[key] = append(snap.tests[key], sum)
+			snap.tests[key] = append(snap.tests[key], then)
 			return nil
 		})
 		return nil
@@ -70,8 +76,8 @@ func (s *snapshot) key(file, id string) testKey {
 	return testKey{file, id}
 }
 
-// compare says how the change touches a test, or "" if it does not.
-func (s *snapshot) compare(test *features.Test) Change {
+// compare says how the change touches a test, or "" if it does not, and marks the findings that it gives the test.
+func (s *snapshot) compare(test *features.Test, exposures []Exposure) Change {
 	if s.base.isEmpty() {
 		return ""
 	}
@@ -79,12 +85,20 @@ func (s *snapshot) compare(test *features.Test) Change {
 	if earlier == nil {
 		earlier = s.tests[testKey{id: test.ID}]
 	}
+	var known []Mark
+	for _, then := range earlier {
+		known = append(known, then.findings...)
+	}
+	gained := Gained(marksOf(exposures), known)
+	for i := range exposures {
+		exposures[i].New = gained[i]
+	}
 	switch now := s.today.signature(test); {
 	case earlier == nil:
 		return Added
-	case slices.Contains(earlier, now):
+	case !slices.Contains(gained, true) && slices.ContainsFunc(earlier, func(then oldTest) bool { return then.signature == now }):
 		return ""
-	case slices.ContainsFunc(earlier, func(then signature) bool { return then.body == now.body }):
+	case slices.ContainsFunc(earlier, func(then oldTest) bool { return then.body == now.body }):
 		return Affected
 	}
 	return Modified

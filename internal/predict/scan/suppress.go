@@ -48,6 +48,35 @@ func (p *project) covering(test *features.Test) []*directive {
 	return found
 }
 
+// coveringRoot returns the directives that cover a root cause: those on or above its line, and those for its file.
+func (p *project) coveringRoot(root features.Place) (found []*directive) {
+	for _, d := range p.directives[root.File] {
+		if d.wholeFile || root.Line <= d.target && d.target <= root.EndLine {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+func (p *project) coveringRoots(test *features.Test) (found []*directive) {
+	for i := range test.Findings {
+		if test.Findings[i].Definite {
+			found = append(found, p.coveringRoot(test.Findings[i].Root)...)
+		}
+	}
+	return found
+}
+
+// suppress excuses a test that a directive covers, or whose findings are all suppressed at their root causes.
+func (t *Test) suppress(covering []*directive) {
+	isOpen := func(e Exposure) bool { return e.Suppressed == "" }
+	if covering != nil {
+		t.Suppressed = covering[0].Reason
+	} else if t.Findings != nil && !slices.ContainsFunc(t.Findings, isOpen) {
+		t.Suppressed = t.Findings[0].Suppressed
+	}
+}
+
 func (p *project) suppressions() []Suppression {
 	var all []Suppression
 	for file, directives := range p.directives {
@@ -61,7 +90,7 @@ func (p *project) suppressions() []Suppression {
 	return all
 }
 
-// Stale returns the suppressions that cover no test at risk. One shard cannot tell, so it has none.
+// Stale returns the suppressions that cover no finding and no test at risk. One shard cannot tell, so it has none.
 func (d *Document) Stale() []Suppression {
 	if d.Shard != nil {
 		return nil

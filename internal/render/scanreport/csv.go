@@ -17,6 +17,7 @@ func (r *Report) writeCSV(w io.Writer) error {
 	for _, class := range features.Classes() {
 		header = append(header, "p_"+strings.ReplaceAll(string(class), "-", "_"))
 	}
+	header = append(header, "language", "findings")
 	out := csv.NewWriter(w)
 	_ = out.Write(header) // Error reports it.
 	for i := range r.Tests {
@@ -31,19 +32,24 @@ func csvRow(t *scan.Test) []string {
 	if t.Observed != nil {
 		observed = *t.Observed
 	}
-	evidence := make([]string, len(t.Evidence))
-	for i, e := range t.Evidence {
-		evidence[i] = e.Rule + " at " + place(e.File, e.Line)
+	var evidence, findings []string
+	for _, e := range checkable(t) {
+		evidence = append(evidence, e.Rule+" at "+place(e.File, e.Line))
+	}
+	for _, e := range t.Exposures() {
+		findings = append(findings, e.Rule+" at "+place(e.File, e.Line))
 	}
 	row := []string{t.ID, t.File, strconv.Itoa(t.Line), decimal(t.Risk), string(t.Class), string(t.Cause), status(t), t.Model,
 		string(t.Context), string(t.Change), decimal(observed.StaticRisk), strconv.Itoa(observed.Runs), strings.Join(evidence, "; ")}
 	for i, text := range row {
-		row[i] = plaintext.Cell(plaintext.Line(text))
+		row[i] = csvCell(text)
 	}
 	for _, p := range t.Probabilities.Values() {
 		row = append(row, decimal(p))
 	}
-	return row
+	return append(row, csvCell(t.Language), csvCell(strings.Join(findings, "; ")))
 }
+
+func csvCell(text string) string { return plaintext.Cell(plaintext.Line(text)) }
 
 func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

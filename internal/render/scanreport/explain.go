@@ -27,10 +27,11 @@ func (v *View) WriteExplanation(w io.Writer, explanation *scan.Explanation) erro
 		d := &explanation.Tests[i]
 		writeOverview(out, d)
 		v.writeBody(out, d)
+		v.writeOwnFindings(out, d)
 		v.writeContributions(out, d)
 		writeFacts(out, d)
 		writeUses(out, d)
-		if d.Fix != "" {
+		if d.Fix != "" && d.Findings == nil {
 			out.prose(green.of("Fix: "), plain, d.Fix)
 			out.line()
 		}
@@ -74,7 +75,11 @@ func (v *View) writeBody(out terminal, d *scan.Detail) {
 		return
 	}
 	marked := map[int]bool{}
-	for _, e := range leadingEvidence(&d.Test) {
+	evidence := leadingEvidence(&d.Test)
+	for i := range d.Findings {
+		evidence = append(evidence, evidenceOf(&d.Findings[i]), scan.Evidence{File: d.Findings[i].File, Line: d.Findings[i].Line})
+	}
+	for _, e := range evidence {
 		marked[e.Line] = marked[e.Line] || e.File == d.Body.File
 		for _, step := range e.Path {
 			marked[step.Line] = marked[step.Line] || step.File == d.Body.File
@@ -92,6 +97,21 @@ func (v *View) writeBody(out terminal, d *scan.Detail) {
 		out.line(dim.of("%s│ and %s more", indent, count(more, "line")))
 	}
 	out.line()
+}
+
+func (v *View) writeOwnFindings(out terminal, d *scan.Detail) {
+	for i := range d.Findings {
+		e := &d.Findings[i]
+		excuse := ""
+		if e.Suppressed != "" {
+			excuse = ", suppressed (" + e.Suppressed + ")"
+		}
+		out.line(bold.of("Finding"), cyan.of("  %s", e.Rule), dim.of("  %s%s", place(e.File, e.Line), excuse))
+		v.writeExposure(out, e)
+		rule, _ := features.RuleByID(e.Rule)
+		out.prose(green.of("%sFix: ", indent), plain, rule.Fix)
+		out.line()
+	}
 }
 
 // dedent expands tabs and removes the indentation that all lines share.
@@ -112,7 +132,12 @@ func dedent(lines []string) []string {
 func (v *View) writeContributions(out terminal, d *scan.Detail) {
 	out.line(bold.of("What the model weighed"), dim.of("  log-odds added to the risk, and to %s", d.Cause))
 	small := 0
+	var statistics scan.Contribution
 	for _, c := range d.Contributions {
+		if !d.Checkable(c.Evidence) {
+			statistics.Weight, statistics.CauseWeight = statistics.Weight+c.Weight, statistics.CauseWeight+c.CauseWeight
+			continue
+		}
 		if math.Abs(c.Weight) < leastShownWeight && math.Abs(c.CauseWeight) < 10*leastShownWeight {
 			small++
 			continue
@@ -135,6 +160,9 @@ func (v *View) writeContributions(out terminal, d *scan.Detail) {
 		for _, id := range c.Polluters {
 			out.line(dim.of("%s%s is changed by %s", gutter, c.State, id))
 		}
+	}
+	if statistics.Weight != 0 || statistics.CauseWeight != 0 {
+		out.line(dim.of("  %+5.2f %+5.2f  statistics of its names and size, together", statistics.Weight, statistics.CauseWeight))
 	}
 	if small > 0 {
 		out.line(dim.of("  and %s; --format json lists them", count(small, "small contribution")))

@@ -2,6 +2,7 @@ package scanreport
 
 import (
 	"io"
+	"path"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 )
 
 const (
-	// Every test is listed, but only so many have details, so that the page of a huge scan still opens.
+	// Every test and finding is listed, but only so many of each have details, so that the page of a huge scan still opens.
 	maxDetailedTests = 3000
 	excerptMargin    = 2
 	maxExcerptLines  = 9
@@ -20,10 +21,22 @@ const (
 
 // page is the data that report.js shows.
 type page struct {
-	Headline string     `json:"headline"`
-	Method   []string   `json:"method"`
-	Notices  []string   `json:"notices"`
-	Tests    []pageTest `json:"tests"`
+	Headline string        `json:"headline"`
+	Method   []string      `json:"method"`
+	Notices  []string      `json:"notices"`
+	Findings []pageFinding `json:"findings"`
+	Tests    []pageTest    `json:"tests"`
+}
+
+type pageFinding struct {
+	Rule  string  `json:"rule"`
+	Cause string  `json:"cause"`
+	Place string  `json:"place"`
+	Risk  float64 `json:"risk"`
+	Fix   string  `json:"fix"`
+	// Evidence ends with the place where the hazard shows, which the root cause precedes if it is another.
+	Evidence []pageEvidence `json:"evidence"`
+	Tests    []string       `json:"tests"`
 }
 
 type pageTest struct {
@@ -58,6 +71,7 @@ func (r *Report) writeHTML(w io.Writer) error {
 			data.Notices = append(data.Notices, s.File+": left out: "+s.Reason)
 		}
 	}
+	data.Findings = r.pageFindings()
 	for i := range r.Tests {
 		t := &r.Tests[i]
 		data.Tests[i] = pageTest{ID: t.ID, Place: place(r.Locator.Locate(t.File), t.Line), Risk: t.Risk, Cause: string(t.Cause), Status: status(t)}
@@ -71,12 +85,29 @@ func (r *Report) writeHTML(w io.Writer) error {
 	return webpage.WriteReport(w, data)
 }
 
-// detailed chooses findings before other tests, and orders them by file, so that each source is read about once.
+func (r *Report) pageFindings() []pageFinding {
+	list := []pageFinding{}
+	for i, f := range r.findings() {
+		lead := f.Exposed[0].Exposure
+		shown := pageFinding{Rule: f.Rule, Cause: string(f.Cause), Place: place(r.Locator.Locate(f.File), f.Line) + r.tagsOf(f), Risk: f.Risk, Fix: f.Fix, Tests: f.Tests}
+		evidence := []scan.Evidence{evidenceOf(lead)}
+		if lead.At != lead.Root() {
+			evidence = slices.Insert(evidence, 0, scan.Evidence{Rule: f.Rule, File: f.File, Line: f.Line, EndLine: f.Line, Message: "The code to change"})
+		}
+		for _, e := range evidence {
+			shown.Evidence = append(shown.Evidence, r.pageEvidence(e, i < maxDetailedTests))
+		}
+		list = append(list, shown)
+	}
+	return list
+}
+
+// detailed chooses the tests that need attention before the others, and orders them by file, so that each source is read about once.
 func (r *Report) detailed() []int {
 	var chosen []int
-	for _, findings := range []bool{true, false} {
+	for _, urgent := range []bool{true, false} {
 		for i := 0; i < len(r.Tests) && len(chosen) < maxDetailedTests; i++ {
-			if r.Tests[i].IsFinding() == findings {
+			if r.Tests[i].NeedsAttention() == urgent {
 				chosen = append(chosen, i)
 			}
 		}
@@ -89,14 +120,22 @@ func (r *Report) pageDetails(t *scan.Test) *pageDetails {
 	notes := []string{"scored by " + t.Model, string(t.Context) + " context", string(t.Change), observation(t), t.Suppressed}
 	d := &pageDetails{Notes: slices.DeleteFunc(notes, func(note string) bool { return note == "" }),
 		Probabilities: t.Probabilities, Evidence: []pageEvidence{}, Fix: t.Fix}
-	for _, e := range t.Evidence {
-		shown := pageEvidence{Evidence: e, FirstLine: max(e.Line-excerptMargin, 1)}
-		shown.File = r.Locator.Locate(e.File)
-		shown.Excerpt = dedent(r.lines(e.File, shown.FirstLine, min(e.EndLine+excerptMargin, shown.FirstLine+maxExcerptLines-1)))
-		for i, code := range shown.Excerpt {
-			shown.Excerpt[i] = plaintext.Clip(code, maxExcerptWidth)
-		}
-		d.Evidence = append(d.Evidence, shown)
+	for _, e := range t.Exposures() {
+		d.Notes = append(d.Notes, "finding: "+e.Rule+" at "+place(path.Base(e.File), e.Line))
+	}
+	for _, e := range checkable(t) {
+		d.Evidence = append(d.Evidence, r.pageEvidence(e, true))
 	}
 	return d
+}
+
+func (r *Report) pageEvidence(e scan.Evidence, withExcerpt bool) pageEvidence {
+	shown := pageEvidence{Evidence: e, FirstLine: max(e.Line-excerptMargin, 1), Excerpt: []string{}}
+	shown.File = r.Locator.Locate(e.File)
+	if withExcerpt {
+		for _, code := range dedent(r.lines(e.File, shown.FirstLine, min(e.EndLine+excerptMargin, shown.FirstLine+maxExcerptLines-1))) {
+			shown.Excerpt = append(shown.Excerpt, plaintext.Clip(code, maxExcerptWidth))
+		}
+	}
+	return shown
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"neuroflake/internal/base/plaintext"
@@ -18,14 +19,16 @@ import (
 const (
 	maxMarkdownNotices = 50
 	shortTableRows     = 50
+	// shortRankedRows is for the tests beside the findings.
+	shortRankedRows = 10
 )
 
-// writeMarkdown writes the findings as a table that fits in a GitHub job summary.
+// writeMarkdown writes the findings, and the other tests at risk, as tables that fit in a GitHub job summary.
 func (r *Report) writeMarkdown(w io.Writer) error {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "## Flaky test risk\n\n**%s**\n\n", cell(r.headline()))
-	findings := r.listed()
-	r.markdownFindings(&out, findings)
+	r.markdownFindings(&out)
+	r.markdownTests(&out)
 	if all := notices(r.Document); all != nil {
 		fmt.Fprintf(&out, "<details><summary>%s</summary>\n\n", count(len(all), "warning"))
 		for _, n := range all[:min(len(all), maxMarkdownNotices)] {
@@ -40,21 +43,48 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 	for _, line := range method(r.Document) {
 		out.WriteString(cell(line) + "\n")
 	}
-	if findings != nil {
+	if r.Summary.Findings > 0 {
 		out.WriteString("A risk is a prediction, not a verdict: `neuroflake rerun` confirms or clears it.\n")
 	}
 	_, err := out.WriteTo(w)
 	return err
 }
 
-func (r *Report) markdownFindings(out *bytes.Buffer, findings []*scan.Test) {
-	if findings == nil {
+func (r *Report) markdownFindings(out *bytes.Buffer) {
+	if len(r.Findings) == 0 {
 		return
 	}
+	out.WriteString("| Risk | Finding | What is wrong | Tests at risk | Fix |\n|--:|---|---|---|---|\n")
+	more := len(r.Findings)
+	for i, f := range r.findings() {
+		if !r.shows(f, i, shortTableRows) || out.Len() > ciformat.MaxSummaryBytes {
+			continue
+		}
+		more--
+		where := place(r.Locator.Locate(f.File), f.Line) + r.tagsOf(f)
+		fmt.Fprintf(out, "| %s | **%s**<br><sub>%s</sub> | %s | %s | %s |\n",
+			cell(percent(f.Risk)), cell(f.Rule), cell(where), cell(findingMessage(f)[0]), cell(namedTests(f)), cell(f.Fix))
+	}
+	if more > 0 {
+		fmt.Fprintf(out, "\nAnd %s more.\n", plaintext.Number(more))
+	}
+	out.WriteString("\n")
+}
+
+func (r *Report) markdownTests(out *bytes.Buffer) {
+	failing, atRisk := r.otherTests()
+	tests, rows := slices.Concat(failing, atRisk), shortTableRows
+	if len(tests) == 0 {
+		return
+	}
+	if r.ListsFindings() {
+		rows = min(len(failing)+shortRankedRows, rows)
+		out.WriteString("Tests that no finding accounts for:\n\n")
+	}
 	out.WriteString("| Risk | Test | Likely cause | Evidence | Usual fix |\n|--:|---|---|---|---|\n")
-	for i, t := range findings {
-		if i == cmp.Or(r.Top, shortTableRows) || out.Len() > ciformat.MaxSummaryBytes {
-			fmt.Fprintf(out, "\nAnd %s more.\n", plaintext.Number(len(findings)-i))
+	for i, t := range tests {
+		if i == cmp.Or(r.Top, rows) || out.Len() > ciformat.MaxSummaryBytes {
+			fmt.Fprintf(out, "\nAnd %s more.\n", plaintext.Number(len(tests)-i))
 			break
 		}
 		where := place(r.Locator.Locate(t.File), t.Line)

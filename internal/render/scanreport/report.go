@@ -8,7 +8,7 @@ import (
 	"neuroflake/internal/predict/scan"
 )
 
-// The values of Report.Top that are no number of tests.
+// The values of Report.Top that are no number.
 const (
 	ShortView   = 0
 	AllFindings = -1
@@ -22,9 +22,11 @@ type Report struct {
 	Locator *scan.Locator
 	// Gate makes the tests that it fails on part of the report, at risk or not.
 	Gate scan.Gate
-	// Top is the number of tests that the text and Markdown formats list: ShortView, AllFindings, or any other.
+	// Top is the number of findings, and of tests, that the text and Markdown formats list: ShortView, AllFindings, or any other.
 	Top int
-	// Hint, if set, closes a text report that lists a test.
+	// HasBaseline says that every finding is new since a baseline.
+	HasBaseline bool
+	// Hint, if set, closes a text report that lists anything.
 	Hint func(*scan.Test) string
 }
 
@@ -50,21 +52,6 @@ func (r *Report) Write(w io.Writer, format string) error {
 	}
 	return fmt.Errorf("a scan has no format %q", format)
 }
-
-// listed returns the tests that a reader must act on. Those that fail the gate come first, so that no limit hides them.
-func (r *Report) listed() []*scan.Test {
-	var failing, others []*scan.Test
-	for i := range r.Tests {
-		if t := &r.Tests[i]; r.failsGate(t) {
-			failing = append(failing, t)
-		} else if t.IsFinding() {
-			others = append(others, t)
-		}
-	}
-	return append(failing, others...)
-}
-
-func (r *Report) failsGate(t *scan.Test) bool { return !t.Excused() && r.Gate.Catches(t) }
 
 // headline adds, to the sentence that sums a scan up, the tests that only the gate objects to.
 func (r *Report) headline() string {

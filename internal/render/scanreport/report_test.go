@@ -24,7 +24,7 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// sample is a saved scan of schema 1, whose sources are those of the example project.
+// sample is a scan that release 1.0.0 saved, whose sources are those of the example project.
 func sample(t *testing.T) *Report {
 	t.Helper()
 	document, err := scan.ReadFile("../../predict/scan/testdata/scan-v1.json")
@@ -43,7 +43,7 @@ func hostileSample(t *testing.T) *Report {
 	return r
 }
 
-// large has n findings.
+// large has n tests at risk.
 func large(t *testing.T, n int) *Report {
 	r := sample(t)
 	model := r.Tests[0]
@@ -64,13 +64,15 @@ func render(t *testing.T, r *Report, name string) string {
 	return out.String()
 }
 
-// TestGolden compares each format with testdata. Set UPDATE=1 to refresh that.
+// TestGolden compares each format with testdata, for a scan with findings and then one of release 1.0.0. Set UPDATE=1 to refresh that.
 func TestGolden(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{"text", "github", "gitlab", "markdown", "csv"} {
-		r := sample(t)
-		r.Locator.Root, _ = filepath.EvalSymlinks(must(os.Getwd()))
-		got, golden := render(t, r, name), filepath.Join("testdata", name+".golden")
+		got, golden := "", filepath.Join("testdata", name+".golden")
+		for _, r := range []*Report{withFindings(t, 1), sample(t)} {
+			r.Locator.Root, _ = filepath.EvalSymlinks(must(os.Getwd()))
+			got += render(t, r, name)
+		}
 		if os.Getenv("UPDATE") != "" {
 			check(t, os.WriteFile(golden, []byte(got), 0o644))
 		}
@@ -89,7 +91,11 @@ func must[T any](value T, err error) T {
 
 func TestUsersTextStaysText(t *testing.T) {
 	t.Parallel()
-	r := hostileSample(t)
+	expectTextToStayText(t, hostileSample(t))
+	expectTextToStayText(t, hostileFindings(t))
+}
+
+func expectTextToStayText(t *testing.T, r *Report) {
 	for _, name := range []string{"text", "github", "markdown", "csv"} {
 		if out := render(t, r, name); strings.Contains(out, "\x1b") || strings.Contains(out, "\n::error") {
 			t.Errorf("%s lets a control sequence through:\n%s", name, out)

@@ -22,7 +22,7 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 	validate := func(text string) error {
 		return schema.Validate(must(jsonschema.UnmarshalJSON(strings.NewReader(text))))
 	}
-	for _, r := range []*Report{sample(t), hostileSample(t), {Document: &scan.Document{}, Locator: scan.NewLocator()}} {
+	for _, r := range []*Report{sample(t), hostileSample(t), withFindings(t, 2), hostileFindings(t), {Document: &scan.Document{}, Locator: scan.NewLocator()}} {
 		check(t, validate(render(t, r, "sarif")))
 	}
 	if validate(strings.Replace(render(t, sample(t), "sarif"), `"startLine"`, `"firstLine"`, 1)) == nil {
@@ -56,18 +56,18 @@ func TestSARIFHasWhatGitHubNeeds(t *testing.T) {
 			}
 		}
 	}
-	r := sample(t)
+	r := withFindings(t, 2)
 	check(t, json.Unmarshal([]byte(render(t, r, "sarif")), &log))
 	run := log.Runs[0]
-	if len(run.Results) != r.Summary.Findings {
-		t.Fatalf("%d results for %d findings", len(run.Results), r.Summary.Findings)
+	if len(run.Results) != len(r.Findings) {
+		t.Fatalf("%d results for %d findings", len(run.Results), len(r.Findings))
 	}
 	for _, result := range run.Results {
 		rule, at := run.Tool.Driver.Rules[result.RuleIndex], result.Locations[0].PhysicalLocation
 		if rule.ID != result.RuleID || rule.ShortDescription.Text == "" || rule.FullDescription.Text == "" || rule.Help.Text == "" {
 			t.Errorf("rule %+v for %s", rule, result.RuleID)
 		}
-		if !strings.Contains(at.ArtifactLocation.URI, "src/test/") || at.Region.StartLine < 1 || len(result.PartialFingerprints) == 0 {
+		if !strings.Contains(at.ArtifactLocation.URI, "src/main/") || at.Region.StartLine < 1 || len(result.PartialFingerprints) == 0 {
 			t.Errorf("result %+v", result)
 		}
 	}

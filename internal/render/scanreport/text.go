@@ -20,31 +20,17 @@ const (
 
 func (r *Report) writeText(w io.Writer) error {
 	out := r.terminal(w)
-	entries, shown, explained := r.entries(), 0, map[string]bool{}
-	for i, e := range entries {
-		if e.AtRisk() || r.failsGate(e.Test) {
-			shown += 1 + len(e.similar)
-		}
-		if !e.AtRisk() && (i == 0 || entries[i-1].AtRisk()) {
-			out.line(dim.of("Below the threshold:"))
-		}
-		if r.isDetailed(e) {
-			r.writeEntry(out, e, explained)
-			continue
-		}
-		out.line(dim.of("%5s  %s  %s", percent(e.Risk), e.ID, e.Cause))
-		if i == len(entries)-1 || r.isDetailed(entries[i+1]) {
-			out.line()
-		}
-	}
+	findings := r.findingEntries()
+	r.writeFindings(out, findings)
+	entries := r.entries(len(findings))
+	r.writeEntries(out, entries)
 	r.writeNotices(out)
-	if shown < len(r.listed()) {
-		out.line(bold.of("%s", r.headline()), plain.of(" %s are above; --top 0 shows all.", plaintext.Number(shown)))
-	} else {
-		out.line(bold.of("%s", r.headline()))
-	}
+	out.line(bold.of("%s", r.headline()))
 	for _, line := range method(r.Document) {
 		out.line(dim.of("%s", line))
+	}
+	if findings != nil {
+		entries = []entry{{Test: findings[0].Exposed[0].Test}}
 	}
 	if r.Hint != nil && entries != nil {
 		out.line(dim.of("A risk is a prediction, not a verdict. More: %s", r.Hint(entries[0].Test)))
@@ -52,8 +38,54 @@ func (r *Report) writeText(w io.Writer) error {
 	return out.Flush()
 }
 
-// isDetailed leaves one line for a test in which the short view has nothing to point at.
+func (r *Report) writeEntries(out terminal, entries []entry) {
+	failing, atRisk := r.otherTests()
+	hidden, explained, heading := len(failing)+len(atRisk), map[string]bool{}, ""
+	for i, e := range entries {
+		if (e.AtRisk() || r.failsGate(e.Test)) && !r.isAccountedFor(e.Test) {
+			hidden -= 1 + len(e.similar)
+		}
+		if next := r.headingOf(e); next != heading {
+			heading = next
+			out.line(dim.of("%s", heading))
+		}
+		if r.isDetailed(e) {
+			r.writeEntry(out, e, explained)
+			continue
+		}
+		if exposures := e.Exposures(); exposures != nil {
+			root := place(path.Base(exposures[0].File), exposures[0].Line)
+			out.line(red.of("%5s", percent(e.Risk)), plain.of("  %s", e.ID), cyan.of("  %s", e.Cause), dim.of("  %s at %s", exposures[0].Rule, root))
+		} else {
+			out.line(dim.of("%5s  %s  %s", percent(e.Risk), e.ID, e.Cause))
+		}
+		if i == len(entries)-1 || r.isDetailed(entries[i+1]) || r.headingOf(entries[i+1]) != heading {
+			out.line()
+		}
+	}
+	if hidden > 0 {
+		out.line(plain.of("And %s; --top 0 shows all.", count(hidden, "more test")))
+		out.line()
+	}
+}
+
+func (r *Report) headingOf(e entry) string {
+	switch {
+	case !e.AtRisk():
+		return "Below the threshold:"
+	case r.Top > ShortView:
+		return "The riskiest tests:"
+	case r.ListsFindings():
+		return "At risk by their ranking, with no line known to fix:"
+	}
+	return "At risk:"
+}
+
+// isDetailed leaves one line for a test that a finding explains, or in which the short view has nothing to point at.
 func (r *Report) isDetailed(e entry) bool {
+	if r.isAccountedFor(e.Test) {
+		return false
+	}
 	return e.AtRisk() || r.failsGate(e.Test) || len(e.Hazards) > 0 || r.Top != ShortView
 }
 
@@ -83,15 +115,20 @@ func (r *Report) writeEntry(out terminal, t entry, explained map[string]bool) {
 			writeReasons(out, e)
 		}
 	}
-	if t.Fix != "" {
+	// Advice without a line to apply it to is of no use.
+	if t.Fix != "" && leadingEvidence(t.Test) != nil {
 		out.prose(green.of("%sFix: ", indent), plain, t.Fix)
 	}
 	if len(t.similar) > 0 {
 		var names []string
 		for _, other := range t.similar[:min(len(t.similar), maxNamedSimilar)] {
-			names = append(names, core.NameOf(other.ID))
+			name := core.ShortID(other.ID)
+			if other.File == t.File {
+				name = core.NameOf(other.ID)
+			}
+			names = append(names, name)
 		}
-		out.prose(dim.of("%sAlike in this file: ", indent), dim, someOf(names, len(t.similar)))
+		out.prose(dim.of("%sAlike: ", indent), dim, someOf(names, len(t.similar)))
 	}
 	out.line()
 }

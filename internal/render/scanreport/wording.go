@@ -62,7 +62,7 @@ func headline(d *scan.Document) string {
 	if excused := tally([]string{"in the baseline", "suppressed", "disabled"}, []int{s.Baselined, s.Suppressed, s.Disabled}); excused != "" {
 		text += "; not counted: " + excused
 	}
-	return text + "."
+	return text + "." + findingsSentence(d)
 }
 
 func tally(labels []string, counts []int) string {
@@ -109,7 +109,7 @@ func describeModel(m scan.Model) string {
 	return fmt.Sprintf("Model %s: at risk from %s; %s of its calibration tests were flaky.", name, percent(m.Threshold), percent(m.BaseRate))
 }
 
-// status says why a test is or is not a finding.
+// status says why a test does or does not need attention.
 func status(t *scan.Test) string {
 	switch {
 	case t.Disabled:
@@ -175,13 +175,13 @@ func someOf(names []string, total int) string {
 	return text
 }
 
-// message describes a finding on its own, for formats that show it beside the code.
+// message describes a test on its own, for formats that show it beside the code.
 func message(t *scan.Test) []string {
 	verdict := "is at risk of flakiness"
 	if t.Proven() {
 		verdict = "is proven flaky"
 	} else if !t.AtRisk() {
-		verdict = "is below the model's threshold, but its risk of flakiness fails the gate"
+		verdict = "is below the model's threshold, but fails the gate"
 	}
 	lines := []string{fmt.Sprintf("%s %s (%s, likely cause %s).", core.ShortID(t.ID), verdict, percent(t.Risk), t.Cause)}
 	if t.Observed != nil {
@@ -196,13 +196,18 @@ func message(t *scan.Test) []string {
 	return lines
 }
 
+// checkable returns the evidence that people are shown.
+func checkable(t *scan.Test) []scan.Evidence {
+	return slices.DeleteFunc(slices.Clone(t.Evidence), func(e scan.Evidence) bool { return !t.Checkable(e) })
+}
+
 // leadingEvidence keeps the short formats short: at most three lines of source, each once.
 // Hazards tell a reader what to change, so the vaguer evidence shows only in their absence.
 // The strongest for the predicted cause comes first, since the fix speaks of it.
 func leadingEvidence(t *scan.Test) (leading []scan.Evidence) {
 	candidates := slices.DeleteFunc(slices.Clone(t.Evidence), func(e scan.Evidence) bool { return !slices.Contains(t.Hazards, e.Rule) })
 	if len(candidates) == 0 {
-		candidates = t.Evidence
+		candidates = checkable(t)
 	}
 	ofCause := func(e scan.Evidence) bool {
 		rule, _ := features.RuleByID(e.Rule)
@@ -232,7 +237,7 @@ func notices(d *scan.Document) []scan.Warning {
 
 func staleNotices(d *scan.Document) (stale []scan.Warning) {
 	for _, s := range d.Stale() {
-		stale = append(stale, scan.Warning{File: s.File, Line: s.Line, Message: "stale suppression: it covers no test at risk"})
+		stale = append(stale, scan.Warning{File: s.File, Line: s.Line, Message: "stale suppression: it covers nothing at risk"})
 	}
 	return stale
 }

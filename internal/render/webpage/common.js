@@ -2,6 +2,7 @@
  * @typedef {{call: string, file: string, line: number}} Step
  * @typedef {{rule: string, file: string, line: number, end_line: number, message: string, weight: number,
  *   path?: Step[], state?: string, polluters?: string[]}} Evidence
+ * @typedef {{rule: string, cause: string, place: string, risk: number, fix: string, tests: string[]}} Finding
  * @typedef {{id: string, place: string, risk: number, cause: string, status: string}} Heading
  */
 
@@ -41,26 +42,66 @@ function percent(share) {
 }
 
 /**
- * A test's row. Its body is built when it is first opened.
+ * @param {number} n
+ * @param {string} noun
+ * @returns {string}
+ */
+export function count(n, noun) {
+  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+/**
+ * @param {string} id
+ * @returns {string}
+ */
+function shortId(id) {
+  return id.slice(id.lastIndexOf(".", id.indexOf("#")) + 1).replace(/^#/, "");
+}
+
+/**
+ * A row whose body is built when it is first opened.
+ * @param {string} className
+ * @param {{risk: number, name: string, place: string, tags: string[]}} heading
+ * @param {boolean} open
+ * @param {() => HTMLElement} body
+ * @returns {HTMLElement}
+ */
+function card(className, heading, open, body) {
+  const made = element("details", `card ${className}`, element("summary", "",
+    element("span", "risk", percent(heading.risk)),
+    element("span", "", element("div", "name", heading.name), element("div", "muted", heading.place)),
+    element("span", "", ...heading.tags.map((tag) => element("span", "tag", tag)))));
+  if (open) {
+    made.append(body());
+    made.setAttribute("open", "");
+  } else {
+    made.addEventListener("toggle", () => made.append(body()), { once: true });
+  }
+  return made;
+}
+
+/**
+ * @param {Finding} finding
+ * @param {boolean} open
+ * @param {() => HTMLElement[]} evidence
+ * @returns {HTMLElement}
+ */
+export function findingCard(finding, open, evidence) {
+  const heading = { ...finding, name: finding.rule, tags: [count(finding.tests.length, "test"), finding.cause] };
+  return card("finding", heading, open, () => element("div", "body",
+    element("div", "", ...evidence(), element("p", "fix", element("strong", "", "Fix: "), finding.fix)),
+    element("div", "exposed", element("strong", "", "At risk"), ...finding.tests.map((id) => element("div", "muted", shortId(id))))));
+}
+
+/**
  * @param {Heading} test
  * @param {boolean} open
  * @param {() => HTMLElement} body
  * @returns {HTMLElement}
  */
 export function testCard(test, open, body) {
-  const name = test.id.slice(test.id.lastIndexOf(".", test.id.indexOf("#")) + 1).replace(/^#/, "");
   const tags = test.status === "at-risk" ? [test.cause] : [test.status, test.cause];
-  const card = element("details", `test ${test.status}`, element("summary", "",
-    element("span", "risk", percent(test.risk)),
-    element("span", "", element("div", "name", name), element("div", "muted", test.place)),
-    element("span", "", ...tags.map((tag) => element("span", "tag", tag)))));
-  if (open) {
-    card.append(body());
-    card.setAttribute("open", "");
-  } else {
-    card.addEventListener("toggle", () => card.append(body()), { once: true });
-  }
-  return card;
+  return card(`test ${test.status}`, { ...test, name: shortId(test.id), tags }, open, body);
 }
 
 /**
@@ -89,7 +130,7 @@ export function testBody(main, fix, probabilities, notes) {
  */
 export function evidenceView(evidence) {
   const details = [
-    `${evidence.file.split("/").pop()}:${evidence.line} · ${evidence.rule} · adds ${evidence.weight.toFixed(2)} to the log-odds`,
+    `${evidence.file.split("/").pop()}:${evidence.line} · ${evidence.rule}`,
     ...(evidence.path ?? []).map((step) => `via ${step.call} at ${step.file.split("/").pop()}:${step.line}`),
     ...(evidence.polluters ?? []).map((id) => `${evidence.state} is changed by ${id}`),
   ];

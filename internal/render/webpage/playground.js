@@ -1,18 +1,20 @@
-import { byId, codeView, element, evidenceView, testBody, testCard } from "./common.js";
+import { byId, codeView, count, element, evidenceView, findingCard, testBody, testCard } from "./common.js";
 
 /**
  * @typedef {{id: string, line: number, risk: number, class: string, cause: string, probabilities: Record<string, number>,
  *   evidence: import("./common.js").Evidence[], fix?: string, model: string, context: string,
  *   disabled?: boolean, suppressed?: string}} Test
- * @typedef {{tests: Test[], skipped: {reason: string}[], warnings: {line: number, message: string}[]}} Scan
+ * @typedef {Omit<import("./common.js").Finding, "place"> & {line: number, message: string}} Finding
+ * @typedef {{findings: Finding[], tests: Test[], skipped: {reason: string}[], warnings: {line: number, message: string}[]}} Scan
  */
 
-/** @type {{models: string[], needs_token: boolean}} */
+/** @type {{models: string[], needs_token: boolean, rules: string[]}} */
 const service = JSON.parse(byId("data", HTMLScriptElement).text);
 const excerptMargin = 4;
 const model = byId("model", HTMLSelectElement);
 const token = byId("token", HTMLInputElement);
 const button = byId("scan", HTMLButtonElement);
+const findingList = byId("findings", HTMLElement);
 const list = byId("tests", HTMLElement);
 
 /**
@@ -30,10 +32,12 @@ function say(text, className) {
  * @returns {HTMLElement}
  */
 function details(test, lines) {
-  const marked = test.evidence.map((e) => e.line);
+  // Evidence that is no rule's, such as a keyword, is a statistic that a reader cannot check.
+  const checkable = test.evidence.filter((e) => service.rules.includes(e.rule));
+  const marked = checkable.map((e) => e.line);
   const first = Math.max(1, Math.min(test.line, ...marked) - 1);
   const code = codeView(lines.slice(first - 1, Math.max(test.line, ...marked) + excerptMargin), first, (line) => marked.includes(line));
-  const evidence = test.evidence.length > 0 ? test.evidence.map(evidenceView) : [element("p", "muted", "Nothing in this test raises its risk.")];
+  const evidence = checkable.length > 0 ? checkable.map(evidenceView) : [element("p", "muted", "No line of this test stands out.")];
   return testBody([code, ...evidence], test.fix, test.probabilities, [`scored by ${test.model}`, `${test.context} context`,
     ...(test.suppressed ? [`suppressed: ${test.suppressed}`] : [])]);
 }
@@ -57,7 +61,7 @@ function headline(tests) {
   if (tests.length === 0) return "No tests found. Paste a whole test method, with its annotation, or a test class.";
   const atRisk = (/** @type {string} */ status) => tests.filter((test) => test.class !== "non-flaky" && statusOf(test) === status).length;
   const excused = ["suppressed", "disabled"].filter(atRisk).map((status) => `${atRisk(status)} ${status}`).join(", ");
-  return `${atRisk("at-risk")} of ${tests.length} test${tests.length === 1 ? "" : "s"} at risk${excused && `; not counted: ${excused}`}.`;
+  return `${atRisk("at-risk")} of ${count(tests.length, "test")} at risk${excused && `; not counted: ${excused}`}.`;
 }
 
 /**
@@ -88,6 +92,12 @@ function advice(response) {
 function show(scan, lines) {
   const notes = [...scan.skipped.map((s) => `Not analysed: ${s.reason}.`), ...scan.warnings.map((w) => `Line ${w.line}: ${w.message}.`)];
   say([headline(scan.tests), ...notes].join(" "), "lead");
+  for (const finding of scan.findings) {
+    const first = Math.max(1, finding.line - excerptMargin);
+    findingList.append(findingCard({ ...finding, place: `line ${finding.line}` }, finding === scan.findings[0], () => [
+      element("div", "", finding.message),
+      codeView(lines.slice(first - 1, finding.line + excerptMargin), first, (line) => line === finding.line)]));
+  }
   for (const test of scan.tests) {
     list.append(testCard({ ...test, place: `line ${test.line}`, status: statusOf(test) }, scan.tests.length === 1, () => details(test, lines)));
   }
@@ -101,6 +111,7 @@ async function submit(event) {
   event.preventDefault();
   const content = byId("source", HTMLTextAreaElement).value;
   button.disabled = true;
+  findingList.replaceChildren();
   list.replaceChildren();
   say("Scanning…", "muted");
   try {

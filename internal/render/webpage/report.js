@@ -1,27 +1,45 @@
-import { byId, codeView, element, evidenceView, testBody, testCard } from "./common.js";
+import { byId, codeView, count, element, evidenceView, findingCard, testBody, testCard } from "./common.js";
 
 /**
  * @typedef {import("./common.js").Evidence & {first_line: number, excerpt: string[]}} Excerpted
  * @typedef {{notes: string[], probabilities: Record<string, number>, evidence: Excerpted[], fix: string}} Details
  * @typedef {import("./common.js").Heading & {details?: Details}} Test
+ * @typedef {import("./common.js").Finding & {evidence: Excerpted[]}} Finding
  */
 
-/** @type {{headline: string, method: string[], notices: string[], tests: Test[]}} */
+/** @type {{headline: string, method: string[], notices: string[], findings: Finding[], tests: Test[]}} */
 const report = JSON.parse(byId("data", HTMLScriptElement).text);
 const pageSize = 100;
+const firstFindings = 20;
 const search = byId("search", HTMLInputElement);
 const statusChoice = byId("status", HTMLSelectElement);
 const causeChoice = byId("cause", HTMLSelectElement);
 const list = byId("tests", HTMLElement);
 const more = byId("more", HTMLButtonElement);
+const findingList = byId("findings", HTMLElement);
+const moreFindings = byId("more-findings", HTMLButtonElement);
 const widen = byId("widen", HTMLButtonElement);
 const controls = { search, status: statusChoice, cause: causeChoice };
 const searchable = report.tests.map((test) =>
   [test.id, test.place, ...(test.details?.evidence ?? []).map((e) => `${e.rule} ${e.message}`)].join(" ").toLowerCase());
+const searchableFindings = report.findings.map((finding) =>
+  [finding.rule, finding.place, ...finding.evidence.map((e) => e.message), ...finding.tests].join(" ").toLowerCase());
+/** @type {Finding[]} */
+let matchingFindings = [];
 /** @type {Test[]} */
 let matches = [];
 /** Until the reader chooses a status, the page does: what is at risk, or everything during a search. */
 let statusIsChosen = false;
+
+/**
+ * @param {Excerpted} e
+ * @returns {HTMLElement}
+ */
+function excerptView(e) {
+  const view = evidenceView(e);
+  if (e.excerpt.length > 0) view.append(codeView(e.excerpt, e.first_line, (line) => e.line <= line && line <= e.end_line));
+  return view;
+}
 
 /**
  * @param {Test} test
@@ -31,12 +49,8 @@ function details(test) {
   if (!test.details) {
     return element("div", "body muted", `Only the riskiest tests have details here. Run: neuroflake explain '${test.id}'`);
   }
-  const evidence = test.details.evidence.map((e) => {
-    const view = evidenceView(e);
-    if (e.excerpt.length > 0) view.append(codeView(e.excerpt, e.first_line, (line) => e.line <= line && line <= e.end_line));
-    return view;
-  });
-  if (evidence.length === 0) evidence.push(element("p", "muted", "Nothing in this test raises its risk."));
+  const evidence = test.details.evidence.map(excerptView);
+  if (evidence.length === 0) evidence.push(element("p", "muted", "No line of this test stands out."));
   return testBody(evidence, test.details.fix, test.details.probabilities, [test.id, ...test.details.notes]);
 }
 
@@ -45,6 +59,27 @@ function showMore() {
   const shown = list.childElementCount;
   list.append(...matches.slice(shown, shown + pageSize).map((test) => testCard(test, matches.length === 1, () => details(test))));
   more.hidden = list.childElementCount >= matches.length;
+}
+
+/** @returns {void} */
+function showMoreFindings() {
+  const shown = findingList.childElementCount;
+  findingList.append(...matchingFindings.slice(shown, shown + (shown === 0 ? firstFindings : pageSize))
+    .map((finding) => findingCard(finding, matchingFindings.length === 1, () => finding.evidence.map(excerptView))));
+  moreFindings.hidden = findingList.childElementCount >= matchingFindings.length;
+}
+
+/**
+ * @param {string[]} words
+ * @returns {void}
+ */
+function filterFindings(words) {
+  matchingFindings = report.findings.filter((finding, i) =>
+    words.every((word) => searchableFindings[i].includes(word)) && ["", finding.cause].includes(causeChoice.value));
+  byId("findings-count", HTMLElement).textContent =
+    `${matchingFindings.length.toLocaleString("en")} of ${count(report.findings.length, "finding")}. Each is one line to fix, with the tests that it puts at risk.`;
+  findingList.replaceChildren();
+  showMoreFindings();
 }
 
 /** @returns {string} */
@@ -57,6 +92,7 @@ function defaultStatus() {
 function filter() {
   if (!statusIsChosen) statusChoice.value = defaultStatus();
   const words = search.value.toLowerCase().split(/\s+/);
+  filterFindings(words);
   const found = report.tests.filter((_, i) => words.every((word) => searchable[i].includes(word)));
   matches = found.filter((test) => ["", test.status].includes(statusChoice.value) && ["", test.cause].includes(causeChoice.value));
   byId("count", HTMLElement).textContent = `${matches.length.toLocaleString("en")} of ${report.tests.length.toLocaleString("en")} tests match`;
@@ -100,7 +136,8 @@ notices.hidden = report.notices.length === 0;
 notices.firstElementChild?.append(`Not analysed, and warnings (${report.notices.length})`);
 for (const notice of report.notices) notices.lastElementChild?.append(element("li", "", notice));
 offer(statusChoice, report.tests.map((test) => test.status));
-offer(causeChoice, report.tests.map((test) => test.cause));
+offer(causeChoice, [...report.tests, ...report.findings].map((item) => item.cause));
+byId("findings-section", HTMLElement).hidden = report.findings.length === 0;
 statusChoice.addEventListener("input", () => { statusIsChosen = true; });
 for (const control of Object.values(controls)) control.addEventListener("input", filterAndRemember);
 widen.addEventListener("click", () => {
@@ -109,5 +146,6 @@ widen.addEventListener("click", () => {
   filterAndRemember();
 });
 more.addEventListener("click", showMore);
+moreFindings.addEventListener("click", showMoreFindings);
 addEventListener("hashchange", recall);
 recall();

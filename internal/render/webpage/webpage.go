@@ -9,7 +9,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
+
+	"neuroflake/features"
 )
 
 var (
@@ -33,7 +36,13 @@ func WriteReport(w io.Writer, data any) error {
 }
 
 // WritePlayground writes the page on which a test is pasted. playground.js describes data.
-func WritePlayground(w io.Writer, data any) error {
+func WritePlayground(w io.Writer, data map[string]any) error {
+	var rules []string
+	for _, rule := range features.Rules() {
+		rules = append(rules, rule.ID)
+	}
+	data = maps.Clone(data)
+	data["rules"] = rules
 	return write(w, "neuroflake", playgroundBody, playgroundScript, "'self'", data)
 }
 
