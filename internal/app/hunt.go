@@ -39,6 +39,8 @@ type HuntOptions struct {
 	// Changed is a git ref. Only the tests that were added or affected since leaving it get a verdict.
 	Changed string
 	Shard   *scan.Shard
+	// Only, if set, picks the tests that get a verdict.
+	Only func(id string) bool
 	// Jobs is the most processes at once, or 0 for one on each core.
 	Jobs, Seed int
 	Thorough   bool
@@ -101,7 +103,7 @@ func Hunt(ctx context.Context, options HuntOptions) (*hunt.Report, error) {
 	report, runErr := hunt.Run(budget, suites, plan)
 	report.Seconds = time.Since(started).Seconds()
 	err = errors.Join(buildErr, runErr, options.keep(unstopped, folder, report))
-	mayBeEmpty := change != nil || options.Shard != nil
+	mayBeEmpty := change != nil || options.Shard != nil || options.Only != nil
 	if err == nil && report.Tests == 0 && report.Stopped != hunt.ByInterrupt && (!mayBeEmpty || len(report.NotReached) > 0) {
 		err = fmt.Errorf("no test ran in %s", huntPlaces(paths))
 	}
@@ -158,7 +160,7 @@ func (o HuntOptions) plan(paths []string, suites []runner.Suite, change *huntCha
 	if change != nil {
 		plan.Study.Repeats = huntChangedRepeats
 	}
-	if change == nil && o.Shard == nil {
+	if change == nil && o.Shard == nil && o.Only == nil {
 		return plan
 	}
 	// Whole modules are dealt out if there are enough, since a shard must survey each module that it has a part of.
@@ -171,7 +173,7 @@ func (o HuntOptions) plan(paths []string, suites []runner.Suite, change *huntCha
 			inShard = slices.Index(modules, suite)%o.Shard.Count == o.Shard.Index-1
 		}
 		_, isScanned := risks[id]
-		return inShard && (change == nil || change.affects(suite, id, isScanned))
+		return inShard && (o.Only == nil || o.Only(id)) && (change == nil || change.affects(suite, id, isScanned))
 	}
 	return plan
 }

@@ -103,6 +103,14 @@ type Place struct {
 	Line int    `json:"line"`
 }
 
+// Where spells the place as editors read it.
+func (p Place) Where() string {
+	if p.Line == 0 {
+		return p.File
+	}
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
+}
+
 // RootCause is one thing to mend, with the tests that it makes flaky.
 type RootCause struct {
 	Cause core.Cause `json:"cause"`

@@ -22,6 +22,7 @@ var formatEndings = []struct{ format, ending string }{
 	{"jsonl", ".jsonl"},
 	{"markdown", ".md"},
 	{"csv", ".csv"},
+	{"diff", ".diff"}, {"diff", ".patch"},
 	{"html", ".html"}, {"html", ".htm"},
 }
 

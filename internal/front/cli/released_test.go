@@ -15,6 +15,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/app"
 	"neuroflake/internal/core"
+	"neuroflake/internal/execute/fix"
 	"neuroflake/internal/execute/hunt"
 	"neuroflake/internal/execute/rerun"
 	"neuroflake/internal/predict/perturbtree"
@@ -84,6 +85,7 @@ func TestReleasedJSON(t *testing.T) {
 		"scan":                      scan.Document{},
 		"explain":                   scan.Explanation{},
 		"hunt":                      hunt.Report{},
+		"fix":                       fix.Report{},
 		"reproduce":                 app.ReproduceResult{},
 		"rerun":                     rerun.Report{},
 		"rerun --dry-run":           rerun.Plan{},

@@ -41,6 +41,8 @@ type Finding struct {
 	Related     []Place
 	// Flows are chains of calls that lead to the evidence.
 	Flows [][]Place
+	// Fix may be nil.
+	Fix *Fix
 	// Properties go into SARIF as they are.
 	Properties map[string]any
 }

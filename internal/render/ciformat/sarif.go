@@ -115,6 +115,9 @@ func (r *Report) sarifResult(f Finding) object {
 		// primaryLocationLineHash is left to GitHub's upload action, which warns of any value but its own.
 		"partialFingerprints": object{"neuroflakeTest/v1": f.Fingerprint},
 	}
+	if f.Fix != nil {
+		result["fixes"] = []object{sarifFix(f.Fix)}
+	}
 	if f.Properties != nil {
 		result["properties"] = f.Properties
 	}
@@ -127,13 +130,16 @@ func sarifMessageAt(at Place) object {
 	return location
 }
 
-func sarifLocation(at Place) object {
-	artifact := object{"uri": (&url.URL{Path: at.File}).String(), "uriBaseId": "%SRCROOT%"}
-	if filepath.IsAbs(at.File) {
-		artifact = object{"uri": (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(at.File, "/")}).String()}
+func sarifArtifact(file string) object {
+	if filepath.IsAbs(file) {
+		return object{"uri": (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(file, "/")}).String()}
 	}
+	return object{"uri": (&url.URL{Path: file}).String(), "uriBaseId": "%SRCROOT%"}
+}
+
+func sarifLocation(at Place) object {
 	return object{"physicalLocation": object{
-		"artifactLocation": artifact,
+		"artifactLocation": sarifArtifact(at.File),
 		"region":           object{"startLine": max(at.Line, 1), "endLine": max(at.Line, at.EndLine, 1)},
 	}}
 }

@@ -29,6 +29,9 @@ var rules = []ciformat.Rule{
 	{ID: string(core.Broken), Title: "Always fails", Problem: "A test failed in every run.", Help: "Mend the test or the code; it is not flaky."},
 }
 
+// Rules returns those of the causes, for fix to report under.
+func Rules() []ciformat.Rule { return rules }
+
 func advice(cause core.Cause) string {
 	for _, rule := range rules {
 		if rule.ID == string(cause) {
@@ -53,7 +56,7 @@ func forCI(r *hunt.Report) *ciformat.Report {
 	for _, root := range r.RootCauses {
 		title := fmt.Sprintf("%s: %s", root.Cause, count(len(root.Tests), "flaky test"))
 		add(string(root.Cause), title, root.Key, root.Tests[0], root.Place,
-			root.Message+".", "Tests: "+strings.Join(firstFew(root.Tests), ", "), example(root)+": "+root.Failure, "Reproduce: "+root.Reproduce)
+			root.Message+".", "Tests: "+strings.Join(FirstFew(root.Tests), ", "), example(root)+": "+root.Failure, "Reproduce: "+root.Reproduce)
 	}
 	for _, result := range r.Results {
 		if result.Verdict == core.Broken {
@@ -62,7 +65,7 @@ func forCI(r *hunt.Report) *ciformat.Report {
 		}
 	}
 	for _, g := range unconfirmedGroups(r) {
-		report.Notices = append(report.Notices, ciformat.Place{Message: fmt.Sprintf("%s failed without proof, %s", strings.Join(firstFew(g.Tests), ", "), g.Text)})
+		report.Notices = append(report.Notices, ciformat.Place{Message: fmt.Sprintf("%s failed without proof, %s", strings.Join(FirstFew(g.Tests), ", "), g.Text)})
 	}
 	for _, g := range unreachedGroups(r) {
 		report.Notices = append(report.Notices, ciformat.Place{Message: fmt.Sprintf("%s not reached: %s", count(len(g.Tests), "test"), g.Text)})

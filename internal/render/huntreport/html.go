@@ -13,6 +13,12 @@ import (
 //go:embed page.html
 var page string
 
+//go:embed style.css
+var styleSheet string
+
+// Style returns the page's style sheet, which that of fix shares.
+func Style() template.CSS { return template.CSS(styleSheet) }
+
 const (
 	// linesAround is how much source is shown on each side of a root cause.
 	linesAround = 3
@@ -61,7 +67,7 @@ func writeHTML(w io.Writer, r *hunt.Report) error {
 		}
 		return all
 	}
-	parsed, err := template.New("page").Funcs(template.FuncMap{"headline": headline, "where": where, "excerpt": excerpt, "advice": advice,
+	parsed, err := template.New("page").Funcs(template.FuncMap{"style": Style, "headline": headline, "where": where, "excerpt": excerpt, "advice": advice,
 		"proofs": proofs, "lists": lists, "coverage": coverageText, "count": count}).Parse(page)
 	if err != nil {
 		return err

@@ -60,12 +60,7 @@ func headline(r *hunt.Report) string {
 	return text.String()
 }
 
-func where(place hunt.Place) string {
-	if place.Line == 0 {
-		return place.File
-	}
-	return fmt.Sprintf("%s:%d", place.File, place.Line)
-}
+func where(place hunt.Place) string { return place.Where() }
 
 // coverageText says how far one cause's experiments got.
 func coverageText(row hunt.Coverage) string {
@@ -147,7 +142,8 @@ func lists(r *hunt.Report) []list {
 // mostListed keeps a root cause with hundreds of tests to one screen. The JSON and the HTML have them all.
 const mostListed = 8
 
-func firstFew(ids []string) []string {
+// FirstFew shortens a list of tests, and says how many it left out.
+func FirstFew(ids []string) []string {
 	if len(ids) <= mostListed+1 {
 		return ids
 	}

@@ -14,7 +14,7 @@ func writeMarkdown(out io.Writer, r *hunt.Report) error {
 	w, text := &bytes.Buffer{}, ciformat.MarkdownCell
 	isFull := func() bool { return w.Len() > ciformat.MaxSummaryBytes }
 	tests := func(indent string, ids []string) {
-		for _, id := range firstFew(ids) {
+		for _, id := range FirstFew(ids) {
 			fmt.Fprintf(w, "%s- %s\n", indent, text(id))
 		}
 	}

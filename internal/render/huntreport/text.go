@@ -25,7 +25,7 @@ func writeText(out io.Writer, r *hunt.Report) error {
 			lines(2, "The data is made at "+where(*root.Origin))
 		}
 		if len(root.Tests) > 1 {
-			lines(4, firstFew(root.Tests)...)
+			lines(4, FirstFew(root.Tests)...)
 		}
 		lines(2, example(root)+":")
 		lines(4, root.Failure)
@@ -36,7 +36,7 @@ func writeText(out io.Writer, r *hunt.Report) error {
 		lines(0, l.Title)
 		for _, g := range l.Groups {
 			lines(2, g.Text)
-			lines(4, firstFew(g.Tests)...)
+			lines(4, FirstFew(g.Tests)...)
 		}
 		lines(0, "")
 	}

@@ -17,8 +17,9 @@ import (
 // Code is given without indentation of its own, with a tab for each level within it and braces at the ends of
 // lines. It gets the indentation, the braces, the line ends and the encoding of the place where it goes.
 type Patch struct {
-	drafts []*draft
-	err    error
+	drafts      []*draft
+	inResources []core.Edit
+	err         error
 }
 
 type draft struct {
@@ -136,7 +137,7 @@ func (p *Patch) Edits() ([]core.Edit, error) {
 	if p.err != nil {
 		return nil, p.err
 	}
-	var edits []core.Edit
+	edits := slices.Clone(p.inResources)
 	for _, d := range p.drafts {
 		changes, err := d.finish()
 		if err != nil {

@@ -23,6 +23,7 @@ type repair struct {
 // all holds the repairs, those of each cause in order of preference.
 var all = []repair{
 	// ORDERING and ENV_LEAK
+	closeMock, neededSetUp, temporaryFolder, restoreFile, resetMethod, restoreValue, resetValue, cleaningStatements, undoCall, ownDatabase, springContext, reflectiveReset,
 
 	// HASH_ORDER
 	orderedCollection, anyOrder, sortedResults, anyPosition, jsonTrees, propertyOrder, xmlTrees, sortedListing, sortedCopy, textParts,
@@ -43,6 +44,8 @@ var advisers = map[core.Cause]func(*job) lang.Advice{
 	core.Timing:    adviseOnTiming,
 	core.Clock:     adviseOnClock,
 	core.DataRace:  adviseOnRace,
+	core.Ordering:  adviseOnState,
+	core.EnvLeak:   adviseOnState,
 }
 
 // Repairer implements lang.Repairer.
