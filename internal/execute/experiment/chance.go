@@ -86,8 +86,12 @@ func (s *Study) guess(ctx context.Context, trial Trial) bool {
 		return false
 	}
 	s.locked(func() { s.subjects[trial.Test].erratic, s.subjects[trial.Test].byChance = true, true })
-	s.add(Finding{Test: trial.Test, Cause: core.Timing, Guess: true, Proof: *proof, Evidence: "passes and fails alone, with nothing changed",
-		Root: Root{Key: "chance " + trial.Test, Message: core.ShortID(trial.Test) + " fails by chance, and no experiment showed why"}})
+	cause, why := core.Timing, "and no experiment showed why"
+	if proof.Failure.IsReordering() && (subject.exposure == nil || len(subject.exposure.Tasks) == 0) {
+		cause, why = core.HashOrder, "with the right items in another order, as a hash table gives them"
+	}
+	s.add(Finding{Test: trial.Test, Cause: cause, Guess: true, Proof: *proof, Evidence: "passes and fails alone, with nothing changed",
+		Root: Root{Key: "chance " + trial.Test, Message: core.ShortID(trial.Test) + " fails by chance, " + why}})
 	return true
 }
 

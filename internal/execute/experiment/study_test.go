@@ -19,7 +19,7 @@ func verdictOf(s *Subject) string {
 		part := fmt.Sprintf("%s at %s:%d", f.Cause, f.Root.Site.File, f.Root.Site.Line)
 		switch {
 		case f.Guess:
-			part = "chance"
+			part = "chance, as " + string(f.Cause)
 		case f.Polluters != nil:
 			part += " after " + strings.Join(f.Polluters, " ")
 		case f.Needs != nil:
@@ -160,7 +160,10 @@ func TestVerdicts(t *testing.T) {
 		"a certificate that expires": {
 			[]simulatedTest{{"C#expires", func(w *world) bool { return w.now().Before(today.AddDate(0, 1, 0)) }}}, map[string]string{"C#expires": "doubt"}},
 		"chance": {
-			[]simulatedTest{{"R#tosses", func(w *world) bool { w.shuffled("a"); return w.random.IntN(2) == 0 }}}, map[string]string{"R#tosses": "chance"}},
+			[]simulatedTest{{"R#tosses", func(w *world) bool { w.shuffled("a"); return w.random.IntN(2) == 0 }}}, map[string]string{"R#tosses": "chance, as TIMING"}},
+		"chance that only changes an order": {
+			[]simulatedTest{{"R#lists", func(w *world) bool { w.message = "got [b a], want [a b]"; return w.random.IntN(2) == 0 }}},
+			map[string]string{"R#lists": "chance, as HASH_ORDER"}},
 		"a broken test": {[]simulatedTest{{"B#fails", func(*world) bool { return false }}}, map[string]string{"B#fails": "broken"}},
 		"one that only another order mends": {
 			[]simulatedTest{{"B#fails", func(w *world) bool { return w.shuffled("a") && w.HashSeed == 2 }}}, map[string]string{"B#fails": "HASH_ORDER at a.java:3"}},

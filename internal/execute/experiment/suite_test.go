@@ -1,6 +1,7 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
 	"slices"
@@ -23,6 +24,7 @@ type world struct {
 	exposure    runner.Exposure
 	state, disk map[string]int
 	random      *rand.Rand
+	message     string
 	traced      bool
 	exits       bool
 	delayed     time.Duration
@@ -128,7 +130,7 @@ func (s *simulatedSuite) Execute(_ context.Context, plan runner.Plan) (*runner.R
 			}
 			entry := runner.Entry{ID: id, Round: round, Status: core.Passed}
 			if !s.tests[slices.IndexFunc(s.tests, func(t simulatedTest) bool { return t.id == id })].passes(w) {
-				entry.Status, entry.Failure = core.Failed, &testreport.Failure{Message: "wrong in " + id}
+				entry.Status, entry.Failure = core.Failed, &testreport.Failure{Message: cmp.Or(w.message, "wrong in "+id)}
 			}
 			if entry.Delayed = w.delayed; plan.Trace {
 				entry.Exposure = &w.exposure

@@ -179,7 +179,7 @@ func (r *Report) Count(verdict core.Verdict) int {
 func (r *Report) Check() error {
 	switch {
 	case len(r.Results) > 0:
-		return fmt.Errorf("%d flaky and %d broken, of %d tests", r.Count(core.Flake), r.Count(core.Broken), r.Tests)
+		return fmt.Errorf("%d flaky and %d broken, of %d that ran", r.Count(core.Flake), r.Count(core.Broken), r.Tests)
 	case r.Stopped == ByInterrupt:
 		return errors.New("interrupted")
 	}

@@ -72,6 +72,9 @@ func withoutOrderDetails(message string) string {
 	return kept.String()
 }
 
+// IsReordering reports whether the message shows the same items in two orders.
+func (f *Failure) IsReordering() bool { return f != nil && hasReorderedLists(f.Message) }
+
 func hasReorderedLists(message string) bool {
 	written := map[string]string{}
 	for _, list := range innermostList().FindAllString(message, -1) {
