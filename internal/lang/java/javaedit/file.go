@@ -25,6 +25,7 @@ type File struct {
 	saved   []byte
 	offsets textfile.Offsets
 	broken  bool
+	names   map[string][]*Node
 }
 
 // strayBytes is the start of 256 private-use characters. They stand for the bytes that are not
@@ -59,6 +60,16 @@ func (f *File) withStrayBytes(text []byte) []byte {
 		}
 	}
 	return marked
+}
+
+func (f *File) identifiersSpelled(name string) []*Node {
+	if f.names == nil {
+		f.names = map[string][]*Node{}
+		for _, identifier := range f.Root.Find("identifier") {
+			f.names[identifier.Text()] = append(f.names[identifier.Text()], identifier)
+		}
+	}
+	return f.names[name]
 }
 
 // IsTest reports whether the file belongs to the tests, and not to production code.

@@ -1,9 +1,9 @@
 package javaedit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // imported is one import. The name of a wildcard ends in ".*".
@@ -151,12 +151,20 @@ func (d *draft) importChanges(edited string) []change {
 
 // mentions reports whether a text uses a simple name outside its imports. A comment counts, as Javadoc may need the import.
 func mentions(text, simple string) bool {
-	for _, at := range regexp.MustCompile(`(?:^|[^\w.$])`+regexp.QuoteMeta(simple)+`\b`).FindAllStringIndex(text, -1) {
-		if line := text[strings.LastIndexByte(text[:at[1]], '\n')+1:]; !strings.HasPrefix(line, "import ") {
+	isNamePart := func(at int) bool {
+		return at >= 0 && at < len(text) && (text[at] == '_' || text[at] == '$' || unicode.IsLetter(rune(text[at])) || unicode.IsDigit(rune(text[at])))
+	}
+	for at := 0; ; at += len(simple) {
+		next := strings.Index(text[at:], simple)
+		if next < 0 || simple == "" {
+			return false
+		}
+		at += next
+		line := text[strings.LastIndexByte(text[:at], '\n')+1:]
+		if !isNamePart(at-1) && !isNamePart(at+len(simple)) && !strings.HasSuffix(text[:at], ".") && !strings.HasPrefix(line, "import ") {
 			return true
 		}
 	}
-	return false
 }
 
 // importAmong puts an import in order among the peers that share most of its name, and so keeps the file's groups.

@@ -28,6 +28,8 @@ type Node struct {
 	Line, EndLine int
 
 	tokens []*Node
+	// These keep what has been resolved, since a chain of calls would otherwise cost more with each link.
+	variable, callee **Node
 }
 
 func newNode(file *File, parent *Node, from *syntax.Node) *Node {

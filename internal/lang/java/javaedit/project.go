@@ -15,12 +15,13 @@ type Project struct {
 	byName  map[string][]string // The paths by the file's name without extension, those of the module first.
 	files   map[string]*File
 	texts   map[string]string
+	classes map[string]*Node
 	level   int
 }
 
 // Open indexes the sources by name, and reads none yet.
 func Open(sources *lang.Sources) *Project {
-	p := &Project{sources: sources, byName: map[string][]string{}, files: map[string]*File{}, texts: map[string]string{}}
+	p := &Project{sources: sources, byName: map[string][]string{}, files: map[string]*File{}, texts: map[string]string{}, classes: map[string]*Node{}}
 	for _, file := range sources.Files {
 		name, isJava := strings.CutSuffix(path.Base(file), ".java")
 		switch {
@@ -92,6 +93,15 @@ func (p *Project) anySource(matches func(text string) bool) bool {
 
 // Class returns the declaration of pkg.Outer$Inner or pkg.Outer.Inner. For an anonymous class it returns the class around it.
 func (p *Project) Class(name string) *Node {
+	class, isKnown := p.classes[name]
+	if !isKnown {
+		class = p.findClass(name)
+		p.classes[name] = class
+	}
+	return class
+}
+
+func (p *Project) findClass(name string) *Node {
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '$' })
 	for i, outer := range parts {
 		for _, file := range p.byName[outer] {

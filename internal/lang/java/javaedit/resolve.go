@@ -15,7 +15,11 @@ func (n *Node) Variable() *Node {
 	case n.Role == "field":
 		return n.Parent.Variable()
 	}
-	return n.Lookup(n.Text())
+	if n.variable == nil {
+		variable := n.Lookup(n.Text())
+		n.variable = &variable
+	}
+	return *n.variable
 }
 
 // Lookup returns the variable that a name means at the node.
@@ -74,10 +78,13 @@ func (n *Node) Uses() []*Node {
 
 // UsesIn returns the expressions under a node that name a variable.
 func (n *Node) UsesIn(scope *Node) []*Node {
+	if n == nil || scope == nil {
+		return nil
+	}
 	var uses []*Node
-	for _, name := range scope.Find("identifier") {
+	for _, name := range scope.File.identifiersSpelled(n.Name()) {
 		switch {
-		case name == n || name.Text() != n.Name() || name.Variable() != n:
+		case name == n || !scope.Contains(name) || name.Variable() != n:
 		case name.Role == "field":
 			uses = append(uses, name.Parent)
 		default:
@@ -115,6 +122,17 @@ func (n *Node) Source() *Node {
 
 // Callee returns the project's method or constructor that an expression calls. Of overloads it takes the best fit.
 func (n *Node) Callee() *Node {
+	if n == nil {
+		return nil
+	}
+	if n.callee == nil {
+		callee := n.bestOverload()
+		n.callee = &callee
+	}
+	return *n.callee
+}
+
+func (n *Node) bestOverload() *Node {
 	var best *Node
 	bestFit := -1
 	for _, method := range n.overloads() {

@@ -253,10 +253,7 @@ func (a *assertion) thatWith(subject, check string) string {
 
 // holding writes an assertion in the same library that a condition is true.
 func (a *assertion) holding(p *javaedit.Patch, condition string) string {
-	value := "True"
-	if negated, isNegated := strings.CutPrefix(condition, "!"); isNegated && !operatorSign.MatchString(negated) {
-		condition, value = negated, "False"
-	}
+	condition, value := withoutNegation(condition)
 	switch a.library {
 	case plainAsserts:
 		return a.plainCall(p, "assert"+value, condition)
@@ -269,13 +266,22 @@ func (a *assertion) holding(p *javaedit.Patch, condition string) string {
 
 // assertTrueAt writes a new assertion in the library that the method around a place asserts with.
 func assertTrueAt(p *javaedit.Patch, at *node, condition string) string {
+	positive, value := withoutNegation(condition)
 	for _, peer := range assertionsIn(at.Method()) {
 		switch {
-		case peer.library == plainAsserts:
-			return sibling(p, peer.call, frameworkOf(peer.call).Assertions(), "assertTrue") + "(" + condition + ")"
+		case peer.library == plainAsserts && peer.call.Receiver().Name() != "JSONAssert":
+			return sibling(p, peer.call, frameworkOf(peer.call).Assertions(), "assert"+value) + "(" + positive + ")"
 		case peer.library != hamcrest && peer.call.Receiver().IsCall("assertThat"):
 			return peer.holding(p, condition)
 		}
 	}
-	return p.Static(at, at.Framework().Assertions(), "assertTrue") + "(" + condition + ")"
+	return p.Static(at, at.Framework().Assertions(), "assert"+value) + "(" + positive + ")"
+}
+
+// withoutNegation returns a condition, or what it negates, with the "True" or "False" that it must be.
+func withoutNegation(condition string) (positive, value string) {
+	if negated, isNegated := strings.CutPrefix(condition, "!"); isNegated && !operatorSign.MatchString(negated) {
+		return negated, "False"
+	}
+	return condition, "True"
 }

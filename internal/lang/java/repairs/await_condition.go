@@ -49,6 +49,11 @@ func awaited(failed *node) (pause *node, statements []*node) {
 	return pause, checks
 }
 
+// needsQuietTime reports whether a pause must stay, because another check after it is that something has not happened.
+func needsQuietTime(failed *node, statements []*node) bool {
+	return slices.ContainsFunc(statements, func(s *node) bool { return s != failed && isCheck(s) && expectsNothing(s) })
+}
+
 func awaitAssertions(p *javaedit.Patch, failed *node) {
 	pause, statements := awaited(failed)
 	if changing := slices.IndexFunc(statements, func(s *node) bool { return !onlyLooks(s) }); changing >= 0 {
@@ -66,7 +71,7 @@ func awaitAssertions(p *javaedit.Patch, failed *node) {
 		await += ".ignoreExceptions()"
 	}
 	first := statements[0]
-	if pause != nil {
+	if pause != nil && !needsQuietTime(failed, statements) {
 		first = pause
 	}
 	p.ReplaceStatements(first, statements[len(statements)-1], await+".untilAsserted(() -> "+body+");")
@@ -150,10 +155,13 @@ func pollForCondition(p *javaedit.Patch, failed *node) {
 		"\tThread.sleep(10);",
 		"}",
 	}
-	if pause != nil {
-		p.ReplaceStatements(pause, pause, lines(loop))
-	} else {
+	switch {
+	case pause == nil:
 		p.InsertBefore(statements[0], loop...)
+	case needsQuietTime(failed, statements):
+		p.InsertBefore(pause, loop...)
+	default:
+		p.ReplaceStatements(pause, pause, lines(loop))
 	}
 	makeVisible(p, statements)
 }

@@ -1,6 +1,7 @@
 package repairs
 
 import (
+	"regexp"
 	"slices"
 
 	"neuroflake/internal/lang/java/javaedit"
@@ -89,4 +90,33 @@ func (j *job) groupsOf(find func(scopes ...*node) []*node) [][]*node {
 		}
 	}
 	return groups
+}
+
+// comparedWith returns what a read, or the variable that holds it, is subtracted from or put in order with.
+func comparedWith(read *node) []*node {
+	var others []*node
+	for _, use := range append(holderOf(read).Uses(), read) {
+		call := use.Parent
+		if use.Role != "object" {
+			call = call.Outer()
+		}
+		switch parent := use.Parent; {
+		case parent.Child("operator").Is("-", "<", ">", "<=", ">="):
+			others = append(others, parent.Parts...)
+		case call.IsCall("after", "before", "between", "compareTo", "until") || call.Is("method_invocation") && orderCheck.MatchString(call.Name()):
+			others = append(append(others, call.Receiver()), call.Arguments()...)
+		}
+		others = those(others, func(other *node) bool { return other != use && !namesClass(other) && !isConstant(other) })
+	}
+	return others
+}
+
+var orderCheck = regexp.MustCompile(`^(?:is)?(?:After|Before|Between|[Gg]reaterThan|[Ll]essThan|AtLeast|AtMost)`)
+
+// measuresTime reports whether a read is meant to differ from another: with one value for both, a check on the time between them could not fail.
+func measuresTime(read *node) bool {
+	return read.Enclosing("while_statement") != nil || nameHas(holderOf(read), "before", "after") || slices.ContainsFunc(comparedWith(read), func(other *node) bool {
+		reads, _ := readsBehind(other)
+		return slices.ContainsFunc(reads, func(n *node) bool { return n != read }) || other.Variable() != nil && len(other.Variable().Values()) != 1
+	})
 }

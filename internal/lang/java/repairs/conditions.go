@@ -36,7 +36,7 @@ func conditionsOf(p *javaedit.Patch, statement *node, values map[*node]*node) []
 		}
 	}
 	condition := a.condition(p, code)
-	if condition == "" || !onlyLooks(a.expected) || slices.ContainsFunc(subjects, func(subject *node) bool { return !onlyLooks(subject) }) {
+	if condition == "" || !slices.ContainsFunc(append(subjects, a.expected), canChange) || !onlyLooks(a.expected) || slices.ContainsFunc(subjects, func(subject *node) bool { return !onlyLooks(subject) }) {
 		return nil
 	}
 	var conditions []string
@@ -50,6 +50,14 @@ func conditionsOf(p *javaedit.Patch, statement *node, values map[*node]*node) []
 		}
 	}
 	return append(conditions, condition)
+}
+
+// canChange reports whether another thread could change an expression's value. A local number or flag stays as it is.
+func canChange(n *node) bool {
+	return len(n.Find("method_invocation", "array_access", "field_access")) > 0 || slices.ContainsFunc(n.Find("identifier"), func(name *node) bool {
+		variable := name.Variable()
+		return variable == nil || variable.IsField() || !typeIs(variable, append(primitiveTypes, "String")...)
+	})
 }
 
 // queueTakenFrom returns the queue from which some code takes an element without waiting, or nil.

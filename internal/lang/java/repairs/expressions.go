@@ -149,7 +149,8 @@ func baseOf(n *node) *node {
 }
 
 var changingVerbs = []string{"add", "close", "compareAnd", "consume", "create", "decrement", "delete", "drain", "execute", "getAnd", "increment", "insert", "next", "offer",
-	"poll", "pop", "push", "put", "read", "receive", "remove", "run", "save", "send", "set", "start", "stop", "submit", "take", "try", "update", "write", "await", "acquire"}
+	"poll", "pop", "push", "put", "read", "receive", "remove", "run", "save", "send", "set", "start", "stop", "submit", "take", "try", "update", "write", "await", "acquire",
+	"authenticate", "cancel", "clear", "dequeue", "enqueue", "flush", "handle", "kill", "login", "post", "process", "publish", "pull", "shutdown"}
 
 // isRepeatable judges by the names of its calls whether an expression can be evaluated again without changing anything.
 func isRepeatable(n *node) bool {

@@ -11,8 +11,12 @@ var fixedMoment = repair{"fixed-moment", []core.Cause{core.Clock}, func(j *job) 
 	if !j.isOfClock() || j.condition().Hold < 0 || j.isInProduction(j.Root) || j.condition().Hold > 0 && j.productionReadsClock() {
 		return
 	}
+	// Any time that production code takes is after a constant, so a comparison with one could not fail.
+	isFree := func(read *node) bool {
+		return !measuresTime(read) && (len(comparedWith(read)) == 0 || !j.productionReadsClock())
+	}
 	for _, reads := range [][]*node{clockReadsIn(j.StatementAt(j.Root)), clockReadsIn(j.scopes()...)} {
-		j.offerEach(those(reads, func(read *node) bool { return !measuresTime(read) }), func(p *javaedit.Patch, read *node) {
+		j.offerEach(those(reads, isFree), func(p *javaedit.Patch, read *node) {
 			calendar := func() string {
 				return "new " + p.Type(read, "java.util.GregorianCalendar") + "(2024, " + p.Type(read, "java.util.Calendar") + ".JUNE, 12, 12, 0)"
 			}

@@ -65,7 +65,6 @@ func (w *joining) isAwaited(variable *node, names ...string) bool {
 
 func (w *joining) add(statement *node) {
 	limit := func() string { return "(" + limitArguments(w.patch, w.at) + ");" }
-	join := ".join(" + w.grouped(waitLimit.Milliseconds()) + ");"
 	call, declared := statement.Part(0), statement.First("variable_declarator")
 	for _, use := range statement.Calls("submit", "execute", "shutdown") {
 		if pool := use.Receiver().Variable(); typeIs(pool, executorTypes...) && w.canShutDown(pool) {
@@ -84,21 +83,26 @@ func (w *joining) add(statement *node) {
 		}
 	case declared != nil && typeIs(declared, "Thread") && declared.Child("value").Callee() != nil:
 		if !w.isAwaited(declared, "join") {
-			w.wait(interrupted, declared.Name()+join)
+			w.wait(interrupted, w.join(declared.Name()))
 		}
 	case isCall && call.IsCall("start") && call.Receiver().Variable() != nil && isThread(call.Receiver()):
 		if !w.isAwaited(call.Receiver().Variable(), "join") {
-			w.wait(interrupted, call.Receiver().Text()+join)
+			w.wait(interrupted, w.join(call.Receiver().Text()))
 		}
 	case isCall && call.IsCall("start") && isThread(call.Receiver()):
 		name := w.patch.Fresh(w.at, "thread")
 		w.patch.Replace(statement, "Thread "+name+" = "+call.Receiver().Code()+";\n"+name+".start();")
-		w.wait(interrupted, name+join)
+		w.wait(interrupted, w.join(name))
 	case isCall && givesFuture(call):
 		w.addFuture(statement, limit())
 	case statement.Is("enhanced_for_statement") && isThread(statement) && len(statement.Calls("start")) > 0 && statement.Child("value").Variable() != nil:
-		w.wait(interrupted, "for (Thread "+statement.Name()+" : "+statement.Child("value").Text()+") {\n\t"+statement.Name()+join+"\n}")
+		w.wait(interrupted, "for (Thread "+statement.Name()+" : "+statement.Child("value").Text()+") {\n"+javaedit.Indent(w.join(statement.Name()))+"\n}")
 	}
+}
+
+// join also asserts that the thread has ended. Otherwise, for one that never does, it would be a long sleep.
+func (w *joining) join(thread string) string {
+	return thread + ".join(" + w.grouped(waitLimit.Milliseconds()) + ");\n" + assertTrueAt(w.patch, w.at, "!"+thread+".isAlive()") + ";"
 }
 
 // addFuture waits for a future that the test has dropped. Only the last statement can wait on the spot, as the others may have to overlap.

@@ -120,7 +120,9 @@ func comparesJSON(a *assertion, f failure) bool {
 	if text := textOf(a.expected); text != "" {
 		return isJSON(text)
 	}
-	return (isText(a.expected) || isText(a.actual)) && (jsonMadeBy(a.expected)+jsonMadeBy(a.actual) != "" || strings.Contains(f.Failure, `":`))
+	mayBeText := func(side *node) bool { return isText(side) || side.Type() == "" }
+	return mayBeText(a.expected) && mayBeText(a.actual) && strings.Contains(f.Failure, `":`) ||
+		(isText(a.expected) || isText(a.actual)) && jsonMadeBy(a.expected)+jsonMadeBy(a.actual) != ""
 }
 
 // jsonMadeBy returns the first character of the JSON that an expression writes, as far as its names tell, or "".

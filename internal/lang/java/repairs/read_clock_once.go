@@ -42,14 +42,3 @@ var readClockOnce = repair{"read-clock-once", []core.Cause{core.Clock}, func(j *
 	}
 	j.offer(p, "Read the clock once")
 }}
-
-// measuresTime reports whether a read is meant to differ from another: with one value for both, a check on the time between them could not fail.
-func measuresTime(read *node) bool {
-	isDifference := func(n *node) bool {
-		other := n.Parent.Child(map[string]string{"left": "right", "right": "left"}[n.Role])
-		return n.Parent.Is("binary_expression") && n.Parent.Child("operator").Is("-", "<", ">", "<=", ">=") && len(clockReadsIn(other.Source())) > 0 ||
-			n.Parent.Parent.IsCall("between") && len(clockReadsIn(n.Parent.Part(0).Source(), n.Parent.Part(1).Source())) > 1
-	}
-	holder := holderOf(read)
-	return isDifference(read) || slices.ContainsFunc(holder.Uses(), isDifference) || nameHas(holder, "before", "after") || read.Enclosing("while_statement") != nil
-}

@@ -32,7 +32,7 @@ var all = []repair{
 	freePort, concurrentCollection, widenLimit, joinWork, verifyWithTimeout, awaitCondition, holdWork, sequentialStream,
 
 	// CLOCK
-	fixedClock, nameLocale, nameZone, readClockOnce, allowTie, fixedMoment, bracketClock, fileTimes,
+	fixedClock, nameLocale, nameZone, readClockOnce, allowTie, fixedMoment, pinDefault, bracketClock, fileTimes,
 
 	// DATA_RACE
 	atomicVariable, synchronizedMethods,

@@ -47,8 +47,9 @@ var widenLimit = repair{"widen-limit", []core.Cause{core.Timing}, func(j *job) {
 	}
 	for _, waits := range [][]*node{blamed, append(blamed, others...)} {
 		j.offerEach(waits, func(p *javaedit.Patch, wait *node) {
-			if l := limitOf(wait); l != nil && wait.File.IsTest() && !mustExpire(wait) {
+			if l := limitOf(wait); l != nil && wait.File.IsTest() && !mustExpire(wait) && l.isTight() {
 				j.widen(p, *l)
+				assertItEnded(p, wait)
 			}
 		}, "Give the wait up to "+limitInSeconds+" seconds")
 	}
@@ -121,6 +122,10 @@ func mustExpire(wait *node) bool {
 	if statement == nil {
 		return false
 	}
+	isOfSocket := strings.HasPrefix(wait.Name(), "set") && strings.Contains(wait.Method().Body().Text(), "TimeoutException")
+	if isOfSocket || wait.Enclosing("while_statement", "do_statement") != nil { // A loop ends, or goes round, when its wait runs out.
+		return true
+	}
 	checks := []*node{statement}
 	for _, use := range statement.First("variable_declarator").Uses() {
 		checks = append(checks, use.Statement())
@@ -132,11 +137,26 @@ func mustExpire(wait *node) bool {
 		strings.Contains(wait.Method().Annotation("Test").Element("expected").Text(), "Timeout")
 }
 
-func (j *job) widen(p *javaedit.Patch, l limit) {
+func (l limit) isTight() bool {
 	amount, isKnown := numberOf(l.amount)
-	if !isKnown || amount <= 0 || l.unit == 0 || amount >= int64(waitLimit/l.unit) {
+	return isKnown && amount > 0 && l.unit != 0 && amount < int64(waitLimit/l.unit)
+}
+
+// assertItEnded checks a wait whose outcome the test ignores. If that always ran out, more time would be a longer sleep.
+func assertItEnded(p *javaedit.Patch, wait *node) {
+	if wait.Parent != wait.Statement() || wait.Callee() != nil {
 		return
 	}
+	switch {
+	case wait.IsCall("join"):
+		p.InsertAfter(wait.Parent, assertTrueAt(p, wait, "!"+wait.Receiver().Code()+".isAlive()")+";")
+	case wait.IsCall("await", "awaitTermination", "tryAcquire", "waitFor") && !typeIs(wait.Receiver(), "CyclicBarrier"):
+		before, after, _ := strings.Cut(assertTrueAt(p, wait, "\x00"), "\x00")
+		p.Wrap(wait, before, after)
+	}
+}
+
+func (j *job) widen(p *javaedit.Patch, l limit) {
 	switch constant := l.amount.Variable(); {
 	case constant != nil && isOnlyALimit(constant, l.unit):
 		p.Replace(constant.Child("value"), j.numberLike(constant.Child("value"), int64(waitLimit/l.unit)))
