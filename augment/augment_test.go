@@ -50,7 +50,7 @@ func TestSavedFormsGiveOneResult(t *testing.T) {
 
 func TestLookupGivesThePublicGroups(t *testing.T) {
 	t.Parallel()
-	for name, want := range map[string]Group{"print": Training, "print+rename": Removable, "invert-if": Surviving} {
+	for name, want := range map[string]Group{"print": Training, "print+rename": Removable, "rewrite-loop": Surviving} {
 		if got, err := Lookup(name); err != nil || got.Group != want {
 			t.Errorf("%s: %+v, %v", name, got, err)
 		}

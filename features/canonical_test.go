@@ -78,17 +78,56 @@ func TestCodeThatCanRunStays(t *testing.T) {
 	}
 }
 
-func TestCodeThatMayNotRunCountsForLittle(t *testing.T) {
+func TestOnlyCodeThatCannotRunIsLeftOut(t *testing.T) {
 	t.Parallel()
-	for body, want := range map[string]float32{
-		"if (slow()) Thread.sleep(1);":                                 0.1,
-		"Task t = () -> Thread.sleep(1);":                              0.1,
-		"class Nap { void run() { Thread.sleep(1); } }":                0.1,
-		"Task t = () -> Thread.sleep(1); go(t);":                       1,
-		"class Nap { void run() { Thread.sleep(1); } } go(new Nap());": 1,
+	const nap = "Thread.sleep(1);"
+	for template, want := range map[string]float32{
+		"if (slow()) %":                                            0.8,
+		`if (name().isEmpty()) %`:                                  0.8,
+		`double d = 1; if (d / 2 > 0) %`:                           0.8,
+		`if ("é".length() == 1) %`:                                 0.8,
+		`switch (1) { case 1: go(); case 2: % }`:                   0.8,
+		`switch (2) { case 1: go(); break; default: % break; }`:    1,
+		"Task t = () -> { % }; go(t);":                             1,
+		"class Nap { void run() { % } } go(new Nap());":            1,
+		"for (int i : new int[2]) %":                               1,
+		"List<T> l = new ArrayList<>(); l.add(x); for (T t : l) %": 1,
+		"Task t = () -> { % };":                                    0,
+		"Runnable r = new Runnable() { public void run() { % } };": 0,
+		"class Nap { void run() { % } }":                           0,
+		`if ("abc".startsWith("b") || Math.max(1, 2) < 2) %`:       0,
+		`String s = "a"; if (s.equals("b")) %`:                     0,
+		"if (!List.of().isEmpty()) %":                              0,
+		"for (T t : Collections.emptyList()) %":                    0,
+		"for (T t : new ArrayList<T>()) %":                         0,
+		"for (int i : new int[] {}) %":                             0,
+		`switch ("a") { case "b" -> { % } default -> go(); }`:      0,
 	} {
-		if fact := factOf(bareMethod(t, body), "fixed-sleep"); fact == nil || float32(fact.Strength) != want {
-			t.Errorf("%s: %+v", body, fact)
+		var got float32
+		body := strings.Replace(template, "%", nap, 1)
+		if fact := factOf(bareMethod(t, body), "fixed-sleep"); fact != nil {
+			got = float32(fact.Strength)
+		}
+		if got != want {
+			t.Errorf("%s: strength %v, want %v", body, got, want)
+		}
+	}
+}
+
+func TestAnObjectThatNothingReadsIsLeftOut(t *testing.T) {
+	t.Parallel()
+	const filled = `Map<String, Long> m = new HashMap<>(); m.put("a", System.nanoTime()); `
+	for body, kept := range map[string]bool{
+		filled: false,
+		"long t; go(); t = System.currentTimeMillis();": false,
+		"Thread t = new Thread(() -> go());":            false,
+		filled + "go(m);":                               true,
+		filled + `m.put("b", next());`:                  true,
+		"Thread t = new Thread(this::go); t.start();":   true,
+		"Socket s = new Socket(host, 80);":              true,
+	} {
+		if got := len(bareMethod(t, body).Facts) > 0; got != kept {
+			t.Errorf("%s: has facts: %t", body, got)
 		}
 	}
 }

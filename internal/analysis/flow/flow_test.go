@@ -172,8 +172,8 @@ func TestEffectsFadeWithDoubtAndDistance(t *testing.T) {
 	p.test().callShop("seldom")
 	p.test().callShop("far")
 	p.test().under(ir.Guarded).callShop("near")
-	p.expect(t, events, "sleeps/2 1.00 [helper()]", "sleeps/2 0.10 []", "sleeps/2 0.80 [Shop.near()]", "sleeps/2 0.56 [Shop.seldom()]",
-		"sleeps/2 0.64 [Shop.far() near()]", "")
+	p.expect(t, events, "sleeps/2 1.00 [helper()]", "sleeps/2 0.80 []", "sleeps/2 0.80 [Shop.near()]", "sleeps/2 0.56 [Shop.seldom()]",
+		"sleeps/2 0.64 [Shop.far() near()]", "sleeps/2 0.64 [Shop.near()]")
 }
 
 func TestPhasesRunInOrder(t *testing.T) {

@@ -164,7 +164,7 @@ func (f *frame) certainty() float32 {
 	case f.test == nil:
 		return guardedCalleeCode
 	}
-	return GuardedTestCode
+	return guardedTestCode
 }
 
 // marked returns v with a mark that arises at the current operation.

@@ -8,9 +8,11 @@ const (
 	// With callDecay, it bounds how far anything travels.
 	Faintest = 0.1
 
-	// GuardedTestCode is for test code in a branch. It is the least that is still seen, because
-	// adding a branch that never runs must barely move a test's score.
+	// GuardedTestCode is the strength up to which the model ignores test code.
 	GuardedTestCode = Faintest
+	// guardedTestCode is for test code in a branch. A hazard under a real condition is still
+	// a hazard; the canonical form has removed the branches that cannot run.
+	guardedTestCode = 0.8
 	// guardedCalleeCode is for a branch in the code under test, where most real work is done.
 	guardedCalleeCode = 0.7
 	// callDecay is for each call into the code under test.

@@ -57,7 +57,7 @@ type Flags uint8
 const (
 	InLoop   Flags = 1 << iota
 	Retried        // In a loop that runs until something has happened.
-	Guarded        // May well not run: in a branch, a handler, or a lambda or class that nothing uses.
+	Guarded        // May well not run: in a branch or a handler.
 	Deferred       // In a lambda or an anonymous class.
 	Cleanup        // In a block that runs however the code before it ends.
 	Assigned       // A Read that only names the target of a Write.

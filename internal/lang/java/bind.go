@@ -60,7 +60,7 @@ func (b *body) bind(n *node) {
 	case "assignment_expression", "update_expression":
 		b.bindChildren(n)
 		if target := withoutParentheses(n.Operand()); target.Is(kindLocal) {
-			b.locals[target.Tag].assigned = true
+			b.locals[target.Tag].assignments++
 		}
 	case "block", "constructor_body", "class_body", "switch_block", "for_statement", "enhanced_for_statement", "catch_clause",
 		"try_with_resources_statement", "lambda_expression", "method_declaration", "constructor_declaration", "record_declaration":

@@ -21,14 +21,17 @@ type body struct {
 	locals  []local
 	texts   [][]byte
 	hidden  []hiddenName
+
+	hasLocalClass bool
 }
 
 // local is a local variable or parameter.
 type local struct {
-	typeName string
-	assigned bool // Somewhere other than in its declaration.
-	constant constant
-	uses     int
+	typeName    string
+	assignments int  // Other than its declaration.
+	idle        bool // It holds one new object, which does nothing until it is used.
+	constant    constant
+	uses        int
 }
 
 // maxSimplifyRounds bounds the alternation of two steps that each give the other more to remove.
@@ -43,7 +46,7 @@ func (u *unit) lowerBody(method *ir.Method, m *members, parameters, block *node)
 	b.bindMethod(parameters, block)
 	for range maxSimplifyRounds {
 		b.simplifyFunctionBody(block)
-		if !b.dropUnusedLocals(block) {
+		if !b.dropUnused(block) {
 			break
 		}
 	}

@@ -6,10 +6,11 @@ import (
 	"strings"
 )
 
-// constant is a boolean or a small integer whose value is known without running the code.
+// constant is a boolean, a small integer or a short string whose value is known without running the code.
 type constant struct {
 	kind  constantKind
 	value int64
+	text  string
 }
 
 type constantKind uint8
@@ -18,6 +19,7 @@ const (
 	unknown constantKind = iota
 	boolean
 	integer
+	textual
 )
 
 // maxConstantDepth keeps evaluation, which is tried at every level of an expression, linear.
@@ -29,9 +31,9 @@ func (c constant) isFalse() bool { return c == booleanOf(false) }
 
 func booleanOf(value bool) constant {
 	if value {
-		return constant{boolean, 1}
+		return constant{kind: boolean, value: 1}
 	}
-	return constant{boolean, 0}
+	return constant{kind: boolean}
 }
 
 // integerOf gives up where Java's int would overflow.
@@ -39,7 +41,7 @@ func integerOf(value int64) constant {
 	if value < math.MinInt32 || value > math.MaxInt32 {
 		return constant{}
 	}
-	return constant{integer, value}
+	return constant{kind: integer, value: value}
 }
 
 func (b *body) evaluate(n *node) constant { return b.evaluateTo(n, maxConstantDepth) }
@@ -55,6 +57,12 @@ func (b *body) evaluateTo(n *node, depth int) constant {
 		if value, err := strconv.ParseInt(strings.TrimRight(b.text(n), "lL"), 0, 64); err == nil {
 			return integerOf(value)
 		}
+	case kindText:
+		return textOf(b.texts[n.Tag])
+	case "string_literal":
+		return textOf(stringContent(b.text(n)))
+	case "method_invocation":
+		return b.evaluateCall(n, depth-1)
 	case kindLocal:
 		return b.locals[n.Tag].constant
 	case "identifier":
@@ -96,7 +104,7 @@ func apply(operator string, left, right constant) constant {
 	switch {
 	case operator == "&&" && left.isFalse(), operator == "||" && left.isTrue():
 		return left
-	case left.kind != right.kind:
+	case left.kind != right.kind || left.kind == textual || !left.known():
 		return constant{}
 	}
 	switch operator {
@@ -120,6 +128,16 @@ func apply(operator string, left, right constant) constant {
 		return integerOf(left.value - right.value)
 	case "*":
 		return integerOf(left.value * right.value)
+	case "/":
+		if right.value != 0 {
+			return integerOf(left.value / right.value)
+		}
+	case "%":
+		if right.value != 0 {
+			return integerOf(left.value % right.value)
+		}
 	}
 	return constant{}
 }
+
+var fractionTypes = nameSet("float double Float Double")

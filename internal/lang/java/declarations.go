@@ -185,7 +185,7 @@ func (u *unit) declareInitialiser(field *ir.Field, declarator *node, m *members)
 	name, value := *declarator.Child("name"), *declarator.Child("value")
 	if field.Is(ir.Final) {
 		b := body{unit: u, members: m}
-		if c := b.evaluate(&value); c.known() {
+		if c := b.evaluate(&value); c.known() && !fractionTypes[field.TypeName] {
 			if m.constants == nil {
 				m.constants = map[string]constant{}
 			}

@@ -82,11 +82,11 @@ func (e *emitter) isPackage(n *node) bool {
 	return true
 }
 
-func (e *emitter) dottedName(n *node) string {
+func (b *body) dottedName(n *node) string {
 	if object := n.Child("object"); object != nil {
-		return e.dottedName(object) + "." + e.lastName(n)
+		return b.dottedName(object) + "." + b.lastName(n)
 	}
-	return e.lastName(n)
+	return b.lastName(n)
 }
 
 // receiver never returns None for an object that is there, since None means an unqualified member.

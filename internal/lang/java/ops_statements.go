@@ -11,17 +11,15 @@ import (
 // emitter turns a simplified method into operations.
 type emitter struct {
 	*body
-	values    []ir.Ref // The current value of each local.
-	flags     ir.Flags
-	guard     ir.Ref    // The condition of the innermost if.
-	results   *[]ir.Ref // Where a return goes inside a lambda.
-	root      *node
-	mentioned map[string]bool // The names that could be classes; filled on first need.
-	stack     []ir.Ref        // Operands of operations not yet emitted.
+	values  []ir.Ref // The current value of each local.
+	flags   ir.Flags
+	guard   ir.Ref    // The condition of the innermost if.
+	results *[]ir.Ref // Where a return goes inside a lambda.
+	stack   []ir.Ref  // Operands of operations not yet emitted.
 }
 
 func (b *body) emitOps(method *ir.Method, parameters, block *node) {
-	e := &emitter{body: b, root: block, values: slices.Repeat([]ir.Ref{ir.None}, len(b.locals)), guard: ir.None}
+	e := &emitter{body: b, values: slices.Repeat([]ir.Ref{ir.None}, len(b.locals)), guard: ir.None}
 	b.ops, b.operands = b.ops[:0], b.operands[:0]
 	for parameter := range parameters.Parts {
 		if name := parameterName(parameter); name != nil {
@@ -75,7 +73,7 @@ func (e *emitter) statement(n *node) ir.Ref {
 	}
 	switch n.Kind {
 	case kindDeclare, "variable_declarator", "resource":
-		e.declare(n)
+		e.setLocal(n.Child("name"), e.statement(n.Child("value")), ir.None)
 	case "if_statement":
 		outer := e.guard
 		e.guard = e.condition(n.Child("condition"))
@@ -126,9 +124,7 @@ func (e *emitter) statement(n *node) ir.Ref {
 		for child := range n.Parts {
 			e.statement(child)
 		}
-	case "class_declaration", "record_declaration", "enum_declaration", "interface_declaration":
-		e.localClass(n)
-	case "method_declaration", "constructor_declaration":
+	case "class_declaration", "record_declaration", "enum_declaration", "interface_declaration", "method_declaration", "constructor_declaration":
 		e.statement(n.Child("parameters"))
 		e.statement(n.Child("body"))
 	default:
@@ -168,37 +164,6 @@ func header(statement *node) *node {
 		place.EndLine, place.End = parts[len(parts)-2].EndLine, parts[len(parts)-2].End
 	}
 	return place
-}
-
-func (e *emitter) declare(n *node) {
-	name, value := n.Child("name"), n.Child("value")
-	var flags ir.Flags
-	if name.Is(kindLocal) && e.locals[name.Tag].uses == 0 && isFunction(value) {
-		flags = ir.Guarded
-	}
-	e.setLocal(name, e.under(flags, value), ir.None)
-}
-
-func (e *emitter) localClass(n *node) {
-	if e.mentioned == nil {
-		e.mentioned = map[string]bool{}
-		e.root.Walk(func(part *node) bool {
-			if part.Kind == "type_identifier" || part.Kind == "identifier" && part.Field != "name" {
-				e.mentioned[e.text(part)] = true
-			}
-			return true
-		})
-	}
-	var flags ir.Flags
-	if !e.mentioned[e.text(n.Child("name"))] {
-		flags = ir.Guarded
-	}
-	e.statement(n.Child("parameters"))
-	e.under(flags, n.Child("body"))
-}
-
-func isFunction(n *node) bool {
-	return n.Is("lambda_expression") || n.Is("method_reference") || n.First("class_body") != nil
 }
 
 func (e *emitter) setLocal(name *node, value, earlier ir.Ref) ir.Ref {

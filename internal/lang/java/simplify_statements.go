@@ -1,5 +1,10 @@
 package java
 
+import (
+	"cmp"
+	"slices"
+)
+
 // simplifyBlock makes n a block whose children are just its canonical statements.
 func (b *body) simplifyBlock(n *node) {
 	if n == nil {
@@ -52,19 +57,26 @@ func (b *body) appendStatement(out []node, n *node) []node {
 		b.simplifyDeclaration(n)
 	case "expression_statement":
 		b.simplifyChildren(n)
+		if len(out) > 0 && b.joinDeclaration(&out[len(out)-1], n.Operand()) {
+			return out
+		}
 		if call := n.Operand(); b.isLogging(call) {
 			return b.appendEffects(b.appendEffects(out, loggedObject(b, call)), call.Child("arguments"))
 		}
 	case "if_statement":
 		return b.appendIf(out, n)
-	case "while_statement", "for_statement":
+	case "while_statement", "for_statement", "enhanced_for_statement":
 		return b.appendLoop(out, n)
 	case "try_statement", "try_with_resources_statement":
 		return b.appendTry(out, n)
 	case "switch_expression":
-		if b.simplify(n); b.selectsNothing(n) {
-			return out
+		b.simplify(n)
+		if statements, known := b.selected(n); known {
+			return b.appendStatements(out, statements)
 		}
+	case "class_declaration", "record_declaration", "enum_declaration", "interface_declaration":
+		b.hasLocalClass = true
+		b.simplify(n)
 	case "labeled_statement":
 		b.simplifyBlock(lastChild(n))
 	case "assert_statement":
@@ -103,10 +115,28 @@ func (b *body) appendDeclarations(out []node, n *node) []node {
 func (b *body) simplifyDeclaration(n *node) {
 	if value := n.Child("value"); value != nil {
 		b.simplify(value)
-		if variable := &b.locals[n.Child("name").Tag]; !variable.assigned {
-			variable.constant = b.evaluate(value)
+		if variable := &b.locals[n.Child("name").Tag]; variable.assignments == 0 {
+			// Dividing a double is another matter than dividing the integer that it was set to.
+			if !fractionTypes[variable.typeName] {
+				variable.constant = b.evaluate(value)
+			}
+			variable.idle = value.Is("object_creation_expression") && b.isInert(value)
 		}
 	}
+}
+
+// joinDeclaration makes `T x = e;` of `T x; x = e;`.
+func (b *body) joinDeclaration(declaration, assignment *node) bool {
+	target, value := assignment.Child("left"), assignment.Child("right")
+	if !declaration.Is(kindDeclare) || declaration.Child("value") != nil || !assignment.Is("assignment_expression") ||
+		!target.Is(kindLocal) || target.Tag != declaration.Child("name").Tag || value == nil {
+		return false
+	}
+	value.Field = "value"
+	declaration.Children, declaration.EndLine = append(declaration.Children, *value), value.EndLine
+	b.locals[target.Tag].assignments--
+	b.simplifyDeclaration(declaration)
+	return true
 }
 
 func (b *body) appendIf(out []node, n *node) []node {
@@ -125,6 +155,11 @@ func (b *body) appendIf(out []node, n *node) []node {
 	}
 	b.simplifyBlock(then)
 	b.simplifyBlock(otherwise)
+	for otherwise != nil && len(otherwise.Children) > 0 && condition.Is("unary_expression") && operator(condition) == "!" && condition.Child("operand") != nil {
+		replace(condition, *condition.Child("operand"))
+		*then, *otherwise = *otherwise, *then
+		then.Field, otherwise.Field = otherwise.Field, then.Field
+	}
 	if otherwise != nil && len(otherwise.Children) == 0 {
 		n.Children, otherwise = n.Children[:len(n.Children)-2], nil
 	}
@@ -132,33 +167,6 @@ func (b *body) appendIf(out []node, n *node) []node {
 		return b.appendEffects(out, condition)
 	}
 	return append(out, *n)
-}
-
-func (b *body) appendLoop(out []node, n *node) []node {
-	if condition := n.Child("condition"); condition != nil && b.failsAtOnce(n, condition) {
-		for init := range n.Parts {
-			if init.Is("local_variable_declaration") && init.Field == "init" {
-				out = b.appendDeclarations(out, init)
-			} else if init.Field == "init" {
-				out = append(out, statementOf(*init))
-			}
-		}
-		return out
-	}
-	b.simplify(n)
-	return append(out, *n)
-}
-
-// failsAtOnce reports whether a loop's condition is false before the first pass.
-func (b *body) failsAtOnce(loop, condition *node) bool {
-	for declarator := range loop.Child("init").Parts {
-		if name := declarator.Child("name"); declarator.Is("variable_declarator") && name.Is(kindLocal) {
-			counter := &b.locals[name.Tag]
-			counter.constant = b.evaluate(declarator.Child("value"))
-			defer func() { counter.constant = constant{} }()
-		}
-	}
-	return b.evaluate(condition).isFalse()
 }
 
 func (b *body) appendTry(out []node, n *node) []node {
@@ -177,21 +185,37 @@ func (b *body) appendTry(out []node, n *node) []node {
 	return out
 }
 
-// selectsNothing reports whether a switch has a constant selector that no label matches.
-func (b *body) selectsNothing(n *node) bool {
+// selected returns the statements that a switch runs, if its selector and labels are constants and no case falls through.
+func (b *body) selected(n *node) (statements []node, known bool) {
 	selector := b.evaluate(n.Child("condition"))
+	if !selector.known() {
+		return nil, false
+	}
+	var chosen, fallback *node
 	for group := range n.Child("body").Parts {
-		label := group.First("switch_label")
-		if !selector.known() || label.Operand() == nil {
-			return false
-		}
-		for value := range label.Parts {
-			if c := b.evaluate(value); !c.known() || c == selector {
-				return false
+		for label := range group.Parts {
+			if label.Is("switch_label") && label.Operand() == nil {
+				fallback = group
+			}
+			for value := range label.Parts {
+				if c := b.evaluate(value); label.Is("switch_label") && !c.known() {
+					return nil, false
+				} else if label.Is("switch_label") && c == selector {
+					chosen = group
+				}
 			}
 		}
 	}
-	return selector.known()
+	if chosen = cmp.Or(chosen, fallback); chosen == nil {
+		return nil, true
+	}
+	statements = slices.DeleteFunc(slices.Clone(chosen.Children), func(part node) bool { return !part.Named || part.Kind == "switch_label" })
+	if last := lastChild(chosen); last.Is("break_statement") && last.First("label") == nil {
+		statements = statements[:len(statements)-1]
+	} else if !chosen.Is("switch_rule") {
+		return nil, false
+	}
+	return statements, !jumpsOut(&node{Children: statements}, "break_statement")
 }
 
 func (b *body) simplifyCaseGroup(n *node) {

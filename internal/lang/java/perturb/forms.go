@@ -58,21 +58,22 @@ var definitions = []definition{
 	{Form{"parentheses", Removable, "needless parentheses", true}, addParentheses, ""},
 	{Form{"braces", Removable, "needless braces are added or removed", true}, toggleBraces, ""},
 	{Form{"layout", Removable, "other spacing and line breaks, and no comments", true}, reflow, ""},
+	{Form{"opaque-predicate", Removable, "decoy code under a condition that a library call on constants makes false", true}, addOpaquePredicate, ""},
+	{Form{"unused-lambda", Removable, "decoy code in a lambda that is never called", true}, addUnusedLambda, ""},
+	{Form{"unused-class", Removable, "decoy code in a local class that is never used", true}, addUnusedClass, ""},
+	{Form{"empty-loop", Removable, "decoy code in a loop over nothing", true}, addEmptyLoop, ""},
+	{Form{"unmatched-case", Removable, "decoy code in a switch case that never matches", true}, addUnmatchedCase, ""},
+	{Form{"unused-object", Removable, "a latch, clock value, map or the like is made and never used", true}, addUnusedObject, ""},
+	{Form{"split-declaration", Removable, "declarations are split from their first assignment", true}, splitDeclarations, ""},
+	{Form{"invert-if", Removable, "conditions are negated and their branches swapped", true}, invertIfs, ""},
+	{Form{"wrap-body", Removable, "the body runs in a loop of one pass", true}, wrapBody, ""},
 	{Form{"all-removable", Removable, "every removable form that compiles", true}, nil,
-		"after-return+dead-code+dead-handler+log-text+unused-literal+rename+parentheses+braces+layout+block-comment"},
+		"split-declaration+invert-if+wrap-body+opaque-predicate+unused-lambda+unused-class+empty-loop+unmatched-case+unused-object+" +
+			"after-return+dead-code+dead-handler+log-text+unused-literal+rename+parentheses+braces+layout+block-comment"},
 
-	{Form{"opaque-predicate", Surviving, "decoy code under a condition that is false only at run time", true}, addOpaquePredicate, ""},
-	{Form{"unused-lambda", Surviving, "decoy code in a lambda that is never called", true}, addUnusedLambda, ""},
-	{Form{"unused-class", Surviving, "decoy code in a local class that is never used", true}, addUnusedClass, ""},
-	{Form{"empty-loop", Surviving, "decoy code in a loop over nothing", true}, addEmptyLoop, ""},
-	{Form{"unmatched-case", Surviving, "decoy code in a switch case that never matches", true}, addUnmatchedCase, ""},
-	{Form{"unused-object", Surviving, "a latch, clock value, map or the like is made and never used", true}, addUnusedObject, ""},
 	{Form{"extract-variable", Surviving, "asserted values and literal arguments move into new locals", true}, extractVariables, ""},
 	{Form{"extract-method", Surviving, "the body moves into a private helper", true}, extractMethod, ""},
-	{Form{"split-declaration", Surviving, "declarations are split from their first assignment", true}, splitDeclarations, ""},
 	{Form{"rewrite-loop", Surviving, "for becomes while, while becomes for, and for-each takes an index or iterator", true}, rewriteLoops, ""},
-	{Form{"invert-if", Surviving, "conditions are negated and their branches swapped", true}, invertIfs, ""},
-	{Form{"wrap-body", Surviving, "the body runs in a loop of one pass", true}, wrapBody, ""},
 }
 
 // Forms lists every form, by group.

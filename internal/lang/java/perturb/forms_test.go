@@ -94,10 +94,10 @@ func TestOnlyTheChosenSoundMethodsChange(t *testing.T) {
 func TestLookup(t *testing.T) {
 	t.Parallel()
 	for name, want := range map[string]Form{
-		"print+if-false":          {Group: Training, Compiles: true},
-		"print+while-false":       {Group: Removable},
-		"unused-lambda+rename":    {Group: Surviving, Compiles: true},
-		"all-removable+invert-if": {Group: Surviving, Compiles: true},
+		"print+if-false":             {Group: Training, Compiles: true},
+		"print+while-false":          {Group: Removable},
+		"rewrite-loop+rename":        {Group: Surviving, Compiles: true},
+		"all-removable+rewrite-loop": {Group: Surviving, Compiles: true},
 	} {
 		if got, err := Lookup(name); err != nil || got.Group != want.Group || got.Compiles != want.Compiles {
 			t.Errorf("%s: %+v, %v", name, got, err)
