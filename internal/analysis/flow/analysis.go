@@ -12,6 +12,7 @@ type Analysis struct {
 	table       *library.Table
 	tests       []ir.Test
 	initial     map[*ir.Field]Value
+	makings     map[*ir.Field]*making
 	summaries   []*summary                 // By method ID; nil for a method that does nothing of note.
 	largeSetUps map[*ir.Method]*largeSetUp // Nil for a fixture that is not one.
 	machines    sync.Pool
@@ -22,7 +23,7 @@ type Analysis struct {
 // New prepares the analysis of a program's tests. Without followCalls it sees only test code.
 func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool) *Analysis {
 	a := &Analysis{followsCalls: followCalls, table: table, tests: tests, summaries: make([]*summary, len(p.Methods))}
-	a.surveyFields(p)
+	a.surveyAssignments(p)
 	a.splitLargeSetUps()
 	if followCalls {
 		a.summarise(p)

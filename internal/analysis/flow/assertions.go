@@ -5,59 +5,142 @@ import (
 	"neuroflake/internal/analysis/library"
 )
 
+// checkedKinds are those that the subject of a fluent assertion keeps.
+const checkedKinds = orderKinds | dataKinds | Ordered | Indexed | Tolerant | Matched
+
 // assert records what reaches an assertion. A fluent one is recorded as its chain goes on.
-func (f *frame) assert(effect library.Effect, args Value) Value {
-	refs := f.method.Args(f.op)
-	if message := f.dialect().MessageArgument(f.method, f.op, f.test.Framework); message >= 0 {
-		args = nil
-		for i, ref := range refs {
-			if i != message {
-				args = args.merge(f.valueOf(ref), allKinds, 1)
-			}
+func (f *frame) assert(effect library.Effect) Value {
+	var sides []side
+	message := f.dialect().MessageArgument(f.method, f.op, f.test.Framework)
+	for i, ref := range f.method.Args(f.op) {
+		if i != message {
+			sides = append(sides, f.side(ref))
 		}
 	}
-	if effect == library.AssertsThat {
-		if len(refs) <= 1 {
-			return f.marked(args.only(orderKinds|dataKinds), Subject)
-		}
-		effect, args = f.matcher(refs[len(refs)-1], args)
+	switch {
+	case effect == library.AssertsThat && len(sides) <= 1:
+		return f.marked(together(sides).only(checkedKinds), Subject)
+	case effect == library.AssertsThat:
+		f.match(sides[len(sides)-2], sides[len(sides)-1].ref)
+	case f.link().Has(ir.Tolerates) && effect == library.Asserts:
+		f.recordAssertion(library.AssertsAnyOrder, together(sides), f.link())
+	case len(sides) == 3 && effect == library.AssertsEqual && !f.isZero(sides[2].ref):
+		f.recordAssertion(effect, f.relate(ir.Near, sides[0], sides[1]).merge(sides[2].Value, dataKinds, 1).only(^Interleaved), f.link())
+	case len(sides) == 2 || len(sides) == 3 && effect == library.AssertsEqual:
+		f.recordAssertion(effect, f.relate(f.relation(f.op), sides[0], sides[1]), f.link())
+	default:
+		f.recordAssertion(effect, together(sides), f.link())
 	}
-	f.recordAssertion(effect, args)
 	return nil
 }
 
-// matcher reads nested matchers such as is(equalTo(x)), and adds what they compare with.
-func (f *frame) matcher(ref ir.Ref, args Value) (library.Effect, Value) {
-	effect := library.Asserts
-	for op := f.method.Source(ref); op != nil && op.Kind == ir.Call; {
-		inner := f.dialect().Matcher(f.method.NameOf(op))
-		if inner == library.None {
+func together(sides []side) (all Value) {
+	for _, s := range sides {
+		all = all.merge(s.Value, allKinds, 1)
+	}
+	return all
+}
+
+func (f *frame) relation(op *ir.Op) ir.Relation { return f.dialect().RelationOf(f.method.NameOf(op)) }
+
+func (f *frame) isZero(ref ir.Ref) bool {
+	op := f.method.Source(ref)
+	return op != nil && op.Kind == ir.Number && number(f.method.NameOf(op)).value == 0
+}
+
+// match reads nested matchers such as is(equalTo(x)), and records what they demand of the subject.
+func (f *frame) match(subject side, matcher ir.Ref) {
+	effect, input, link := library.Asserts, subject.merge(f.valueOf(matcher), dataKinds, 1), f.link()
+	for op := f.method.Source(matcher); op != nil && op.Kind == ir.Call && (op.Target == ir.None || f.method.LinkAt(op.Target).IsClass); {
+		inner, relation := f.dialect().Matcher(f.method.NameOf(op)), f.relation(op)
+		if f.method.Link(op).Has(ir.Denies) {
+			effect, link = library.Asserts, f.method.Link(op)
 			break
 		}
-		effect = inner
+		if inner == library.None && relation == ir.Unrelated {
+			break
+		}
+		effect, link = max(inner, library.Asserts), f.method.Link(op)
 		operands := f.method.Args(op)
+		input = f.against(effect, relation, subject, operands)
 		if effect == library.AssertsAnyOrder || len(operands) != 1 {
 			break
 		}
-		args = args.merge(f.valueOf(operands[0]), allKinds, 1)
 		op = f.method.Source(operands[0])
 	}
-	return effect, args
+	f.recordAssertion(effect, input, link)
+}
+
+// against returns the input of an assertion that compares a subject with some arguments.
+func (f *frame) against(effect library.Effect, relation ir.Relation, subject side, args []ir.Ref) Value {
+	switch {
+	case len(args) == 1:
+		return f.relate(relation, subject, f.side(args[0]))
+	case relation == ir.Near && len(args) > 1:
+		return f.relate(relation, subject, f.side(args[len(args)-1])).only(^Interleaved)
+	}
+	input := subject.Value
+	for _, ref := range args {
+		input = input.merge(f.valueOf(ref), dataKinds, 1)
+	}
+	if len(args) > 1 && (effect == library.AssertsOrder || effect == library.AssertsAnyOrder) {
+		return f.marked(input, Composite)
+	}
+	return input
 }
 
 // continueAssertion handles one link of a fluent chain.
 func (f *frame) continueAssertion(subject Value) Value {
 	args := f.operands()
 	effect := f.dialect().FluentStep(f.method, f.op, args.Has(ObjectText))
-	if effect == library.None {
-		return subject.merge(args, dataKinds|Unordered|Hashed, 1)
+	switch {
+	case effect == library.None && f.link().Has(ir.Tolerates):
+		return f.marked(subject, Tolerant)
+	case effect == library.None && f.link().Has(ir.Selects):
+		return subject.merge(args, checkedKinds, 1)
+	case effect == library.None:
+		return subject
+	case f.link().Has(ir.FailsOnExpiry):
+		f.record(library.WaitsBounded, args)
 	}
-	f.recordAssertion(effect, subject.merge(args, allKinds, 1))
+	f.recordAssertion(effect, f.against(effect, f.relation(f.op), side{subject, ir.None}, f.method.Args(f.op)), f.link())
 	return subject
 }
 
-func (f *frame) recordAssertion(effect library.Effect, input Value) {
-	if f.tracing {
-		f.assertions = append(f.assertions, Assertion{f.now(), input, effect})
+// recordAssertion takes the link of the call that says what is demanded.
+func (f *frame) recordAssertion(effect library.Effect, input Value, link *ir.Link) {
+	if !f.tracing {
+		return
 	}
+	denies := link.Has(ir.Denies)
+	switch {
+	case denies && f.relation(f.op) != ir.Differs:
+		input = negated(input)
+	case effect == library.Asserts && input.Has(Matched):
+		effect = library.AssertsEqual
+	}
+	if link.Has(ir.Tolerates) || effect == library.AssertsAnyOrder && input.Has(Composite) {
+		input = f.marked(input, Tolerant)
+	}
+	f.assertions = append(f.assertions, Assertion{Moment: f.now(), Input: input, Effect: effect, Denies: denies})
+}
+
+// compare handles a method that compares its receiver with its argument, or its two arguments.
+func (f *frame) compare(receiver Value) Value {
+	left, args := side{receiver, f.op.Target}, f.method.Args(f.op)
+	if len(args) == 0 {
+		return receiver
+	}
+	if len(args) == 2 {
+		left = f.side(args[0])
+	}
+	relation := f.relation(f.op)
+	result := f.relate(relation, left, f.side(args[len(args)-1]))
+	if relation != ir.Same && relation != ir.Unrelated {
+		return result.only(dataKinds)
+	}
+	if f.test == nil {
+		return result.only(dataKinds)
+	}
+	return f.marked(result.only(checkedKinds&^Hashed), Matched)
 }

@@ -20,8 +20,9 @@ func (f *frame) call() Value {
 	for _, callee := range link.Callees {
 		result = f.applySummary(callee, receiver, result)
 	}
-	if link.Has(ir.Scalar) {
-		return result.only(dataKinds)
+	result = f.timeOfCall(link, receiver, result)
+	if link.Has(ir.Scalar) && !result.Has(Matched) {
+		return result.only(dataKinds | Indexed)
 	}
 	return result
 }

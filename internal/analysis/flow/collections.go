@@ -9,10 +9,12 @@ import (
 func (f *frame) applyToCollection(effect library.Effect, receiver, args, input Value) (result Value, ok bool) {
 	switch effect {
 	case library.MakesHashed:
-		f.record(effect, nil)
-		return f.marked(input.only(dataKinds), Hashed), true
+		return f.makeHashed(args, input), true
 	case library.MakesOrdered:
-		return f.marked(input.only(dataKinds|orderKinds).Converted(Hashed, Unordered), Ordered), true
+		if f.tracing && f.op.Kind == ir.New {
+			f.record(effect, nil)
+		}
+		return f.marked(input.only(dataKinds|orderKinds&^Composite).Exposed(Hashed, Unordered), Ordered), true
 	case library.Sorts:
 		return f.sort(input), true
 	case library.Views:
@@ -20,18 +22,34 @@ func (f *frame) applyToCollection(effect library.Effect, receiver, args, input V
 	case library.ExposesOrder:
 		return f.exposeOrder(input), true
 	case library.IgnoresOrder:
-		return input.only(Clock | Elapsed | Zone | Random), true
+		return f.ignoreOrder(receiver, args, input), true
 	case library.LooksUp:
-		return receiver.only(dataKinds|Unordered|Element|Thread|Pending).merge(receiver, partKinds, dataThroughCall), true
+		return f.lookUp(receiver), true
 	case library.Appends, library.Mutates, library.Resets:
 		return f.change(effect, receiver, args), true
 	}
 	return nil, false
 }
 
+func (f *frame) makeHashed(args, input Value) Value {
+	f.record(library.MakesHashed, nil)
+	at := f.here()
+	table := Mark{Kind: Hashed, Strength: 1, Origin: at, Notes: notesOfMaking(at)}
+	source, copies := args.Find(Hashed)
+	switch refs := f.method.Args(f.op); {
+	case len(refs) == 0 || f.op.Kind == ir.New && isLiteral(f.method, refs[0]) && !args.Has(Composite):
+		table.Entries = noEntry
+	case len(refs) == 1 && copies:
+		table.Entries = source.Entries
+	case len(refs) == 1 && args.Has(Composite), len(refs) > 1 && f.op.Kind == ir.Call && f.lambdaOf(refs[0]) == ir.None:
+		table.Entries = SeveralEntries
+	}
+	return input.only(dataKinds).with(table)
+}
+
 func (f *frame) exposeOrder(input Value) Value {
 	f.recordIteration(input)
-	result := input.only(dataKinds|orderKinds|Thread|Pending).Converted(Hashed, Unordered)
+	result := input.only(dataKinds|orderKinds|Thread|Pending|Indexed).Exposed(Hashed, Unordered)
 	switch link := f.link(); {
 	case link.Has(ir.Prints):
 		return result.merge(input, Ordered, 1)
@@ -39,32 +57,114 @@ func (f *frame) exposeOrder(input Value) Value {
 		return result.only(^Composite)
 	case f.op.Flags&ir.InLoop != 0 && link.Has(ir.Advances):
 		return result.Converted(Unordered, Element)
+	case link.Has(ir.TakesAny) && input.Has(Parallel):
+		return f.marked(result, Interleaved)
 	case link.Has(ir.TakesFirst):
-		return result.only(^Unordered).merge(result, Unordered, firstOfSeveral)
+		order, _ := result.Find(Unordered)
+		if link.Has(ir.Advances) {
+			f.update(f.op.Target, func(v Value) Value { return v.noted(Unordered, advanced) })
+		}
+		return f.pick(result.merge(input, Ordered, 1), order.Has(advanced))
 	}
-	return result
+	return result.merge(input, Parallel, 1)
+}
+
+// pick returns the element at some position of a sequence. A later one shows that there are several.
+func (f *frame) pick(sequence Value, later bool) Value {
+	if sequence.Has(Unordered) {
+		return sequence.only(^(Composite | Ordered)).changed(Unordered, func(m *Mark) {
+			if later || m.Entries == SeveralEntries {
+				m.Notes |= Picked
+			} else {
+				m.Strength *= firstOfSeveral
+			}
+		})
+	}
+	switch {
+	case !f.tracing || sequence.Has(Ordered|Composite):
+		return sequence.only(^(Composite | Ordered))
+	case later:
+		return f.marked(sequence, Indexed)
+	}
+	return f.markedAt(sequence, Indexed, firstOfSeveral)
+}
+
+// pickAt is pick for an index that may be a constant.
+func (f *frame) pickAt(sequence Value, index ir.Ref) Value {
+	if op := f.method.Source(index); op != nil && op.Kind == ir.Number && isLiteral(f.method, index) {
+		return f.pick(sequence, f.method.NameOf(op) != "0")
+	}
+	return sequence.only(^(Composite | Ordered)).weakened(Unordered, unknownPosition)
+}
+
+func (f *frame) lookUp(receiver Value) Value {
+	entry := receiver.only(dataKinds|Unordered|Element|Thread|Pending|Indexed).merge(receiver, partKinds, dataThroughCall)
+	order, _ := receiver.Find(Unordered)
+	switch args := f.method.Args(f.op); {
+	case order.Has(Rows) && !f.link().Has(ir.Positional):
+		return entry // A column of the current row.
+	case receiver.Has(Hashed) && !receiver.Has(Unordered), len(args) != 1, args[0] != ir.None && f.method.LinkAt(args[0]).Has(ir.Textual):
+		if order.Has(Picked) {
+			return entry
+		}
+		return entry.weakened(Unordered, firstOfSeveral)
+	case f.link().Has(ir.Positional):
+		return f.pickAt(entry.merge(receiver, Ordered|Composite, 1), args[0])
+	}
+	return entry
+}
+
+func (f *frame) ignoreOrder(receiver, args, input Value) Value {
+	link := f.link()
+	switch {
+	case link.Has(ir.Searches) && args.Has(Composite) && (args.Has(ObjectText) || f.op.Target != ir.None && f.method.LinkAt(f.op.Target).Has(ir.Textual)):
+		return f.compare(receiver)
+	case link.Has(ir.Reduces):
+		return f.reduce(receiver, input.only(dataKinds))
+	case link.Has(ir.Extreme):
+		return orderedByTime(input.only(dataKinds))
+	}
+	return input.only(Clock|Elapsed|Zone|Random|conclusions&^Interleaved).weakened(Clock|Zone, shapeOfData)
+}
+
+// orderedByTime notes that files are put in the order of their timestamps.
+func orderedByTime(v Value) Value {
+	if stamp, ok := v.Find(FileTime); ok {
+		return v.concluded(FileTie, stamp)
+	}
+	return v
 }
 
 func (f *frame) sort(input Value) Value {
-	if input.Has(Unordered | Hashed) {
+	if f.tracing || input.Has(Unordered|Hashed) {
 		f.record(library.Sorts, input)
 	}
-	sorted := func(v Value) Value { return v.only(^(Hashed | Unordered)) }
+	result := orderedByTime(input.only(dataKinds &^ Interleaved)).with(Mark{Kind: Ordered, Strength: 1, Notes: sortedBy})
 	if f.link().Has(ir.SortsInPlace) {
+		sorted := func(v Value) Value {
+			return v.only(^(Hashed | Unordered | Interleaved)).merge(result, Ordered|FileTie, 1)
+		}
 		f.update(f.op.Target, sorted)
 		if args := f.method.Args(f.op); len(args) > 0 {
 			f.update(args[0], sorted)
 		}
 	}
-	return f.marked(input.only(dataKinds), Ordered)
+	return result
 }
 
 func (f *frame) view(receiver, args Value) Value {
 	switch {
 	case f.link().Has(ir.Collects) && args.Has(Hashed|Ordered):
-		return args.merge(receiver, dataKinds, 1)
+		source, _ := receiver.Find(Unordered)
+		if receiver.Has(Composite) {
+			source.Entries = SeveralEntries
+		}
+		if order, ok := args.Find(Ordered); ok && !order.Has(sortedBy) {
+			args = args.merge(receiver, Unordered, 1)
+		}
+		return args.changed(Hashed, func(m *Mark) { m.Entries = source.Entries }).merge(receiver, dataKinds, 1)
 	case f.op.NumOperands > 0:
-		return receiver.merge(args, dataKinds|Hashed|Ordered|Unordered, 1)
+		return f.streamStep(receiver).merge(args, dataKinds|Hashed|Ordered|Unordered, 1)
 	case f.op.Target == ir.None || f.method.LinkAt(f.op.Target).IsClass: // The values of an enumeration.
 		return nil
 	}
@@ -81,23 +181,74 @@ func (f *frame) change(effect library.Effect, receiver, args Value) Value {
 	if len(f.link().Callees) == 0 {
 		f.mutate(receiver, kind)
 	}
-	if f.op.Flags&ir.Deferred != 0 && f.tracing {
-		f.recordPlainChange(receiver)
-	}
+	f.handOver(args)
 	stored := args.only(dataKinds&^(FixedPath|PortNumber) | Thread | Pending)
-	if len(f.link().Callees) > 0 {
-		stored = Value(nil).merge(stored, allKinds, storedInObject)
-	}
+	isText := effect == library.Appends && !receiver.Has(Hashed|Ordered)
 	switch {
-	case receiver.Has(Hashed):
-	case effect == library.Appends && !receiver.Has(Ordered):
-		stored = stored.merge(args.Converted(Hashed|Element, Unordered), Unordered|Serialized, 1)
-	default:
-		stored = stored.merge(args, Hashed|Unordered, orderThroughCall)
+	case len(f.link().Callees) > 0:
+		stored = stored.weakened(allKinds, storedInObject)
+	case !isText:
+		stored = stored.weakened(Clock|Zone, dataThroughCall)
 	}
-	if len(stored) == 0 {
+	switch order, _ := receiver.Find(Ordered); {
+	case receiver.Has(Hashed):
+	case order.Has(sortedBy):
+	case isText || receiver.Has(Ordered) && args.Has(Element):
+		stored = stored.merge(args.Exposed(Hashed|Element, Unordered), Unordered|Serialized, 1)
+		if len(f.link().Callees) > 0 || args.Has(Hashed) && f.link().Has(ir.AddsOne) {
+			stored = stored.weakened(Unordered, orderThroughCall) // A table that is added whole stays a table.
+		}
+	default:
+		stored = stored.merge(withOrder(args), Hashed|Unordered, orderThroughCall)
+	}
+	if len(stored) == 0 && !receiver.Has(Hashed|Clock) {
 		return receiver
 	}
-	f.update(f.op.Target, func(v Value) Value { return v.merge(stored, allKinds, 1) })
-	return receiver.merge(stored, allKinds, 1)
+	changed := func(v Value) Value {
+		if effect == library.Mutates {
+			v = v.noted(Clock, shifted)
+		}
+		return f.counted(v, args).merge(stored, allKinds, 1)
+	}
+	result := changed(receiver)
+	f.update(f.op.Target, changed)
+	return result
+}
+
+// counted returns a hash table once the current call has changed it.
+func (f *frame) counted(table, args Value) Value {
+	nested, _ := args.Find(Hashed)
+	return table.changed(Hashed, func(m *Mark) {
+		refs := f.method.Args(f.op)
+		if len(refs) > 0 && f.hashesByIdentity(refs[0]) {
+			m.Notes |= Varies
+		}
+		switch {
+		case m.Entries == SeveralEntries:
+		case nested.Entries == SeveralEntries:
+			*m = nested
+		case m.Entries == SomeEntries, !f.link().Has(ir.AddsOne), f.op.Flags&(ir.InLoop|ir.Deferred) != 0 && f.op.Flags != m.Origin.op.Flags:
+			m.Entries = SomeEntries
+		default:
+			m.Entries++
+		}
+	})
+}
+
+// hashesByIdentity recognises a class, and a constant of an enumeration, whose hashes differ in each run.
+func (f *frame) hashesByIdentity(key ir.Ref) bool {
+	op := f.method.Source(key)
+	if op == nil {
+		return false
+	}
+	field := f.method.Link(op).Field
+	return op.Kind == ir.ClassLiteral || field != nil && field.Is(ir.Static) && field.Type.Class == field.Class && f.makings[field] == nil
+}
+
+// withOrder leaves out a hash table that is known to have too few entries for an order.
+func withOrder(v Value) Value {
+	if m, ok := v.Find(Hashed); ok && (m.Entries == noEntry || m.Entries == oneEntry) {
+		return v.only(^Hashed)
+	}
+	return v
 }

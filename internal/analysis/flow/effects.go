@@ -17,12 +17,20 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 	if effect == library.Seeds && args.Has(Clock|Random) {
 		effect, input = library.Randomizes, nil
 	}
+	if effect == library.Offloads {
+		return f.offload(input)
+	}
 	f.record(effect, input)
+	if effect == library.MakesThread {
+		at := f.here()
+		f.recordTasks(effect)
+		return f.keptBy(effect, input).with(Mark{Kind: Thread, Strength: 1, Notes: notesOfMaking(at)})
+	}
 	if kind, ok := marksResult[effect]; ok {
 		if effect == library.Randomizes && f.link().Has(ir.Shuffles) && f.op.NumOperands > 0 {
 			f.update(f.method.Args(f.op)[0], func(v Value) Value { return f.marked(v, Random) })
 		}
-		if effect == library.Spawns || effect == library.MakesThread || effect == library.StartsAsync {
+		if effect == library.Spawns || effect == library.StartsAsync {
 			f.recordTasks(effect)
 		}
 		return f.marked(f.keptBy(effect, input), kind)
@@ -31,7 +39,7 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 	case library.Mocks:
 		return f.marked(nil, Mock)
 	case library.FixesClock:
-		f.update(f.op.Target, func(v Value) Value { return v.only(^Clock).merge(args, Clock, 1) })
+		f.update(f.op.Target, func(v Value) Value { return v.only(^Clock).merge(args, Clock|Instant, 1) })
 		return f.marked(args.only(Clock), FixedClock)
 	case library.SetsZone:
 		f.update(f.op.Target, func(v Value) Value { return v.only(^Zone) })
@@ -44,11 +52,17 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 	case library.Serializes:
 		return f.serialize(input)
 	case library.ParsesStructure:
-		return input.only(dataKinds)
+		return f.parse(input)
+	case library.UsesDatabase:
+		return rows(input, passThrough(receiver, args))
+	case library.ListsRows:
+		return passThrough(receiver, args).with(Mark{Kind: Unordered, Strength: declaredHashed, Origin: f.here(), Notes: Rows})
+	case library.UsesDates:
+		return f.dates(receiver, args)
 	case library.GetsGlobal:
 		return nil
 	case library.Asserts, library.AssertsEqual, library.AssertsOrder, library.AssertsAnyOrder, library.AssertsThat:
-		return f.assert(effect, args)
+		return f.assert(effect)
 	case library.Verifies:
 		return f.marked(nil, Mock)
 	}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
@@ -9,28 +11,54 @@ func (f *frame) combine() Value {
 	all := f.operands()
 	switch f.name() {
 	case ir.Minus:
-		if args := f.method.Args(f.op); len(args) == 2 && f.valueOf(args[0]).Has(Clock) && f.valueOf(args[1]).Has(Clock) {
-			all = all.Converted(Clock, Elapsed)
+		if args := f.method.Args(f.op); len(args) == 2 {
+			all = shift(difference(f.valueOf(args[0]), f.valueOf(args[1])))
 		}
 		return all.only(dataKinds &^ PortNumber)
 	case ir.Plus:
-		return all.only(orderKinds|dataKinds).Converted(Hashed, Unordered)
+		if all.Has(Clock) && !f.joinsText() {
+			all = shift(all)
+		}
+		return all.only(orderKinds|dataKinds|Indexed).Exposed(Hashed, Unordered)
 	case ir.Accumulate:
 		if f.accumulatesText() {
-			return all.only(orderKinds|dataKinds).Converted(Hashed|Element, Unordered)
+			return all.only(orderKinds|dataKinds).Exposed(Hashed|Element, Unordered)
 		}
-		return all.only(dataKinds)
+		return all.only(dataKinds).noted(Clock, shifted)
 	case ir.List:
 		if f.op.NumOperands >= 2 {
-			all = f.marked(all, Composite)
+			all = f.marked(all.weakened(Hashed, orderThroughCall), Composite)
 		}
 		return all
-	case ir.Choice, ir.Index:
+	case ir.Index:
+		if args := f.method.Args(f.op); len(args) == 2 {
+			return f.pickAt(f.valueOf(args[0]), args[1])
+		}
 		return all
-	case ir.Not, ir.And, ir.Or, ir.Equal:
-		return all.only(orderKinds | dataKinds)
+	case ir.Choice:
+		return all
+	case ir.Not:
+		return negated(all.only(checkedKinds))
+	case ir.And:
+		return all.only(checkedKinds)
+	case ir.Or: // Any one of several outcomes will do.
+		if all.Has(Matched) {
+			return f.marked(all.only(dataKinds&^conclusions), Tolerant)
+		}
+		return all.only(dataKinds &^ conclusions)
 	}
-	return all.only(dataKinds &^ PortNumber)
+	if args := f.method.Args(f.op); len(args) == 2 && all.Has(dataKinds) {
+		if relation := f.relation(f.op); relation != ir.Unrelated {
+			return f.relate(relation, f.side(args[0]), f.side(args[1])).only(dataKinds &^ PortNumber)
+		}
+	}
+	return all.only(dataKinds&^PortNumber).noted(Clock, shifted)
+}
+
+func (f *frame) joinsText() bool {
+	return slices.ContainsFunc(f.method.Args(f.op), func(term ir.Ref) bool {
+		return f.method.LinkAt(term).Has(ir.Textual) || f.method.Ops[term].Kind == ir.Combine
+	})
 }
 
 // accumulatesText tells `text += x`, which depends on order, from `sum += x`.
@@ -41,14 +69,17 @@ func (f *frame) accumulatesText() bool {
 
 func (f *frame) iterate() Value {
 	container := f.target()
+	if container.Has(Offloaded) {
+		container = container.only(^Pending) // Its elements are results, and not handles.
+	}
 	if f.name() != ir.Presumed {
 		f.recordIteration(container)
 	}
-	return container.only(Hashed|Unordered|dataKinds|Thread|Pending).Converted(Hashed|Unordered, Element)
+	return container.only(Hashed|Unordered|dataKinds|Thread|Pending).Exposed(Hashed|Unordered, Element)
 }
 
 func (f *frame) recordIteration(container Value) {
-	if m, ok := container.Find(Hashed); ok {
+	if m, ok := container.Find(Hashed); ok && !m.Has(borrowed) && m.Entries != oneEntry {
 		f.record(library.ExposesOrder, container)
 		f.events[len(f.events)-1].Strength *= m.Strength
 	}
@@ -59,6 +90,8 @@ func (f *frame) lambda() Value {
 	v := f.operands().only(orderKinds | dataKinds)
 	for _, result := range f.method.Args(f.op) {
 		if made := f.method.Source(result); made != nil && made.Kind == ir.New && f.method.Link(made).Effect == library.Sorts {
+			return v.with(Mark{Kind: Ordered, Strength: 1, Notes: sortedBy})
+		} else if made != nil && made.Kind == ir.New && f.method.Link(made).Effect == library.MakesOrdered {
 			return f.marked(v, Ordered)
 		}
 	}

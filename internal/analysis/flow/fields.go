@@ -10,10 +10,16 @@ func (f *frame) read() Value {
 	if link.Field != nil && f.tracing {
 		f.inventory.addField(link.Field)
 	}
-	v := f.target().only(dataKinds | partKinds | Element | Mock)
+	v := f.target().only(dataKinds | partKinds | Element | Mock | Indexed)
+	if order, _ := f.target().Find(Unordered); order.Has(Picked) {
+		v = v.with(order)
+	}
 	switch field := link.Field; {
 	case field == nil && link.Has(ir.UnitOfTime):
 		return f.marked(nil, Duration)
+	case field == nil && link.Has(ir.SortsOutput):
+		f.sortsOutput = true
+		return nil
 	case field == nil && f.op.Target == ir.None:
 		return f.unbound[f.name()]
 	case field == nil:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
@@ -28,6 +29,8 @@ func (toyDialect) TypeOf(ir.OpKind) string                     { return "" }
 func (toyDialect) IsNamesake(*ir.File, string, *ir.Class) bool { return false }
 func (toyDialect) TypeTraits(string) ir.Traits                 { return 0 }
 func (toyDialect) MemberTraits(string) ir.Traits               { return 0 }
+func (toyDialect) UnitOf(string) time.Duration                 { return 0 }
+func (toyDialect) RelationOf(string) ir.Relation               { return ir.Unrelated }
 func (toyDialect) MessageArgument(_ *ir.Method, call *ir.Op, _ string) int {
 	return map[uint16]int{3: 3}[call.NumOperands] - 1 // The third of three.
 }
@@ -139,7 +142,7 @@ func TestMarksReachAssertions(t *testing.T) {
 	}
 	withMessage := p.test()
 	withMessage.call("same", ir.None, ir.None, withMessage.call("tick"))
-	p.expect(t, asserted, "clock 1.00", "elapsed 1.00", "clock 0.80", "clock 0.80", "hashed 1.00", "unordered 1.00", "ordered 1.00", "")
+	p.expect(t, asserted, "clock 1.00", "elapsed 1.00", "clock 0.80", "clock 0.96", "hashed 1.00", "unordered 1.00", "ordered 1.00", "")
 }
 
 func TestFieldsCarryMarksFromSetUpButNotBetweenTests(t *testing.T) {

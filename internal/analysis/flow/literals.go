@@ -28,6 +28,9 @@ func (f *frame) literal(file *ir.File, op *ir.Op) (v Value) {
 	case text != "" && !strings.ContainsAny(text, " {<"):
 		v = f.marked(v, FixedPath)
 	}
+	if mayBeQuery(text) {
+		v = v.merge(queryMarks(text, f.here()), allKinds, 1)
+	}
 	v = f.markedAt(v, ObjectText, objectTextStrength(text))
 	if v.Has(ObjectText) || hasSeveralEntries(text) {
 		v = f.marked(v, Composite)

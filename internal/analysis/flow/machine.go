@@ -19,19 +19,22 @@ type machine struct {
 	// tracing is set when a Trace is wanted, and not only the effects on shared state.
 	tracing bool
 
-	phase     Phase
-	stack     []Value
-	fields    map[*ir.Field]Value
-	unbound   map[string]Value // Fields whose declaration was not given.
-	inlined   int
-	events    []Event
-	strongest [TearDown + 1][NumEffects]float32 // Among the events that callees added.
+	phase       Phase
+	stack       []Value
+	fields      map[*ir.Field]Value
+	unbound     map[string]Value // Fields whose declaration was not given.
+	inlined     int
+	events      []Event
+	deciding    Value                             // What comparisons that choose among a summarised method's results have concluded.
+	sortsOutput bool                              // A serialiser has been told to sort what it writes.
+	strongest   [TearDown + 1][NumEffects]float32 // Among the events that callees added.
 
 	started          []startedSetUp
 	assignedOnDemand int // Operations that fieldValue has run.
 
 	// Filled only when tracing.
 	repeats    []repeat
+	handedOver []*Site
 	assertions []Assertion
 	tasks      []Task
 	inventory  inventoryBuilder
@@ -181,13 +184,24 @@ func (f *frame) markedAt(v Value, kind Kinds, strength float32) Value {
 func (f *frame) now() Moment { return Moment{f.here(), f.certainty(), f.phase} }
 
 func (f *frame) record(effect library.Effect, input Value) {
-	f.events = append(f.events, Event{Moment: f.now(), Input: input, Effect: effect, Flags: f.allFlags()})
+	e := Event{Moment: f.now(), Input: input, Effect: effect, Flags: f.allFlags(), Circumstances: f.circumstances(effect, input)}
+	if effect == library.Sleeps || effect == library.WaitsBounded {
+		e.Limit = f.limit()
+	}
+	f.events = append(f.events, e)
 }
 
 func (f *frame) parameter() Value {
 	var given Value
 	if len(f.args) > 0 {
 		given, f.args = f.args[0], f.args[1:]
+	}
+	if link := f.link(); f.test == nil && (link.Has(ir.Container) || link.Effect == library.MaybeHashed || link.Effect == library.MakesHashed) {
+		order := Mark{Kind: Hashed, Strength: probablyHashed, Origin: f.here(), parameter: f.parameterNumber(f.op)}
+		if link.Has(ir.Container) {
+			order.Notes = borrowed
+		}
+		return Value{order}
 	}
 	return f.declaredAs(given)
 }
@@ -196,19 +210,25 @@ func (f *frame) parameter() Value {
 func (f *frame) declaredAs(v Value) Value {
 	switch f.link().Effect {
 	case library.MakesHashed:
+		if m, _ := v.Find(Hashed); v.Has(Ordered) || m.parameter > 0 {
+			return v
+		}
 		return f.markedAt(v, Hashed, declaredHashed)
 	case library.MaybeHashed:
 		return f.perhapsHashed(v)
 	case library.MakesOrdered:
 		return f.marked(v.only(^Hashed), Ordered)
 	case library.Sorts:
-		return f.marked(v.only(^orderKinds), Ordered)
+		return v.only(^(orderKinds | Ordered)).with(Mark{Kind: Ordered, Strength: 1, Notes: sortedBy})
 	case library.FixesClock:
 		return f.marked(v, FixedClock)
 	case library.MakesTemporary:
 		return f.marked(v, Temporary)
 	case library.StartsAsync:
 		return f.marked(v, Pending)
+	}
+	if f.link().Has(ir.Cyclic) {
+		return v.noted(Clock, cyclic)
 	}
 	return v
 }

@@ -14,13 +14,14 @@ func (f *frame) effect(link *ir.Link) library.Effect {
 	}
 	switch {
 	case effect == library.Starts && receiver.Has(Thread),
-		(effect == library.StartsAsync || link.Has(ir.RunsTask)) && receiver.Has(Thread):
+		(effect == library.StartsAsync || link.Has(ir.RunsTask)) && receiver.Has(Thread),
+		f.startsOnStream(link, receiver):
 		return library.Spawns
-	case (effect == library.LooksUp || effect == library.Waits) && f.operands().Has(Duration):
+	case (effect == library.LooksUp || effect == library.Waits || link.Has(ir.SetsLimit)) && f.operands().Has(Duration):
 		return library.WaitsBounded
 	case effect == library.ExposesOrder && link.Has(ir.JoinsThread) && receiver.Has(Thread):
 		return library.WaitsBounded
-	case effect == library.None && link.Has(ir.AwaitsResult) && receiver.Has(Pending):
+	case effect == library.Verifies && f.op.NumOperands == 0, effect == library.None && link.Has(ir.AwaitsResult) && receiver.Has(Pending|Thread):
 		return library.Waits
 	case effect == library.ReadsClock && (receiver.Has(FixedClock) || f.operands().Has(FixedClock) || f.usesCallersClock()):
 		return library.UsesDates
@@ -42,11 +43,11 @@ func (f *frame) usesCallersClock() bool {
 
 // passThrough is the result of a method about which nothing is known.
 func passThrough(receiver, args Value) Value {
-	result := receiver.only(dataKinds&^FixedPath|Element|Unordered|Serialized|ObjectText|Composite|Pending|FixedClock).
+	result := receiver.only(dataKinds&^FixedPath|Element|Unordered|Serialized|ObjectText|Composite|Pending|FixedClock|Indexed|Tolerant|Parallel|Offloaded).
 		merge(receiver, partKinds|Hashed, orderThroughCall).
 		merge(args, dataKinds&^(FixedPath|PortNumber), dataThroughCall).
-		merge(args, Serialized|Element, dataThroughCall)
-	return result.merge(args, Hashed|Unordered, orderThroughCall)
+		merge(args, Serialized|Element|Indexed|Offloaded, dataThroughCall)
+	return result.merge(withOrder(args), Hashed|Unordered, orderThroughCall)
 }
 
 // marksResult lists effects whose result simply gains one mark.
@@ -54,39 +55,43 @@ var marksResult = map[library.Effect]Kinds{
 	library.MakesDuration: Duration, library.MakesThread: Thread, library.Spawns: Pending, library.StartsAsync: Pending,
 	library.ThreadSafe: ThreadSafe, library.ReadsClock: Clock, library.UsesDefaultZone: Zone, library.ReadsFileTime: FileTime,
 	library.ReflectsOrder: Unordered, library.ListsDirectory: Unordered, library.MakesTemporary: Temporary, library.Randomizes: Random,
-	library.MakesSequence: Composite,
+	library.MakesSequence: Composite, library.MakesInstant: Instant, library.Parallelises: Parallel, library.Measures: Elapsed,
 }
 
 // keptBy returns the marks of its input that the result of one of the effects in marksResult keeps.
 func (f *frame) keptBy(effect library.Effect, input Value) Value {
 	const kept = dataKinds&^FixedPath | Unordered | Element
 	switch {
+	case effect == library.ReadsClock, effect == library.Measures: // Each reading is a new one.
+		return input.only(kept &^ Clock)
+	case effect == library.MakesInstant && input.Has(Clock):
+		return input.only(kept)
+	case effect == library.Spawns, effect == library.StartsAsync:
+		return input.only(kept | Offloaded)
+	case effect == library.Parallelises:
+		return input.Exposed(Hashed, Unordered).only(kept)
 	case effect == library.ThreadSafe && f.op.Kind == ir.Call: // A wrapper has the order of what it wraps.
 		return input.only(kept | Hashed | Ordered)
 	case effect == library.ThreadSafe, f.link().Has(ir.Formats): // A copy, and text, take it on.
-		return input.Converted(Hashed, Unordered).only(kept)
+		return input.Exposed(Hashed, Unordered).only(kept)
 	}
 	return input.only(kept)
 }
 
 func (f *frame) unknownCall(receiver, args Value) Value {
-	if f.link().Has(ir.Compares) {
-		return receiver.merge(args, allKinds, 1).only(orderKinds&^Hashed | dataKinds)
+	link := f.link()
+	switch {
+	case link.Has(ir.Compares | ir.Searches):
+		return f.compare(receiver)
+	case link.Has(ir.Formats):
+		return passThrough(receiver, args).merge(args, Clock|Zone|Instant, 1)
+	case args.Has(Pending|Thread) && f.tracing && f.op.Kind == ir.Call, receiver.Has(Thread) && link.Has(ir.Closes):
+		f.record(HandsOverWork, nil)
 	}
-	result := passThrough(receiver, args)
+	f.handOver(args)
+	result := passThrough(f.streamStep(receiver), args)
 	if f.op.Kind == ir.New {
 		result = result.merge(args, RemoteAddress|PortNumber, 1)
-	}
-	return result
-}
-
-func (f *frame) serialize(input Value) Value {
-	result := f.marked(input.only(dataKinds&^FixedPath|Hashed|Unordered).Converted(Hashed, Unordered), Serialized)
-	// Many serialisers write into an argument instead of returning the text.
-	for _, ref := range f.method.Args(f.op) {
-		if made := f.method.Source(ref); made != nil && made.Kind == ir.New && f.method.Link(made).Has(ir.TextSink) {
-			f.update(ref, func(v Value) Value { return v.merge(result, allKinds, 1) })
-		}
 	}
 	return result
 }

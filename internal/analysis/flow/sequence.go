@@ -32,6 +32,7 @@ func (t *Trace) Events(yield func(*Event, Ahead) bool) {
 			if !yield(&repeats[len(repeats)-1].Event, ahead) {
 				return
 			}
+			ahead.prepend(&repeats[len(repeats)-1].Event)
 		}
 		if !yield(&events[i], ahead) {
 			return
@@ -53,11 +54,31 @@ func (a *Ahead) prepend(e *Event) {
 	switch {
 	case e.Effect.IsAssertion():
 		a.Assertion, a.Waits, a.Polls = e, e.Input.Has(Duration), false
+	case e.InCallee && e.Strength < sureWait:
 	case e.Polls():
 		a.Waits, a.Polls = true, true
 	case e.Effect == library.Waits || e.Effect == library.WaitsBounded:
 		a.Waits = true
 	}
+}
+
+// sureWait is the strength from which a wait in the code under test counts as the test's own.
+const sureWait = 0.4
+
+// Denies reports whether an assertion demands that something is false or absent, or has never happened.
+func (e *Event) Denies() bool {
+	at := e.At
+	if at.Link().Has(ir.Denies) {
+		return at.op.Flags&ir.Guarded == 0
+	}
+	denies := func(op *ir.Op) bool {
+		return op != nil && op.Kind == ir.Call && at.method.Link(op).Has(ir.Denies) && !at.method.Link(op).Has(ir.Glances)
+	}
+	if args := at.method.Args(at.op); len(args) > 1 && denies(at.method.Source(args[len(args)-1])) {
+		return true
+	}
+	next := int(at.index) + 1
+	return next < len(at.method.Ops) && at.method.Ops[next].Target == at.index && denies(&at.method.Ops[next])
 }
 
 // Polls reports whether the event polls for a condition, through a library or by sleeping in a loop that waits.

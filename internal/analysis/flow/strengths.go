@@ -17,6 +17,8 @@ const (
 	guardedCalleeCode = 0.7
 	// callDecay is for each call into the code under test.
 	callDecay = 0.8
+	// resultDecay is for what such a call returns. Little is lost, as the value itself has been followed.
+	resultDecay = 0.96
 
 	// What is presumed to pass from the arguments of an unknown method to its result.
 	// Data mostly does; an order, only if the method happens to keep it.
@@ -27,12 +29,22 @@ const (
 	storedInObject = 0.4
 	// firstOfSeveral is low, as tests mostly take the first element of a collection that has just one.
 	firstOfSeveral = 0.4
+	// unknownPosition is for an element at a computed index, as in a loop that treats all alike.
+	unknownPosition = 0.6
+	// shapeOfData is for the length or the like of something that was made from a time.
+	shapeOfData = 0.5
+	// unknownSubject is for serialising a value of unknown make, and orderedSubject for an object whose class fixes
+	// the order of its own members, though not of theirs.
+	unknownSubject = 0.6
+	orderedSubject = 0.3
 
 	// declaredHashed is for a hash table's type, which a subtype that keeps its order has too.
 	declaredHashed = 0.9
 	// probablyHashed is for a map or set of unknown make.
 	probablyHashed = 0.5
-	// initialData is for a field that is set from a clock or the like somewhere, since tests often set it themselves.
+	// storedData is for a field that is only ever set from a clock or the like, and initialData
+	// further weakens one that is also set otherwise, since tests often set it themselves.
+	storedData  = 0.9
 	initialData = 0.5
 	// handWrittenText is for a literal like a query string, which is mostly built in a fixed order.
 	handWrittenText = 0.5

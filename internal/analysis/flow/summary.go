@@ -75,7 +75,7 @@ func (a *Analysis) reachable(p *ir.Program) (methods []*ir.Method, callers [][]*
 func (a *Analysis) summariseOne(method *ir.Method) *summary {
 	m := a.machine(nil, false)
 	defer a.machines.Put(m)
-	s := summary{result: m.run(frame{method: method}).only(returnedKinds)}
+	s := summary{result: m.run(frame{method: method}).merge(m.deciding, allKinds, 1).only(returnedKinds)}
 	s.events = m.travellingEvents()
 	if len(s.result) == 0 && len(s.events) == 0 {
 		return nil
@@ -100,5 +100,5 @@ func (f *frame) applySummary(callee ir.Callee, receiver, result Value) Value {
 	}
 	trust := callDecay * callee.Certainty
 	f.inheritEvents(s, trust)
-	return f.inheritResult(s, trust, receiver, result)
+	return f.inheritResult(s, callee.Certainty, receiver, result)
 }

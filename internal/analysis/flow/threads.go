@@ -5,15 +5,31 @@ import (
 	"neuroflake/internal/analysis/library"
 )
 
-// recordPlainChange notes a lambda's change to a plain collection that was made outside it.
-func (f *frame) recordPlainChange(receiver Value) {
-	made := f.method.Source(f.op.Target)
-	if made == nil || made.Kind != ir.New || made.Flags&ir.Deferred != 0 || receiver.Has(ThreadSafe) {
-		return
+// circumstances says what is known of the current call, which has an effect.
+func (f *frame) circumstances(effect library.Effect, input Value) (known Circumstances) {
+	link := f.link()
+	switch effect {
+	case library.WaitsBounded:
+		return f.waitCircumstances()
+	case library.Spawns:
+		pool, _ := input.Find(Thread)
+		if pool.Has(oneThread) {
+			known |= OneAtATime
+		}
+		if input.Has(Parallel) {
+			known |= Awaited | ForEachElement
+		}
+		if link.Has(ir.Trails) {
+			known |= Trailing | OnStream
+		}
+		if input.Has(Offloaded) {
+			known |= OnStream
+		}
+		if pool.Strength >= storedData || known&(OnStream|ForEachElement) != 0 || f.op.Target != ir.None && f.method.LinkAt(f.op.Target).IsClass && f.op.NumOperands == 1 {
+			known |= OnRealThread
+		}
 	}
-	if f.method.Link(made).Has(ir.PlainCollection) {
-		f.record(ChangesPlainCollection, Value{{Kind: Plain, Strength: 1, Origin: &Site{method: f.method, op: made}}})
-	}
+	return known
 }
 
 // recordTasks notes what the lambdas given to the current call do on the other thread.
@@ -28,16 +44,18 @@ func (f *frame) recordTasks(start library.Effect) {
 	}
 }
 
+func (f *frame) lambdaOf(ref ir.Ref) ir.Ref { return lambdaOf(f.method, ref) }
+
 // lambdaOf returns the Lambda operation behind a value, or None.
-func (f *frame) lambdaOf(ref ir.Ref) ir.Ref {
+func lambdaOf(method *ir.Method, ref ir.Ref) ir.Ref {
 	for steps := 0; ref != ir.None && steps < ir.MaxAliases; steps++ {
-		switch op := &f.method.Ops[ref]; {
+		switch op := &method.Ops[ref]; {
 		case op.Kind == ir.Lambda:
 			return ref
 		case op.Kind != ir.Local:
 			return ir.None
-		case op.NumOperands == 1 && f.method.Ops[f.method.Args(op)[0]].Kind == ir.Lambda: // An anonymous class.
-			return f.method.Args(op)[0]
+		case op.NumOperands == 1 && method.Ops[method.Args(op)[0]].Kind == ir.Lambda: // An anonymous class.
+			return method.Args(op)[0]
 		default:
 			ref = op.Target
 		}

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"time"
+
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
@@ -13,7 +15,9 @@ type Trace struct {
 	Assertions []Assertion
 	Tasks      []Task
 
-	run *machine
+	run      *machine
+	works    []Work
+	hasWorks bool
 }
 
 // Phase is a part of a test's run.
@@ -54,9 +58,8 @@ type Moment struct {
 
 // Effects that no library row has, and that the analysis works out.
 const (
-	// ChangesPlainCollection is a lambda's change to a collection that was made outside it and
-	// is not thread-safe. The event's Input has a Plain mark, whose origin is where it was made.
-	ChangesPlainCollection = library.NumEffects + iota
+	// HandsOverWork is an unknown call that is given a thread or a task's handle, and so may wait for it.
+	HandsOverWork = library.NumEffects + iota
 	// NumEffects is one more than the last effect that an Event can have.
 	NumEffects
 )
@@ -67,12 +70,30 @@ type Event struct {
 	Input  Value // The marks of the receiver and the arguments.
 	Effect library.Effect
 	Flags  ir.Flags // Of the operation, and of the calls that lead to it.
+	// Limit is how long a sleep lasts, or a wait may. It is 0 if that is not a constant.
+	Limit         time.Duration
+	Circumstances Circumstances
 	// InCallee is set for an effect of the code under test, which has no Input.
 	InCallee bool
-	// Repeat is set for a callee's start of a thread that is no stronger than an earlier one in its
+	// Repeat is set for a callee's start of a thread, or its wait, that is no stronger than an earlier one in its
 	// phase. It says nothing new about the test, but is one more place. Other such effects are left out.
 	Repeat bool
 }
+
+// Circumstances say more about a wait, or about the start of a task.
+type Circumstances uint8
+
+// The circumstances.
+const (
+	MustExpire Circumstances = 1 << iota // The test checks that the wait runs out.
+	ThrowsOnExpiry
+	OnRealThread   // The task's pool is known to have threads of its own.
+	OneAtATime     // The pool has just one.
+	ForEachElement // The task runs for each element of a parallel stream.
+	Awaited        // The call that starts the task waits for it too.
+	OnStream       // The task is a step of a reactive stream.
+	Trailing       // The task runs after a stream's result has been handed on.
+)
 
 // Assertion is one check of a value. Each link of a fluent chain is one.
 type Assertion struct {
@@ -81,6 +102,8 @@ type Assertion struct {
 	Input Value
 	// Effect is library.Asserts, AssertsEqual, AssertsOrder or AssertsAnyOrder.
 	Effect library.Effect
+	// Denies says that it demands that something is false or absent.
+	Denies bool
 }
 
 // Task is a lambda that is handed to another thread.

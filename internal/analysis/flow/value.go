@@ -39,7 +39,6 @@ const (
 	Thread     // A thread, or a pool of them.
 	Pending    // The handle of work that was started.
 	ThreadSafe // Made for threads to share.
-	Plain      // See ChangesPlainCollection.
 	Mock       // A test double, whose calls are not followed.
 	Subject    // The object of a fluent assertion.
 	Shared     // Static state, or part of it.
@@ -48,12 +47,12 @@ const (
 
 const (
 	orderKinds = Hashed | Element | Unordered | Serialized | Composite | ObjectText
-	dataKinds  = Clock | Elapsed | Zone | FileTime | Random | RemoteAddress | FixedPath | PortNumber | Temporary
+	dataKinds  = Clock | Elapsed | Zone | FileTime | Random | RemoteAddress | FixedPath | PortNumber | Temporary | derivedKinds
 	partKinds  = Shared | Own
 	allKinds   = ^Kinds(0)
 
 	// The kinds that findings point to. Recording an origin for the others would only cost time.
-	sourceKinds  = Hashed | Element | Unordered | Serialized | Clock | Elapsed | Zone | FileTime | Random
+	sourceKinds  = Hashed | Element | Unordered | Serialized | Clock | Elapsed | Zone | FileTime | Random | Interleaved | Parallel | Indexed
 	literalKinds = ObjectText | RemoteAddress | FixedPath | PortNumber
 )
 
@@ -61,8 +60,12 @@ const (
 type Mark struct {
 	// Origin is where it arose. It is set for the kinds from Hashed to PortNumber.
 	Origin   *Site
-	Strength float32
 	Kind     Kinds // Just one.
+	Strength float32
+	Notes    Notes
+	Entries  Entries
+	// parameter, in a summary, is the number of the parameter whose order the mark stands for, or 0.
+	parameter uint8
 }
 
 // Value holds at most one mark of each kind, the strongest. It is never changed in place.
@@ -91,7 +94,7 @@ func (v Value) with(m Mark) Value {
 	}
 	for i, old := range v {
 		if old.Kind == m.Kind {
-			if old.Strength >= m.Strength {
+			if old.Strength > m.Strength || old.Strength == m.Strength && (old.Entries == SeveralEntries || m.Entries != SeveralEntries) {
 				return v
 			}
 			v = slices.Clone(v)

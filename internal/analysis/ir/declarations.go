@@ -42,6 +42,7 @@ const (
 	Private
 	Abstract
 	Variadic
+	Synchronized
 	AnnotationType
 )
 

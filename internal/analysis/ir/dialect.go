@@ -29,6 +29,8 @@ type Dialect interface {
 
 	StateDialect
 
+	ValueDialect
+
 	// Construction spells the making of an object, for messages.
 	Construction(class string) string
 	// Term returns the language's words for a {placeholder} in a rule's text.

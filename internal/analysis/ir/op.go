@@ -33,7 +33,8 @@ const (
 // own to them. Any other name computes a plain value, such as a product or an ordering of two numbers.
 const (
 	Minus      = "-"
-	Plus       = "+"  // Of numbers or of text.
+	Plus       = "+" // Of numbers or of text.
+	Times      = "*"
 	Accumulate = "+=" // Any operator whose result replaces its first operand.
 	List       = "{}" // The operands as the entries of a sequence.
 	Choice     = "?"  // One of the operands.
@@ -46,6 +47,9 @@ const (
 	Branch = "if"
 	Throw  = "throw"
 )
+
+// False is the Name of the Number that stands for that truth value.
+const False = "false"
 
 // Presumed is the Name of an Element that a Lambda's parameter is only taken to be, because the Lambda is passed to a method of Target.
 const Presumed = "lambda"

@@ -18,6 +18,8 @@ const (
 	Starts
 	Locks
 	ThreadSafe
+	Parallelises
+	Offloads
 
 	ReadsClock
 	FixesClock
@@ -25,6 +27,8 @@ const (
 	UsesDefaultZone
 	SetsZone
 	ReadsFileTime
+	MakesInstant
+	Measures
 
 	MakesHashed
 	MaybeHashed
@@ -40,6 +44,7 @@ const (
 	Resets
 	ReflectsOrder
 	ListsDirectory
+	ListsRows
 	Serializes
 	ParsesStructure
 
@@ -76,6 +81,7 @@ var effectNames = [NumEffects]string{
 	None:   "none",
 	Sleeps: "sleeps", Waits: "waits", WaitsBounded: "waits-bounded", Polls: "polls", MakesDuration: "duration",
 	MakesThread: "thread", Spawns: "spawns", StartsAsync: "async", Starts: "starts", Locks: "locks", ThreadSafe: "thread-safe",
+	Parallelises: "parallel", Offloads: "offloads", MakesInstant: "instant", Measures: "measures", ListsRows: "lists-rows",
 	ReadsClock: "clock", FixesClock: "fixed-clock", UsesDates: "dates", UsesDefaultZone: "default-zone", SetsZone: "explicit-zone", ReadsFileTime: "file-time",
 	MakesHashed: "hashed", MaybeHashed: "maybe-hashed", MakesOrdered: "ordered", MakesSequence: "sequence", Sorts: "sorts", Views: "view",
 	ExposesOrder: "exposes-order", IgnoresOrder: "ignores-order", LooksUp: "looks-up", Appends: "appends", Mutates: "mutates", Resets: "resets",

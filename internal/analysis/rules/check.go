@@ -40,6 +40,7 @@ func Check(trace *flow.Trace, shared *state.Report) Result {
 	}
 	p.checkAssertions(trace.Assertions[checked:])
 	p.checkEvents()
+	p.checkWorks()
 	p.checkState()
 	return Result{p.facts(), p.findings()}
 }
@@ -49,6 +50,7 @@ var (
 	eventRules      = rulesByEffect()
 	startRules      = where(func(r *Rule) bool { return r.onStart != nil })
 	taskRules       = where(func(r *Rule) bool { return r.onTask != nil })
+	workRules       = where(func(r *Rule) bool { return r.onWork != nil })
 	assertionRules  = where(func(r *Rule) bool { return r.onAssertion != nil })
 	comparisonRules = where(func(r *Rule) bool { return r.onComparison != nil })
 	traceRules      = where(func(r *Rule) bool { return r.onTrace != nil })
@@ -94,6 +96,15 @@ func (p *pass) checkTask(task *flow.Task) {
 	for i := range task.Events {
 		for _, p.rule = range taskRules {
 			p.rule.onTask(p, task, &task.Events[i])
+		}
+	}
+}
+
+func (p *pass) checkWorks() {
+	works := p.Works()
+	for i := range works {
+		for _, p.rule = range workRules {
+			p.rule.onWork(p, &works[i])
 		}
 	}
 }

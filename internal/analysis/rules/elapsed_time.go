@@ -9,12 +9,18 @@ var elapsedTime = &Rule{
 	ID:      "elapsed-time",
 	Kind:    Hazard,
 	Class:   core.Time,
-	Summary: "The test asserts how long something took.",
+	Summary: "The test asserts how long something took. It is definite for an upper bound of under five seconds.",
 	Fix:     "Use a fake ticker, or assert a lower bound only.",
 	message: "measures elapsed time, which reaches the assertion",
 	Prior:   Prior{Risk: timeRisk},
 
 	Definite: true,
 
-	onAssertion: func(p *pass, a *flow.Assertion) { p.reportIfChecked(a, flow.Elapsed) },
+	onAssertion: func(p *pass, a *flow.Assertion) {
+		if bound, ok := a.Input.Find(flow.Bounded); ok && !bound.IsLowerBound() {
+			p.reportConclusion(a, flow.Bounded, followed)
+		} else {
+			p.reportIfChecked(a, flow.Elapsed)
+		}
+	},
 }

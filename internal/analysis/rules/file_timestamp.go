@@ -1,7 +1,11 @@
 package rules
 
 import (
+	"time"
+
 	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/core"
 )
 
@@ -9,10 +13,24 @@ var fileTimestamp = &Rule{
 	ID:      "file-timestamp",
 	Kind:    Hazard,
 	Class:   core.Time,
-	Summary: "File systems round timestamps, to as much as two seconds.",
+	Summary: "File systems round timestamps, to as much as two seconds. It is definite when files that the test has just written are ordered by them.",
 	Fix:     "Set the timestamps yourself, or compare contents.",
 	message: "reads a file's timestamp, which reaches the assertion",
 	Prior:   Prior{Risk: timeRisk},
 
-	onAssertion: func(p *pass, a *flow.Assertion) { p.reportIfChecked(a, flow.FileTime) },
+	Definite: true,
+
+	onAssertion: func(p *pass, a *flow.Assertion) {
+		if !a.Input.Has(flow.FileTime|flow.FileTie) || p.hasEvent(separatesTimestamps) {
+			return
+		}
+		writes := p.hasEvent(func(e *flow.Event) bool { return e.Effect == library.WritesFile || e.Effect == library.MakesTemporary })
+		if !writes || !p.reportConclusion(a, flow.FileTie, heldByObject) {
+			p.reportIfChecked(a, flow.FileTime)
+		}
+	},
+}
+
+func separatesTimestamps(e *flow.Event) bool {
+	return e.At.Innermost().Link().Has(ir.SetsFileTime) || e.Effect == library.Sleeps && e.Limit >= time.Second
 }

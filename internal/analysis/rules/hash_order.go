@@ -17,7 +17,7 @@ var hashOrder = &Rule{
 	Definite: true,
 
 	onComparison: func(p *pass, c *comparison) {
-		if m, madeBy, ok := c.unordered(); ok && madeBy != library.ReflectsOrder && madeBy != library.ListsDirectory {
+		if m, madeBy, ok := c.unordered(); ok && madeBy != library.ReflectsOrder && madeBy != library.ListsDirectory && madeBy != library.ListsRows {
 			p.report(m)
 		}
 	},

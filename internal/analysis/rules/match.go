@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"path"
 	"strconv"
 
@@ -27,6 +28,8 @@ type match struct {
 	isRepeat bool
 	// doubtful keeps a match of a Definite rule from being definite itself.
 	doubtful bool
+	// wording, if set, takes the place of the rule's message.
+	wording string
 
 	rule *Rule
 }
@@ -79,16 +82,17 @@ func (p *pass) report(m match) {
 }
 
 // reportIfChecked reports the source of a kind of data, if it reaches an assertion that looks at its value.
+// That alone is no fault, so the match only ranks.
 func (p *pass) reportIfChecked(a *flow.Assertion, kind flow.Kinds) {
 	if source, ok := a.Input.Find(kind); ok && !a.ChecksShapeOnly() {
-		p.report(atOrigin(source, 1, a))
+		p.report(atOrigin(source, 1, a).onlyRanks())
 	}
 }
 
 // String says in one clause what was found.
 func (m *match) String() string {
 	at := m.At.Innermost()
-	message := Worded(m.rule.message, m.At.File().Dialect)
+	message := Worded(cmp.Or(m.wording, m.rule.message), m.At.File().Dialect)
 	if m.subject != "" {
 		message = m.subject + " " + message
 	} else {

@@ -9,11 +9,11 @@ var orderIgnored = &Rule{
 	ID:      "order-ignored",
 	Kind:    Safeguard,
 	Class:   core.UnorderedCollections,
-	Summary: "An unordered value is asserted without regard to its order.",
+	Summary: "Entries are asserted without regard to their order, as parsed trees, or against several alternatives.",
 	message: "asserts without regard to order",
 
 	onAssertion: func(p *pass, a *flow.Assertion) {
-		if a.ChecksShapeOnly() && a.Input.Has(flow.Unordered|flow.Hashed|flow.Serialized) {
+		if a.Input.Has(flow.Tolerant) || a.ChecksShapeOnly() && a.Input.Has(flow.Unordered|flow.Serialized) {
 			p.report(match{Moment: a.Moment})
 		}
 	},

@@ -49,6 +49,7 @@ type Rule struct {
 	// onStart gets the events with which the body starts concurrent work.
 	onStart     func(*pass, *flow.Event, flow.Ahead)
 	onTask      func(*pass, *flow.Task, *flow.Event)
+	onWork      func(*pass, *flow.Work)
 	onAssertion func(*pass, *flow.Assertion)
 	// onComparison gets the assertions whose outcome can depend on an order.
 	onComparison func(*pass, *comparison)

@@ -21,7 +21,13 @@ var sleepBeforeAssertion = &Rule{
 	effects: []library.Effect{library.Sleeps},
 	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		if !e.InCallee && !e.Polls() && delaysAssertion(e, ahead) {
-			p.report(atEvent(e).before(ahead.Assertion))
+			m := atEvent(e).before(ahead.Assertion)
+			// A longer sleep does no harm to a check that nothing happens, or to one that time has passed.
+			letsTimePass := !p.hasBackgroundWork() && p.hasEvent(func(e *flow.Event) bool { return e.Effect == library.ReadsClock || e.Effect == library.ReadsFileTime })
+			if letsTimePass || ahead.Assertion.Denies() && !p.hasBackgroundWork() || e.Limit >= generousFrom {
+				m = m.weighted(perhapsHarmless).onlyRanks()
+			}
+			p.report(m)
 		}
 	},
 }

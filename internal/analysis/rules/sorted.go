@@ -9,7 +9,7 @@ var sorted = &Rule{
 	ID:      "sorted",
 	Kind:    Safeguard,
 	Class:   core.UnorderedCollections,
-	Summary: "An unordered collection is sorted before use.",
-	message: "sorts an unordered collection",
+	Summary: "A collection is sorted before use.",
+	message: "sorts a collection",
 	effects: []library.Effect{library.Sorts},
 }

@@ -15,19 +15,26 @@ var unawaitedAsync = &Rule{
 	message: "starts work that nothing waits for before the assertion",
 	Prior:   Prior{Risk: waitRisk},
 
+	Definite: true,
+
+	onWork: func(p *pass, w *flow.Work) {
+		if w.Start.InCallee || w.Start.Circumstances&flow.OnStream != 0 {
+			p.reportOutrun(w)
+		}
+	},
 	onStart: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		if e.Effect == library.StartsAsync && ahead.Assertion != nil && !ahead.Waits {
-			p.report(atEvent(e).weighted(perhapsDoneAtOnce).before(ahead.Assertion))
+			p.report(atEvent(e).weighted(perhapsDoneAtOnce).onlyRanks().before(ahead.Assertion))
 		}
 	},
 	effects: []library.Effect{library.Spawns},
 	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		// A thread that the code under test starts, and does not itself wait for, is such work too.
-		if !e.InCallee || e.Phase != flow.Body || p.CalleeStrength(flow.Body, library.Waits) >= e.Strength {
+		if !e.InCallee || e.Phase != flow.Body || e.Circumstances&flow.Awaited != 0 {
 			return
 		}
 		if ahead.Assertion != nil && !ahead.Waits {
-			p.report(atEvent(e).before(ahead.Assertion))
+			p.report(atEvent(e).weighted(perhapsHarmless).onlyRanks().before(ahead.Assertion))
 		}
 	},
 }

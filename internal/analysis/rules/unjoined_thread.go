@@ -2,6 +2,7 @@ package rules
 
 import (
 	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/core"
 )
@@ -18,8 +19,32 @@ var unjoinedThread = &Rule{
 	Definite: true,
 
 	onStart: func(p *pass, e *flow.Event, ahead flow.Ahead) {
-		if e.Effect == library.Spawns && ahead.Assertion != nil && !ahead.Waits {
-			p.report(atEvent(e).before(ahead.Assertion))
+		if e.Effect == library.Spawns && ahead.Assertion != nil && !ahead.Waits && e.Circumstances&(flow.Awaited|flow.OnStream) == 0 {
+			p.report(atEvent(e).weighted(perhapsHarmless).onlyRanks().before(ahead.Assertion))
 		}
 	},
+	onWork: func(p *pass, w *flow.Work) {
+		if !w.Start.InCallee && w.Start.Circumstances&flow.OnStream == 0 {
+			p.reportOutrun(w)
+		}
+	},
+}
+
+// reportOutrun reports a task whose effect an assertion looks at before the test has waited for it.
+func (p *pass) reportOutrun(w *flow.Work) {
+	if w.Outrun == nil {
+		return
+	}
+	m := match{Moment: w.Start.Moment}.before(w.Outrun)
+	if w.Start.Circumstances&flow.OnRealThread == 0 && !p.makesThread() || w.Start.Flags&ir.Deferred != 0 || w.Start.Strength < likelyStarted {
+		m = m.onlyRanks()
+	}
+	p.report(m)
+}
+
+// likelyStarted is the strength of a start that lies two calls away, and under a condition.
+const likelyStarted = 0.4
+
+func (p *pass) makesThread() bool {
+	return p.hasEvent(func(e *flow.Event) bool { return e.Effect == library.MakesThread && !e.InCallee })
 }

@@ -231,7 +231,7 @@ func (u *unit) lowerInitialiser(m *members, statements []node, modifiers ir.Modi
 
 var modifierKeywords = map[string]ir.Modifiers{
 	"static": ir.Static, "final": ir.Final, "public": ir.Public,
-	"private": ir.Private, "abstract": ir.Abstract,
+	"private": ir.Private, "abstract": ir.Abstract, "synchronized": ir.Synchronized,
 }
 
 func (u *unit) declaration(n, name *node) ir.Declaration {

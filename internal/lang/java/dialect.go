@@ -16,7 +16,9 @@ func (dialect) TypeOf(literal ir.OpKind) string {
 	return "String"
 }
 
-func (dialect) TypeTraits(name string) ir.Traits {
+func (dialect) TypeTraits(name string) ir.Traits { return typeTraits(name) | valueTypeTraits[name] }
+
+func typeTraits(name string) ir.Traits {
 	switch name {
 	case "void", "boolean", "int", "long", "double", "float":
 		return ir.Scalar
@@ -35,7 +37,6 @@ func (dialect) TypeTraits(name string) ir.Traits {
 }
 
 var memberTraits = map[string]ir.Traits{
-	"NANOSECONDS": ir.UnitOfTime, "MICROSECONDS": ir.UnitOfTime, "MILLISECONDS": ir.UnitOfTime, "SECONDS": ir.UnitOfTime, "MINUTES": ir.UnitOfTime,
 	"execute": ir.RunsTask, "join": ir.JoinsThread, "get": ir.AwaitsResult | ir.ReturnsSingleton,
 	"getInstance": ir.ReturnsSingleton, "instance": ir.ReturnsSingleton, "getDefault": ir.ReturnsSingleton, "getSingleton": ir.ReturnsSingleton,
 	"getGlobalInstance": ir.ReturnsSingleton, "getContext": ir.ReturnsSingleton, "getCurrent": ir.ReturnsSingleton, "current": ir.ReturnsSingleton,
@@ -46,7 +47,7 @@ var memberTraits = map[string]ir.Traits{
 }
 
 func (dialect) MemberTraits(name string) ir.Traits {
-	return memberTraits[name]
+	return memberTraits[name] | valueTraitsOf(name)
 }
 
 func (dialect) Construction(class string) string { return "new " + class + "()" }

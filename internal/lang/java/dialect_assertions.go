@@ -26,6 +26,8 @@ func (dialect) MessageArgument(m *ir.Method, call *ir.Op, framework string) int 
 	framework = cmp.Or(frameworkOfPackage(m.Class.File.StaticImports.Of(name)), framework)
 	last := len(args) - 1
 	switch {
+	case len(args) == 3 && takesTolerance && isNumberConstant(m, args[last]) && (framework == junit5 || framework == testNG):
+		return -1
 	case framework == junit5 || framework == testNG:
 		return last
 	case framework == "" && isText(m, args[last]) && !isText(m, args[0]):
@@ -35,6 +37,11 @@ func (dialect) MessageArgument(m *ir.Method, call *ir.Op, framework string) int 
 		return -1
 	}
 	return 0
+}
+
+func isNumberConstant(m *ir.Method, ref ir.Ref) bool {
+	literal, _ := constantOf(m, ref)
+	return literal != nil && literal.Kind == ir.Number
 }
 
 // isText reports whether a value is known to be a string.
@@ -94,7 +101,8 @@ func (dialect) Matcher(name string) library.Effect {
 		return library.AssertsOrder
 	case "is", "equalTo", "containsString", "startsWith", "endsWith", "hasToString", "string":
 		return library.AssertsEqual
-	case "notNullValue", "nullValue", "instanceOf", "containsInAnyOrder", "hasItem", "hasItems", "hasSize", "hasEntry", "hasKey":
+	case "notNullValue", "nullValue", "instanceOf", "containsInAnyOrder", "hasItem", "hasItems", "hasSize", "hasEntry", "hasKey",
+		"arrayContainingInAnyOrder", "anyOf", "oneOf", "isOneOf", "either", "sameJSONAs", "jsonEquals":
 		return library.AssertsAnyOrder
 	}
 	return library.None
@@ -103,11 +111,13 @@ func (dialect) Matcher(name string) library.Effect {
 // FluentStep knows the chains of AssertJ and Truth.
 func (dialect) FluentStep(m *ir.Method, call *ir.Op, givenObjectText bool) library.Effect {
 	switch name := m.NameOf(call); {
-	case name == "as", name == "describedAs", name == "that", strings.HasPrefix(name, "extracting"), strings.HasPrefix(name, "with"):
+	case name == "as", name == "describedAs", name == "that", strings.HasPrefix(name, "extracting"), strings.HasPrefix(name, "with"),
+		strings.HasPrefix(name, "using"), strings.HasPrefix(name, "ignoring"), name == "asList", name == "asString", name == "flatExtracting", name == "map":
 		return library.None
-	case strings.Contains(name, "AnyOrder"), strings.HasPrefix(name, "containsOnly"), name == "isNotNull", name == "hasSize", name == "isInstanceOf":
+	case strings.Contains(name, "AnyOrder"), strings.HasPrefix(name, "containsOnly"), name == "isNotNull", name == "hasSize", name == "isInstanceOf",
+		name == "hasSameElementsAs", name == "containsAll", name == "containsAllOf", name == "containsExactlyEntriesIn", strings.HasPrefix(name, "containsExactly") && usesTruth(m.Class.File):
 		return library.AssertsAnyOrder
-	case strings.HasPrefix(name, "containsExactly") && !usesTruth(m.Class.File),
+	case strings.HasPrefix(name, "containsExactly"),
 		name == "inOrder", name == "containsSequence", name == "containsSubsequence", name == "hasToString":
 		return library.AssertsOrder
 	case name == "isEqualTo", name == "startsWith", name == "endsWith", strings.HasPrefix(name, "isEqualToIgnoring"), name == "contains" && givenObjectText:

@@ -74,6 +74,8 @@ func (dialect) Refine(m *ir.Method, call *ir.Op, listed library.Effect) library.
 	args, owner := m.Args(call), m.Link(call).Owner
 	switch name := ir.SimpleName(m.NameOf(call)); {
 	case len(args) == 0:
+	case name == "after" && listed == library.None && call.Target == ir.None: // Mockito's, and not a date's.
+		return library.WaitsBounded
 	case owner == "String" && listed == library.ExposesOrder:
 		pattern := args[0] // Not text if it is a Locale.
 		if name == "formatted" {

@@ -169,7 +169,7 @@ func TestANamesakeOfAJDKClassHasNoneOfItsEffects(t *testing.T) {
 		"written in full":          {"", "assertEquals(1, new shop.Date().day());", "", nil, ""},
 		"with a now of its own":    {"import shop.*;", "assertEquals(1, Date.now().day());", ownDate, nil, ""},
 		"a static import":          {"import static shop.Math.random;", "assertEquals(4, random());", "", nil, ""},
-		"a declared type":          {"import shop.HashSet;", `HashSet s = load(); assertEquals("[a, b]", s.toString());`, "", nil, ""},
+		"a declared type":          {"import shop.HashSet;", `HashSet s = load(); assertEquals("[a, b]", s.toString());`, "", nil, "assumed-order"},
 		"the JDK's, imported":      {"package shop; import java.util.Date;", usesIt, ownDate, nil, "clock-in-assertion"},
 		"the JDK's, in full":       {"import shop.Date;", "assertEquals(1, new java.util.Date().getTime());", ownDate, nil, "clock-in-assertion"},
 		"a subclass of the JDK's":  {"package shop;", usesIt, "package shop; class Date extends java.util.Date {}", nil, "clock-in-assertion"},

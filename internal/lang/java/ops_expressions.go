@@ -124,13 +124,19 @@ func (e *emitter) statementsOf(n *node) {
 	}
 }
 
+// takesTask lists methods whose function has no parameter, and so is given no element of their receiver.
+var takesTask = nameSet("submit execute schedule scheduleAtFixedRate scheduleWithFixedDelay runAsync supplyAsync thenRun start startVirtualThread unstarted until untilAsserted")
+
 // withArguments emits a call or construction. An anonymous class's body becomes a last operand.
 func (e *emitter) withArguments(kind ir.OpKind, name string, target ir.Ref, at, n *node) ir.Ref {
-	base := len(e.stack)
+	base, source := len(e.stack), target
+	if takesTask[name] {
+		source = ir.None
+	}
 	for argument := range n.Child("arguments").Parts {
 		var value ir.Ref
 		if argument.Is("lambda_expression") || argument.Is("method_reference") {
-			value = e.lambda(argument, target)
+			value = e.lambda(argument, source)
 		} else {
 			value = e.expression(argument)
 		}

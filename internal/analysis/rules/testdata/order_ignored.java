@@ -12,7 +12,7 @@ class OrderIgnoredTest {
         assertThat(new HashSet<>(Tags.all())).containsExactly("a", "b");
     }
 
-    @Test void hasNoHashTable() {
-        assertThat(List.of("a", "b")).containsExactlyInAnyOrder("a", "b");
+    @Test void checksOnlyPresence() {
+        assertThat(Tags.all()).isNotNull();
     }
 }

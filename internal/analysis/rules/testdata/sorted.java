@@ -7,7 +7,7 @@ class SortedTest {
         Collections.sort(names); // want
     }
 
-    @Test void sortsAList() {
-        Collections.sort(Arrays.asList("b", "a"));
+    @Test void reversesAList() {
+        Collections.reverse(Arrays.asList("b", "a"));
     }
 }

@@ -1,0 +1,197 @@
+package flow
+
+import (
+	"slices"
+	"time"
+
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
+)
+
+// Strengths that tell a time from an object that only holds one, which has passed through an unknown call.
+const (
+	isATime    = 0.85
+	holdsATime = 0.6
+)
+
+// side is one side of a comparison.
+type side struct {
+	Value
+	ref ir.Ref // None for the subject of a fluent assertion.
+}
+
+func (f *frame) side(ref ir.Ref) side { return side{f.valueOf(ref), ref} }
+
+// relate returns what both sides of a comparison are made of, with what follows from comparing them.
+func (f *frame) relate(relation ir.Relation, left, right side) Value {
+	all := left.merge(right.Value, allKinds, 1)
+	if relation == ir.Unrelated || !all.Has(Clock|Elapsed|FileTime|Zone|Wrapped) {
+		return all
+	}
+	if relation == ir.Same && left.Has(Wrapped) && right.Has(Wrapped) {
+		all = all.only(^Wrapped) // Both wrap alike.
+	}
+	drawn := f.conclude(relation, left, right).merge(f.conclude(mirrored[relation], right, left), allKinds, 1)
+	if f.test == nil {
+		// Only a test says what must hold. In the code under test, a comparison chooses among results.
+		drawn = drawn.only(Wrapped | FileTie)
+		f.deciding = f.deciding.merge(drawn, allKinds, 1)
+	}
+	return all.merge(drawn, allKinds, 1)
+}
+
+var mirrored = [...]ir.Relation{
+	ir.Same: ir.Same, ir.Differs: ir.Differs, ir.Near: ir.Near,
+	ir.Below: ir.Above, ir.Above: ir.Below, ir.AtMost: ir.AtLeast, ir.AtLeast: ir.AtMost,
+}
+
+// conclude looks at the time on one side.
+func (f *frame) conclude(relation ir.Relation, one, other side) (drawn Value) {
+	isOrdering := relation >= ir.Below && relation <= ir.AtLeast
+	isFixed := other.ref != ir.None && isLiteral(f.method, other.ref)
+	if clock, ok := one.Find(Clock); ok && clock.Strength >= isATime {
+		again, twice := other.Find(Clock)
+		switch {
+		case twice:
+			drawn = f.reread(relation, clock, again)
+		case isOrdering && clock.Has(cyclic):
+			drawn = drawn.concluded(Wrapped, clock)
+		case relation == ir.Same && isFixed && !clock.Has(shifted|stored):
+			drawn = drawn.concluded(Dated, clock)
+		}
+	}
+	if elapsed, ok := one.Find(Elapsed); ok && relation != ir.Differs && !other.Has(Elapsed) {
+		drawn = drawn.merge(f.bound(relation, elapsed, other), allKinds, 1)
+	}
+	if stamp, ok := one.Find(FileTime); ok && (isOrdering || relation == ir.Differs) && other.Has(FileTime|Clock) {
+		if other.Has(Clock) || relation != ir.AtMost && relation != ir.AtLeast {
+			drawn = drawn.concluded(FileTie, stamp)
+		}
+	}
+	if zone, ok := one.Find(Zone); ok && relation == ir.Same && isFixed && zone.Strength >= holdsATime && one.Has(Instant) {
+		drawn = drawn.concluded(Zoned, zone)
+	}
+	return drawn
+}
+
+// reread finds two readings of the clock that must agree, although time passes, or must differ, although none may.
+func (f *frame) reread(relation ir.Relation, clock, again Mark) Value {
+	if clock.Origin == again.Origin || again.Strength < holdsATime || slices.Contains(f.handedOver, clock.Origin) {
+		return nil
+	}
+	switch relation {
+	case ir.Same:
+		if !clock.Has(stored) && (clock.Origin.op != again.Origin.op || !clock.Origin.InCallee() && clock.Origin.caller != nil) {
+			return Value(nil).concluded(Reread, clock)
+		}
+	case ir.Above, ir.Differs:
+		if !clock.Has(shifted|fine) && !again.Has(shifted|fine) && !f.hasPaused() {
+			clock.Notes |= Tie
+			return Value(nil).concluded(Reread, clock)
+		}
+	}
+	return nil
+}
+
+func (m *machine) hasPaused() bool {
+	return slices.ContainsFunc(m.events, func(e Event) bool {
+		return e.Phase == Body && (e.Effect == library.Sleeps || e.Effect == library.Polls || e.Effect == library.WaitsBounded)
+	})
+}
+
+// generousBound is a limit on an elapsed time that a loaded machine still meets. It is a judgement.
+const generousBound = 5 * time.Second
+
+// bound takes a bare number for milliseconds, unless the clock is a fine one.
+func (f *frame) bound(relation ir.Relation, elapsed Mark, other side) Value {
+	if relation == ir.Above || relation == ir.AtLeast {
+		elapsed.Notes |= atLeast
+	}
+	limit := f.quantityOf(f.here(), other.ref, maxQuantityDepth)
+	if !limit.isTime && (!elapsed.Has(fine) || limit.value < float64(time.Millisecond)) {
+		limit.value *= float64(time.Millisecond)
+	}
+	if limit.value >= float64(generousBound) {
+		return nil
+	}
+	return Value(nil).concluded(Bounded, elapsed)
+}
+
+// negated returns what is left of the conclusions when a comparison must be false.
+func negated(v Value) Value {
+	return v.only(^(Reread | Dated | Zoned | Matched)).changed(Bounded, func(m *Mark) { m.Notes ^= atLeast })
+}
+
+// IsLowerBound reports whether a Bounded mark only demands that enough time has passed.
+func (m Mark) IsLowerBound() bool { return m.Has(atLeast) }
+
+// difference returns what is made of the distance between two values, which may be times.
+func difference(left, right Value) Value {
+	all := left.merge(right, allKinds, 1)
+	one, isTime := left.Find(Clock)
+	other, both := right.Find(Clock)
+	switch {
+	case !isTime || !both:
+		return all
+	case one.Origin == other.Origin || one.Has(cyclic):
+		return all.only(^Clock)
+	}
+	return all.Converted(Clock, Elapsed)
+}
+
+// shift notes arithmetic on a time. A time of day, or a field of a date, may wrap around.
+func shift(v Value) Value {
+	if clock, ok := v.Find(Clock); ok && clock.Has(cyclic) && clock.Strength >= isATime {
+		v = v.concluded(Wrapped, clock)
+	}
+	return v.noted(Clock, shifted)
+}
+
+// timeOfCall adds what the current call's name and type say about a time in its result.
+func (f *frame) timeOfCall(link *ir.Link, receiver, result Value) Value {
+	if link.Has(ir.SinceEpoch) && receiver.Has(Zone) && !receiver.Has(Clock) {
+		if receiver.Has(Instant) {
+			return result.only(^Zone) // There and back again.
+		}
+		result = f.marked(result, Instant)
+	}
+	clock, ok := result.Find(Clock)
+	switch {
+	case !ok:
+	case link.Has(ir.Shifts) && f.op.NumOperands > 0 && receiver.Has(Clock):
+		if link.Effect != library.UsesDates {
+			return result.noted(Clock, shifted)
+		}
+		return shift(result)
+	case link.Has(ir.Cyclic):
+		return result.noted(Clock, cyclic)
+	case link.Has(ir.FineClock) && !clock.Has(fine):
+		return result.noted(Clock, fine)
+	}
+	return result
+}
+
+// handOver remembers a reading of the clock that the test gives to other code, which may well give it back.
+func (f *frame) handOver(args Value) {
+	if clock, ok := args.Find(Clock); ok && f.tracing && len(f.handedOver) < maxHandedOver {
+		f.handedOver = append(f.handedOver, clock.Origin)
+	}
+}
+
+const maxHandedOver = 64
+
+// dates handles arithmetic on dates, which keeps all that they were made of.
+func (f *frame) dates(receiver, args Value) Value {
+	refs := f.method.Args(f.op)
+	switch link := f.link(); {
+	case link.Has(ir.Compares):
+		return f.compare(receiver)
+	case link.Has(ir.Subtracts) && len(refs) == 2 && !receiver.Has(Clock):
+		return difference(f.valueOf(refs[1]), f.valueOf(refs[0])).only(dataKinds)
+	case link.Has(ir.Subtracts):
+		return difference(args, receiver).only(dataKinds)
+	case len(refs) > 1: // A date that is put together from fields.
+		return passThrough(receiver, args)
+	}
+	return passThrough(receiver, args).merge(args, Clock|Zone|Instant, 1)
+}

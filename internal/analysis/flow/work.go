@@ -1,0 +1,300 @@
+package flow
+
+import (
+	"slices"
+
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/library"
+)
+
+// Work is a task that runs beside the test's own thread, started by the test or by the code under test.
+type Work struct {
+	Start   *Event
+	Changes []Change
+	// Outrun is an assertion that looks at what the task does, with no wait or sleep since its start. It may be nil.
+	Outrun *Event
+	// Gated says that the task itself waits or sleeps, so that the test may control when it acts.
+	Gated bool
+
+	task     footprint
+	code     []stretch
+	position int // Of Start in the timeline.
+	waited   int // The position of the first wait after it.
+}
+
+// maxWorks and maxChecks bound the tasks of a test that are read, and the assertions after each. They are judgements.
+const (
+	maxWorks  = 16
+	maxChecks = 16
+)
+
+// Works returns the tasks that the body starts. It reads their code on the first call.
+func (t *Trace) Works() []Work {
+	if !t.hasWorks {
+		t.hasWorks = true
+		if slices.ContainsFunc(t.run.events, func(e Event) bool { return e.Effect == library.Spawns }) {
+			t.findWorks()
+		}
+	}
+	return t.works
+}
+
+func (t *Trace) findWorks() {
+	var timeline []*Event
+	for e := range t.Events {
+		if e.Phase == Body {
+			timeline = append(timeline, e)
+		}
+	}
+	slices.Reverse(timeline)
+	for i, e := range timeline {
+		if e.Effect == library.Spawns && len(t.works) < maxWorks {
+			t.works = append(t.works, t.newWork(e, i))
+		}
+	}
+	looks := map[*Event]*footprint{}
+	for i := range t.works {
+		t.follow(&t.works[i], timeline, looks)
+	}
+	for i := range t.works {
+		t.findContention(&t.works[i], timeline)
+	}
+}
+
+func (t *Trace) newWork(start *Event, position int) Work {
+	w := Work{Start: start, position: position, task: footprint{Analysis: t.run.Analysis}}
+	at := start.At.Innermost()
+	in := &Site{method: at.method, caller: at.caller}
+	if start.InCallee {
+		in.caller = start.At
+		for ; in.caller.inner != at; in.caller = in.caller.inner.calledBy(in.caller) {
+		}
+	}
+	w.addCode(in, at.op, ir.MaxAliases)
+	if len(w.code) == 0 { // The threads were made in one place, and are started in another.
+		for i := range at.method.Ops[:at.index] {
+			if op := &at.method.Ops[i]; op.Kind == ir.New && at.method.Link(op).Effect == library.MakesThread {
+				w.addCode(in, op, 1)
+			}
+		}
+	}
+	for _, s := range w.code {
+		w.task.scan(s)
+	}
+	if w.task.callsBack {
+		t.addCallbacks(&w)
+	}
+	w.Changes, w.Gated = w.task.changes, w.task.waits
+	return w
+}
+
+// calledBy returns a site of a summary as one that a call has led to.
+func (s *Site) calledBy(call *Site) *Site {
+	reached := *s
+	reached.caller = call
+	return &reached
+}
+
+// addCode finds the task of a call: its lambdas, those of the chain that it ends, and the objects that can be run.
+func (w *Work) addCode(in *Site, op *ir.Op, depth int) {
+	if op == nil || depth == 0 {
+		return
+	}
+	link := in.method.Link(op)
+	if op.Kind == ir.New && link.Type.Class != nil {
+		for _, method := range link.Type.Class.Methods {
+			if len(method.Parameters) == 0 && in.File().Dialect.MemberTraits(method.Name)&ir.CallsBack != 0 {
+				s := whole(method, &Site{method: in.method, op: &ir.Op{Kind: ir.Lambda, Line: op.Line, EndLine: op.EndLine, Start: op.Start, End: op.End}, caller: in.caller})
+				s.own = op.Flags&ir.InLoop != 0 || w.Start.Flags&ir.InLoop == 0
+				w.code = append(w.code, s)
+			}
+		}
+		return
+	}
+	if op.Kind != ir.New && op.Kind != ir.Call {
+		return
+	}
+	for _, ref := range in.method.Args(op) {
+		if lambda := lambdaOf(in.method, ref); lambda != ir.None {
+			w.code = append(w.code, stretch{in: in, from: in.method.Ops[lambda].Target, upTo: lambda})
+		} else if source := in.method.Source(ref); source != nil && source.Kind == ir.Parameter {
+			w.task.callsBack = true
+		} else {
+			w.addCode(in, source, depth-1)
+		}
+	}
+	if w.Start.Circumstances&Trailing == 0 {
+		if lambda := lambdaOf(in.method, op.Target); lambda != ir.None { // A thread of an anonymous class.
+			w.code = append(w.code, stretch{in: in, from: in.method.Ops[lambda].Target, upTo: lambda})
+		}
+		w.addCode(in, in.method.Source(op.Target), depth-1)
+	}
+}
+
+// addCallbacks presumes that the functions and listeners that the test has given away are what the task calls.
+func (t *Trace) addCallbacks(w *Work) {
+	start, called := w.Start.At.Outermost(), slices.Clone(w.task.calls)
+	for _, method := range append(slices.Clip(t.Test.Fixtures.BeforeEach), start.method) {
+		in, ops := &Site{method: method}, method.Ops
+		if method == start.method {
+			ops = ops[:start.index+1]
+		}
+		for i := range ops[:min(len(ops), maxInlinedOps)] {
+			op := &ops[i]
+			link := method.Link(op)
+			if op.Kind == ir.New && link.Type.Class != nil && link.Type.Class.File.TestCode {
+				for _, listener := range link.Type.Class.Methods {
+					if slices.Contains(called, listener.Name) {
+						w.task.scan(whole(listener, &Site{method: method, op: &ir.Op{Kind: ir.Lambda, Line: op.Line, EndLine: op.EndLine, Start: op.Start, End: op.End}}))
+					}
+				}
+			}
+			if link.Declared == nil && link.Type.Class == nil && op.Kind != ir.Write || link.Effect.IsAssertion() {
+				continue
+			}
+			for _, ref := range append(slices.Clip(method.Args(op)), op.Target) {
+				if lambda := lambdaOf(method, ref); lambda != ir.None && !w.runs(method, lambda-1) {
+					s := stretch{in: in, from: ops[lambda].Target, upTo: lambda}
+					w.code = append(w.code, s)
+					w.task.scan(s)
+				}
+			}
+		}
+	}
+}
+
+// runs reports whether an operation is part of the task's own code.
+func (w *Work) runs(method *ir.Method, ref ir.Ref) bool {
+	return slices.ContainsFunc(w.code, func(s stretch) bool { return s.in.method == method && s.from <= ref && ref < s.upTo })
+}
+
+func (t *Trace) isInTask(e *Event) bool {
+	for at := e.At; at != nil && e.Flags&ir.Deferred != 0; at = at.caller {
+		if slices.ContainsFunc(t.works, func(w Work) bool { return w.runs(at.method, at.index) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// follow goes through what the test does after it has started a task.
+func (t *Trace) follow(w *Work, timeline []*Event, looks map[*Event]*footprint) {
+	w.waited = len(timeline)
+	if w.Start.Circumstances&Awaited != 0 {
+		w.waited = w.position
+	}
+	paused, checks := false, 0
+	for i := w.position + 1; i < len(timeline) && checks < maxChecks; i++ {
+		e := timeline[i]
+		isRunning := i < w.waited
+		switch {
+		case t.isInTask(e):
+		case e.waitsFor(w.Start):
+			if e.Polls() && !e.InCallee && (isRunning || endsChainOf(e.At, timeline[w.waited].At)) {
+				w.notePoll(t.looksAt(e, looks))
+			}
+			w.waited = min(w.waited, i)
+		case e.Effect == library.Sleeps:
+			paused = true
+		case e.Effect.IsAssertion() && e.Flags&ir.Deferred == 0:
+			checks++
+			if w.noteAssertion(e, t.looksAt(e, looks)) && isRunning && !paused && w.Outrun == nil && !e.Denies() {
+				w.Outrun = e
+			}
+		}
+	}
+}
+
+// endsChainOf reports whether a call is made on the result of another, directly or through further calls.
+func endsChainOf(last, first *Site) bool {
+	ref := last.index
+	for ref > first.index {
+		ref = last.method.Ops[ref].Target
+	}
+	return last.method == first.method && ref == first.index
+}
+
+// waitsFor reports whether an event may be the wait for a task.
+func (e *Event) waitsFor(start *Event) bool {
+	if start.Circumstances&Trailing != 0 && (e.Effect == HandsOverWork || e.At.Innermost().Link().Has(ir.AwaitsSignal)) {
+		return false
+	}
+	return e.Polls() || e.Effect == library.Waits || e.Effect == library.WaitsBounded || e.Effect == HandsOverWork
+}
+
+// looksAt returns what an assertion or a poll reads.
+func (t *Trace) looksAt(e *Event, known map[*Event]*footprint) *footprint {
+	if p := known[e]; p != nil {
+		return p
+	}
+	p, at := &footprint{Analysis: t.run.Analysis}, e.At
+	known[e] = p
+	if e.Effect == library.Sleeps { // A loop that polls by hand.
+		from := at.index
+		for from > 0 && at.method.Ops[from-1].Flags&ir.Retried != 0 {
+			from--
+		}
+		p.scan(stretch{in: at, from: from, upTo: at.index, depth: 1})
+	}
+	for _, ref := range at.method.Args(at.op) {
+		p.slice(at, ref)
+	}
+	p.calls = nil
+	if e.Effect == library.Verifies {
+		rest := at.method.Ops[at.index:]
+		if i := slices.IndexFunc(rest, func(op ir.Op) bool { return op.Kind == ir.Call && op.Target == at.index }); i >= 0 {
+			p.calls = []string{at.method.NameOf(&rest[i])}
+		}
+	}
+	return p
+}
+
+func (w *Work) notePoll(poll *footprint) {
+	for i := range w.Changes {
+		change := &w.Changes[i]
+		change.Iterated, change.Polled = poll.reads[change.object], poll.has(change.object)
+	}
+}
+
+func (p *footprint) has(o object) bool {
+	_, ok := p.reads[o]
+	return ok
+}
+
+// noteAssertion reports whether an assertion looks at anything that the task does.
+func (w *Work) noteAssertion(e *Event, looks *footprint) (sees bool) {
+	for i := range w.Changes {
+		if change := &w.Changes[i]; looks.has(change.object) {
+			if sees = true; change.Asserted == nil {
+				change.Asserted = e
+			}
+		}
+	}
+	// A task's handle shows whether it is done.
+	return sees || len(looks.calls) > 0 && slices.Contains(w.task.calls, looks.calls[0]) || !w.Start.InCallee && looks.has(object{made: w.Start.At.op})
+}
+
+// findContention marks the changes that the task makes at the same time as other threads.
+func (t *Trace) findContention(w *Work, timeline []*Event) {
+	if w.Start.Circumstances&OneAtATime != 0 {
+		return
+	}
+	inLoop := w.Start.Flags&ir.InLoop != 0 && !t.isAwaitedInItsLoop(w, timeline) || w.Start.Circumstances&ForEachElement != 0
+	for i := range w.Changes {
+		change := &w.Changes[i]
+		change.Contended = !change.own && (inLoop || slices.ContainsFunc(t.works, func(other Work) bool {
+			return other.position != w.position && other.position < w.waited && w.position < other.waited &&
+				slices.ContainsFunc(other.task.changes, func(c Change) bool { return c.object == change.object && !c.own })
+		}))
+	}
+}
+
+// isAwaitedInItsLoop recognises a loop that waits for each task before it starts the next.
+func (t *Trace) isAwaitedInItsLoop(w *Work, timeline []*Event) bool {
+	if w.waited == len(timeline) || w.waited == w.position {
+		return w.waited == w.position
+	}
+	start, wait := w.Start.At.Outermost(), timeline[w.waited].At.Outermost()
+	return start.method == wait.method && start.index <= wait.index &&
+		!slices.ContainsFunc(start.method.Ops[start.index:wait.index+1], func(op ir.Op) bool { return op.Flags&ir.InLoop == 0 })
+}

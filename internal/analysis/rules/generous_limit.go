@@ -1,0 +1,22 @@
+package rules
+
+import (
+	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/core"
+)
+
+var generousLimit = &Rule{
+	ID:      "generous-limit",
+	Kind:    Safeguard,
+	Class:   core.AsyncWait,
+	Summary: "A wait has a limit of five seconds or more.",
+	message: "waits with a generous limit",
+
+	effects: []library.Effect{library.WaitsBounded},
+	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {
+		if !e.InCallee && e.Limit >= generousFrom {
+			p.report(atEvent(e))
+		}
+	},
+}
