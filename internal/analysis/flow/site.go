@@ -31,6 +31,12 @@ func (s *Site) Through(inner *Site) *Site {
 // Op returns the site's own operation.
 func (s *Site) Op() *ir.Op { return s.op }
 
+// Method returns the method that holds the operation.
+func (s *Site) Method() *ir.Method { return s.method }
+
+// Inner returns where the matter continues in the method that the operation calls, or nil.
+func (s *Site) Inner() *Site { return s.inner }
+
 // Link returns what the operation refers to.
 func (s *Site) Link() *ir.Link { return s.method.Link(s.op) }
 

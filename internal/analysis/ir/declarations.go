@@ -128,6 +128,8 @@ type Field struct {
 	Injected bool
 	// NameStart and NameEnd place the name, as an Op's Start and End do.
 	NameStart, NameEnd int32
+
+	made Type // The one implementation that it is ever set to, if there is one.
 }
 
 // Constructor is the name of constructors, and of calls to them.

@@ -86,8 +86,12 @@ func (c *Class) Override(m *Method) *Method {
 	return m
 }
 
-// callees spreads a call over its overloads, and over the implementations of abstract ones.
-func callees(receiver *Class, overloads []*Method) []Callee {
+// perhapsOverridden is the certainty of each override of a method that has a body of its own. It is a judgement.
+// That method keeps its certainty, so a new subclass takes nothing from what is known.
+const perhapsOverridden = 0.5
+
+// callees spreads a call over its overloads, the implementations of abstract ones, and the overrides of the others.
+func callees(receiver *Class, overloads []*Method, isExact bool) []Callee {
 	var found []Callee
 	for _, method := range overloads {
 		if !method.Is(Abstract) {
@@ -102,10 +106,15 @@ func callees(receiver *Class, overloads []*Method) []Callee {
 		// Alternatives tend to behave alike, so doubt grows slower than their number.
 		found[i].Certainty = float32(1 / math.Sqrt(float64(len(found))))
 	}
+	if method := overloads[0]; !isExact && !method.Is(Abstract|Static|Private|Final) && method.Name != Constructor {
+		for _, override := range implementations(receiver, method) {
+			found = append(found, Callee{override, perhapsOverridden})
+		}
+	}
 	return found
 }
 
-func implementations(receiver *Class, abstract *Method) []*Method {
+func implementations(receiver *Class, declared *Method) []*Method {
 	if len(receiver.subtypes) > maxCandidates {
 		return nil
 	}
@@ -115,7 +124,7 @@ func implementations(receiver *Class, abstract *Method) []*Method {
 		if sub.File.TestCode && !receiver.File.TestCode {
 			continue
 		}
-		if method := sub.Override(abstract); !method.Is(Abstract) && !slices.Contains(found, method) {
+		if method := sub.Override(declared); method != declared && !method.Is(Abstract) && !slices.Contains(found, method) {
 			found = append(found, method)
 		}
 	}
@@ -123,4 +132,39 @@ func implementations(receiver *Class, abstract *Method) []*Method {
 		return nil
 	}
 	return found
+}
+
+func (t Type) exactly() Type {
+	t.Exact = t.Class != nil
+	return t
+}
+
+// narrowFields finds the fields of a class that only it can set, and that it always sets to a new object of one class.
+func (p *Program) narrowFields(class *Class) {
+	var made map[*Field]string
+	for method := range class.Bodies {
+		for i := range method.Ops {
+			op := &method.Ops[i]
+			if op.Kind != Write {
+				continue
+			}
+			field, given := class.ownField(method.NameOf(&method.Ops[op.Target])), method.Source(method.Args(op)[0])
+			if field == nil || field.Type.Class == nil || !field.Is(Private|Final) && !class.File.TestCode || given != nil && given.Kind == Null {
+				continue
+			}
+			name := ""
+			if old, seen := made[field]; given != nil && given.Kind == New && (!seen || old == method.NameOf(given)) {
+				name = method.NameOf(given)
+			}
+			if made == nil {
+				made = map[*Field]string{}
+			}
+			made[field] = name
+		}
+	}
+	for field, name := range made {
+		if t := p.typeOf(class, name); t.Class != nil && !t.Class.Is(Abstract) {
+			field.made = t.exactly()
+		}
+	}
 }

@@ -41,8 +41,8 @@ type Setting struct {
 	Name string // For messages, and the setting's identity.
 	// Keyed is set when the call's first argument names one entry of a table.
 	Keyed bool
-	// Seldom is set when few of the setting's values change the call's result.
-	Seldom bool
+	// Usual is set when the call gives it the value that it nearly always has.
+	Usual bool
 	// Folder is set when its value is a fixed folder, such as the user's home.
 	Folder bool
 }

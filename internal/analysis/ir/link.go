@@ -110,7 +110,7 @@ func (l *linker) resolve(key linkKey) Link {
 	case Text, ClassLiteral:
 		return Link{Type: Type{Name: l.file.Dialect.TypeOf(key.kind)}}
 	case Super:
-		return Link{Type: newType(l.file, key.scope.Extends, key.scope.super)}
+		return Link{Type: newType(l.file, key.scope.Extends, key.scope.super).exactly()}
 	case This:
 		return Link{Type: newType(l.file, key.scope.Name, key.scope)}
 	case Read:
@@ -118,7 +118,7 @@ func (l *linker) resolve(key linkKey) Link {
 	case Call:
 		return l.resolveCall(key, name)
 	case New:
-		key.receiver, key.hasTarget = l.typeOf(key.scope, name), true
+		key.receiver, key.hasTarget = l.typeOf(key.scope, name).exactly(), true
 		link := l.resolveCall(key, Constructor)
 		link.Type = key.receiver
 		return link
@@ -139,7 +139,7 @@ func (l *linker) declared(t Type) Link {
 func (l *linker) resolveRead(key linkKey, name string) Link {
 	if field := l.findField(key, name); field != nil {
 		link := l.declared(field.Type)
-		link.Field = field
+		link.Field, link.Type = field, cmp.Or(field.made, field.Type)
 		return link
 	}
 	var class *Class
@@ -186,7 +186,7 @@ func (l *linker) resolveCall(key linkKey, name string) Link {
 	for class := range l.holders(key, name) {
 		if overloads := class.overloads(name, key.args); len(overloads) > 0 {
 			link.Declared, link.Type = overloads[0], overloads[0].Result
-			link.Callees = callees(class, overloads)
+			link.Callees = callees(class, overloads, key.receiver.Exact)
 			break
 		}
 	}

@@ -11,6 +11,8 @@ type Type struct {
 	Class *Class
 	// Namesake is set for a class that only shares its name with one of the standard library.
 	Namesake bool
+	// Exact is set when the value is known to be of that very class, and of no subclass.
+	Exact bool
 }
 
 func (p *Program) typeOf(scope *Class, name string) Type {
@@ -19,7 +21,7 @@ func (p *Program) typeOf(scope *Class, name string) Type {
 
 // newType returns the type that a name, as written in a file, was resolved to.
 func newType(file *File, name string, class *Class) Type {
-	return Type{SimpleName(name), class, file.Dialect.IsNamesake(file, name, class)}
+	return Type{Name: SimpleName(name), Class: class, Namesake: file.Dialect.IsNamesake(file, name, class)}
 }
 
 // FindClass resolves a simple or qualified class name as seen from scope, or returns nil.

@@ -121,6 +121,7 @@ func (p *Program) resolveMemberTypes(class *Class) {
 	for _, method := range class.Methods {
 		method.Result = p.typeOf(class, method.ResultName)
 	}
+	p.narrowFields(class)
 }
 
 // SimpleName returns what follows a name's last dot.

@@ -22,6 +22,8 @@ type match struct {
 	// state is the shared state concerned, if any, and polluters holds the indices of other tests that change it.
 	state     state.State
 	polluters []int
+	// isWeighed is set when the strength already allows for the test's wiring.
+	isWeighed bool
 	// subject begins the message in place of the operation.
 	subject string
 	// isRepeat marks a match that is only one more place of another. It is listed in findings, but adds nothing to a fact.
@@ -69,6 +71,9 @@ func (m match) causedBy(root *flow.Site) match {
 
 // report records a match of the current rule.
 func (p *pass) report(m match) {
+	if !m.isWeighed {
+		m.Strength = min(1, m.Strength*p.shared.Wiring.Weigh(m.At))
+	}
 	if m.Strength < flow.Faintest {
 		return
 	}

@@ -29,7 +29,9 @@ func (p *pass) checkState() {
 	}
 }
 
-func atAccess(a *state.Access) match { return match{Moment: a.Moment, state: a.State()} }
+func atAccess(a *state.Access) match {
+	return match{Moment: a.Moment, state: a.State(), isWeighed: true}
+}
 
 // atLeak places a match at a write, with the test's own step towards it as its root cause.
 func atLeak(a *state.Access) match {
@@ -51,4 +53,6 @@ func atDependency(d *state.Dependency) match {
 }
 
 // atResource places a match where a port, host or file is used, with the literal that names it as its root cause.
-func atResource(r *state.Resource) match { return match{Moment: r.Moment, rootSpan: r.Literal()} }
+func atResource(r *state.Resource) match {
+	return match{Moment: r.Moment, rootSpan: r.Literal(), isWeighed: true}
+}

@@ -30,6 +30,9 @@ func (f *frame) access(p place, k key) Access {
 	case f.inherited != nil:
 		a.Strength *= f.inherited.Strength * f.trust
 		a.calls = f.inherited.calls + 1
+		if f.test != nil && (len(f.link.Callees) > 1 || f.inherited.calls > 0) {
+			a.Strength = min(1, a.Strength*f.wiring.Weigh(f.here().Through(f.inherited.At)))
+		}
 	case p.root != nil && p.root.kind == foreignRoot:
 		a.Strength *= guessedFromName
 	}
@@ -180,7 +183,7 @@ func (f *frame) write(w write) {
 		w.change = depletes
 	}
 	isReset := w.change >= removes || w.cleanup
-	if w.Strength < faintest && !isReset {
+	if w.Strength < faintest && !isReset || w.Strength == 0 {
 		return
 	}
 	undone := afterTest
@@ -240,7 +243,7 @@ func isZero(literal string) bool { return literal == "0" || literal == "0L" || l
 func (f *frame) fail(s set) {
 	f.fails |= s
 	if f.test != nil {
-		f.reached(s, raisesError, exactValue)
+		f.reached(s, raisesError, someValue)
 	}
 }
 
@@ -248,7 +251,7 @@ func (f *frame) fail(s set) {
 func (f *frame) steer(s set) {
 	f.steers |= s
 	if f.test != nil {
-		f.reached(s, steersCode, exactValue)
+		f.reached(s, steersCode, someValue)
 	}
 }
 
@@ -258,7 +261,7 @@ func (f *frame) reached(s set, how reach, expects expectation) {
 		return
 	}
 	f.eachRead(s, func(r *read) {
-		if how > r.reach || how == r.reach && r.expects == presence && expects != presence {
+		if how > r.reach || how == r.reach && (r.expects == presence && expects != presence || r.expects == someValue && expects == aLiteral) {
 			r.reach, r.expects, r.assertion = how, expects, f.here()
 		}
 	})

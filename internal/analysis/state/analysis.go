@@ -22,19 +22,12 @@ type Analysis struct {
 	keyFields   map[key]*ir.Field
 	intercepted map[string]bool // The classes that some test mocks statically.
 	summaries   []*summary      // By method ID; nil for one that is not known.
-	classes     map[*ir.Fixtures]*testClass
-	outcomes    []outcome // By test.
+	outcomes    []outcome       // By test.
 	writers     map[audience]*writers
 	observed    map[audience]bool
 
 	roots    sync.Map
 	machines sync.Pool
-}
-
-// testClass holds what the tests of a class have in common, while they are run.
-type testClass struct {
-	tests  []int
-	mocked map[string]bool // The types of its mocks.
 }
 
 // outcome is what one test needs from others, and leaves for them.
@@ -43,42 +36,27 @@ type outcome struct {
 	leaks     []write
 	restored  *Access
 	resources []Resource
+	wiring    Wiring
 }
 
 // New analyses a program's tests. Without followCalls it sees only test code.
 func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool) *Analysis {
 	a := &Analysis{program: p, table: table, tests: tests, followsCalls: followCalls,
-		summaries: make([]*summary, len(p.Methods)), outcomes: make([]outcome, len(tests)), classes: map[*ir.Fixtures]*testClass{}}
+		summaries: make([]*summary, len(p.Methods)), outcomes: make([]outcome, len(tests))}
 	a.surveyProgram(p)
 	if followCalls {
 		a.summariseAll(p)
 	}
+	byClass := map[*ir.Fixtures][]int{}
 	for i := range tests {
-		class := a.classes[tests[i].Fixtures]
-		if class == nil {
-			class = &testClass{mocked: mockedTypes(tests[i].Class)}
-			a.classes[tests[i].Fixtures] = class
-		}
-		class.tests = append(class.tests, i)
+		byClass[tests[i].Fixtures] = append(byClass[tests[i].Fixtures], i)
 	}
-	classes := slices.Collect(maps.Values(a.classes))
+	classes := slices.Collect(maps.Values(byClass))
 	parallel.For(len(classes), func(i int) { a.runClass(classes[i]) })
 	a.indexOutcomes()
 	// The reports need none of these, and so need not keep the whole program alive.
-	a.program, a.summaries, a.classes = nil, nil, nil
+	a.program, a.summaries = nil, nil
 	return a
-}
-
-func mockedTypes(class *ir.Class) map[string]bool {
-	mocked := map[string]bool{}
-	for _, ancestor := range class.Lineage {
-		for _, field := range ancestor.Fields {
-			if field.Mock {
-				mocked[field.Type.Name] = true
-			}
-		}
-	}
-	return mocked
 }
 
 // machine returns one that is ready to run a test, or with nil, to summarise a method.
@@ -93,14 +71,14 @@ func (a *Analysis) machine(test *ir.Test) *machine {
 }
 
 // runClass runs the set-up once, and each test from a copy of where that left off.
-func (a *Analysis) runClass(class *testClass) {
-	first := &a.tests[class.tests[0]]
+func (a *Analysis) runClass(tests []int) {
+	first := &a.tests[tests[0]]
 	setUp := a.machine(first)
 	defer a.machines.Put(setUp)
 	setUp.runSetUp()
-	for _, i := range class.tests {
+	for _, i := range tests {
 		m := a.machine(&a.tests[i])
-		m.setUp, m.counters = setUp.fields, setUp.counters
+		m.setUp, m.counters, m.wiring = setUp.fields, setUp.counters, setUp.wiring
 		m.reads, m.writes, m.resources = append(m.reads, setUp.reads...), append(m.writes, setUp.writes...), append(m.resources, setUp.resources...)
 		m.runPhase(flow.Body, m.test.Method)
 		m.runPhase(flow.TearDown, first.Fixtures.AfterEach...)
@@ -112,6 +90,7 @@ func (a *Analysis) runClass(class *testClass) {
 }
 
 func (m *machine) runSetUp() {
+	m.wiring.addMockFields(m.test.Class)
 	fixtures := m.test.Fixtures
 	once, each := []*ir.Method(nil), fixtures.BeforeEach
 	for m.test.Isolation.SharedInstance && len(each) > 0 && each[0].Name == ir.Constructor {
@@ -135,6 +114,7 @@ func (m *machine) runPhase(phase flow.Phase, methods ...*ir.Method) {
 // outcome applies what the framework sets up and back by itself, and keeps what is left.
 func (m *machine) outcome() (o outcome) {
 	isolation := m.test.Isolation
+	o.wiring = m.wiring
 	for i := range m.reads {
 		r := &m.reads[i]
 		if isolation.BeforeEach&r.root.stores() == 0 && r.Phase != flow.TearDown && (r.reach != unused || r.root.kind == staticRoot && r.key == variable) {

@@ -12,7 +12,15 @@ func expectationOf(use library.Use) expectation {
 	case library.ExpectsAbsence:
 		return absence
 	}
-	return exactValue
+	return someValue
+}
+
+// expectation returns what an assertion expects when it is given the value.
+func (v value) expectation() expectation {
+	if v.constant != nil {
+		return aLiteral
+	}
+	return v.expects
 }
 
 // callAssertion handles a call that can fail the test.
@@ -24,10 +32,10 @@ func (f *frame) callAssertion() (result value, ok bool) {
 		f.fail(f.operands().all())
 		return computed(f.operands()), true
 	case effect == library.Verifies && f.target().isShared() && f.op.NumOperands > 0: // A stub server counts its requests.
-		f.verify(f.target(), contents)
+		f.verify(value{place: f.target().place, expects: aLiteral}, contents)
 	case effect == library.Verifies:
-		f.reached(f.steers, swaysAssertion, exactValue)
-		return value{place: f.arg(0).place, traits: isVerified, expects: f.arg(1).expects}, true
+		f.reached(f.steers, swaysAssertion, someValue)
+		return value{place: f.arg(0).place, traits: isVerified, expects: max(aLiteral, f.arg(1).expects)}, true
 	case effect == library.AssertsThat && f.op.NumOperands == 1 && f.target().all() == 0:
 		return value{origins: f.whole(f.arg(0)), traits: isSubject}, true
 	case f.link.Use == library.ExpectsError:
@@ -70,12 +78,15 @@ func (f *frame) assert(checked origins, message int) {
 	if f.link.Use == library.Finds { // As in assertThat(names).contains(name).
 		expects = presence
 	}
+	if f.op.NumOperands == 0 { // As in isEmpty().
+		expects = max(expects, aLiteral)
+	}
 	var both set
 	for i, ref := range f.method.Args(f.op) {
 		if i != message && ref != ir.None {
 			side := f.whole(f.values[ref])
 			both |= checked.all() & side.all()
-			checked, expects = checked.and(side), max(expects, f.values[ref].expects)
+			checked, expects = checked.and(side), max(expects, f.values[ref].expectation())
 		}
 	}
 	checked = checked.without(both)

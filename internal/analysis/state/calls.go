@@ -24,11 +24,18 @@ func (f *frame) call() value {
 	case receiver.traits&isSubject != 0:
 		return f.continueAssertion(receiver)
 	}
+	if f.test != nil && f.op.Kind == ir.New {
+		f.wiring.addMade(f.link.Type.Class)
+	}
+	f.dereference(receiver)
 	var result value
 	if helper := f.helper(); helper != nil {
 		result = f.inline(helper, receiver)
 	} else if len(f.link.Callees) > 0 && f.followsCalls {
 		result = f.callSummarised(receiver)
+		if f.op.Target != ir.None {
+			result.sway |= receiver.data &^ inputBits // Another object in its place may have other methods.
+		}
 	} else {
 		result = f.callLibrary(receiver)
 	}
@@ -36,6 +43,15 @@ func (f *frame) call() value {
 		result.origins = result.and(f.readInterception())
 	}
 	return result
+}
+
+// dereference notes a call on what is read from a static field that starts empty, with no check before it.
+func (f *frame) dereference(receiver value) {
+	if f.op.Target == ir.None || receiver.root == nil || receiver.root.kind != staticRoot || receiver.part != nil || receiver.inEntry || f.survey[receiver.root.field].initialised {
+		return
+	}
+	unchecked := receiver.data & f.readsOf(receiver.place, true) &^ f.tested
+	f.eachRead(unchecked, func(r *read) { r.needed = true })
 }
 
 // helper returns the test code that a call runs, if it can be run in place.
@@ -122,6 +138,9 @@ func (f *frame) callLibrary(receiver value) value {
 func (f *frame) callObject(use library.Use, receiver value) value {
 	switch {
 	case f.link.Effect == library.Mocks:
+		if class := f.arg(0).constant; class != nil && class.kind == ir.ClassLiteral {
+			f.wiring.addMocked(ir.SimpleName(class.text))
+		}
 		return value{traits: isMock}
 	case f.link.Effect == library.SetsZone:
 		return f.overrideSettings(receiver)
@@ -135,7 +154,7 @@ func (f *frame) callObject(use library.Use, receiver value) value {
 		return result
 	}
 	if service := f.dialect().Service(owner); service.Name != "" && !service.IsDatabase {
-		receiver = f.foreignClass(service.Name)
+		receiver = value{place: place{root: f.root(root{kind: serviceRoot, name: service.Name})}}
 	} else if f.onForeignClass(f.op) && f.sharesStatically(use) {
 		receiver = f.foreignClass(f.link.Owner)
 		if f.link.Has(ir.ReturnsSingleton) {
@@ -144,7 +163,7 @@ func (f *frame) callObject(use library.Use, receiver value) value {
 	}
 	switch use {
 	case library.Finds:
-		return entryOf(receiver, f.readContents(receiver, f.asKey(f.arg(0))).and(f.operands().loosely()))
+		return entryOf(receiver, f.readContents(receiver, f.soughtKey(receiver)).and(f.operands().loosely()))
 	case library.Lists:
 		return entryOf(receiver, f.readContents(receiver, contents))
 	case library.Stores, library.Replaces, library.Adds, library.Counts, library.Fills, library.Removes, library.Empties:
@@ -154,6 +173,16 @@ func (f *frame) callObject(use library.Use, receiver value) value {
 		return entryOf(receiver, f.readContents(receiver, key(property)))
 	}
 	return f.unknownResult(receiver)
+}
+
+// soughtKey returns the entry that a look-up names: with its first argument or, in a service, with the first literal.
+func (f *frame) soughtKey(in value) key {
+	for i := 0; i < int(f.op.NumOperands) && in.root != nil && in.root.kind == serviceRoot; i++ {
+		if k := f.asKey(f.arg(i)); k.isLiteral() {
+			return k
+		}
+	}
+	return f.asKey(f.arg(0))
 }
 
 // sharesStatically guesses, from its name, whether a static method of a class that was not given keeps state.
@@ -196,7 +225,9 @@ func (f *frame) unknownResult(receiver value) value {
 	for i := range int(f.op.NumOperands) {
 		switch arg := f.arg(i); {
 		case !arg.isShared():
-			result.expects = max(result.expects, arg.expects)
+			if f.op.Target == ir.None || f.link.Has(ir.Compares) {
+				result.expects = max(result.expects, arg.expectation())
+			}
 		case arg.root.kind == mockRoot: // Whatever takes it is trusted to close it.
 			f.release(arg)
 		case f.op.Target == ir.None || f.method.LinkAt(f.op.Target).IsClass:

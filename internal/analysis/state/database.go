@@ -11,7 +11,7 @@ import (
 // openDatabase returns the database that a shared factory, a shared server or a literal address stands for.
 func (f *frame) openDatabase(factory value) value {
 	switch {
-	case factory.root != nil && factory.root.kind == databaseRoot:
+	case factory.root != nil && (factory.root.kind == databaseRoot || factory.root.kind == inputRoot):
 		return factory
 	case factory.isShared():
 		return value{place: place{root: f.root(root{kind: databaseRoot, name: "the database of " + factory.root.name, inSessions: true})}}

@@ -1,6 +1,8 @@
 package state
 
 import (
+	"slices"
+
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
@@ -91,7 +93,7 @@ func (f *frame) follow(holder value, field *ir.Field) value {
 
 // isMocked reports whether a container was told to put a mock in a field.
 func (m *machine) isMocked(field *ir.Field) bool {
-	return m.test != nil && m.test.Isolation.Container != "" && m.classes[m.test.Fixtures].mocked[field.Type.Name]
+	return m.test != nil && m.test.Isolation.Container != "" && slices.Contains(m.wiring.mocked, field.Type.Name)
 }
 
 func (f *frame) load(holder value, field *ir.Field) value {

@@ -24,6 +24,7 @@ type machine struct {
 	// fields holds what was last stored in each field, of whichever object. setUp holds the same for the fixtures, and is shared.
 	fields, setUp map[*ir.Field]value
 
+	wiring    Wiring
 	reads     []read
 	writes    []write
 	resources []Resource
@@ -266,6 +267,8 @@ func (f *frame) combine() value {
 			all = f.asLabel(all)
 		}
 		return value{origins: all, constant: joined(first.constant, "", second.constant)}
+	case ir.Equal:
+		return value{origins: all, expects: max(first.expectation(), second.expectation())}
 	case "<", ">", "<=", ">=":
 		return computed(all.loosely())
 	}

@@ -9,13 +9,14 @@ import (
 type rootKind uint8
 
 const (
-	inputRoot     rootKind = iota // The receiver or a parameter of the method that is being summarised.
-	staticRoot                    // A static field.
-	settingRoot                   // A setting of the process.
-	foreignRoot                   // The static state of a class that was not given, or a service.
-	instanceRoot                  // The one object that runs all tests of a class.
-	containerRoot                 // The project's objects in a container.
-	beanRoot                      // A library's object in a container.
+	inputRoot   rootKind = iota // The receiver or a parameter of the method that is being summarised.
+	staticRoot                  // A static field.
+	settingRoot                 // A setting of the process.
+	foreignRoot                 // The static state of a class that was not given.
+	serviceRoot
+	instanceRoot  // The one object that runs all tests of a class.
+	containerRoot // The project's objects in a container.
+	beanRoot      // A library's object in a container.
 	databaseRoot
 	fileRoot
 	mockRoot // The interception of a class's static methods or constructors.
@@ -114,7 +115,6 @@ const (
 	variable key = ""      // The variable itself, and not what its object holds.
 	contents key = "\x00*" // All entries.
 	anEntry  key = "\x00?" // One whose name is not known.
-	aDetail  key = "\x00~" // The variable, of which few values make a difference; see ir.Setting.Seldom.
 	anyKey   key = "\x00+" // In the index of writers: all of them but variable.
 )
 

@@ -141,8 +141,8 @@ func (r *replay) replayRead(in *read) (o origins) {
 	default:
 		o = r.readContents(r.at(in.place), r.key(in.key))
 	}
-	if in.filled {
-		r.eachRead(o.data, func(own *read) { own.filled = true })
+	if in.filled || in.needed {
+		r.eachRead(o.data, func(own *read) { own.filled, own.needed = own.filled || in.filled, own.needed || in.needed })
 	}
 	return o
 }

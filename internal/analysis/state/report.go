@@ -18,6 +18,7 @@ type Report struct {
 	// Reads holds those of static fields that can change.
 	Reads     []Access
 	Resources []Resource
+	Wiring    Wiring
 }
 
 // Role is the part that a test plays in an order dependency.
@@ -57,6 +58,7 @@ const (
 	sameSetUp = 0.3
 	// toleratesMore is for an entry that is added, when the test looks for no exact number of them.
 	toleratesMore = 0.3
+	mayCancelOut  = 0.35
 	inFixedOrder  = 0.3
 	// sure is the least strength of a dependency that is Sure.
 	sure = 0.4
@@ -65,7 +67,7 @@ const (
 // Report returns what the test at the given index shares.
 func (a *Analysis) Report(test int) *Report {
 	o, module := &a.outcomes[test], a.tests[test].Class.File.Module
-	report := &Report{Restored: o.restored, Resources: o.resources}
+	report := &Report{Restored: o.restored, Resources: o.resources, Wiring: o.wiring}
 	for i := range o.leaks {
 		w := &o.leaks[i]
 		// Libraries read settings, and classes that were not given read their own state, unseen.
@@ -102,8 +104,6 @@ func overlapsOf(r *read) []overlap {
 	switch {
 	case r.key == variable:
 		return []overlap{{variable, 1}}
-	case r.key == aDetail:
-		return []overlap{{variable, perhapsAnotherEntry}}
 	case r.key == contents:
 		return []overlap{{anyKey, 1}}
 	case r.key == anEntry && r.root.kind == settingRoot:
@@ -188,6 +188,10 @@ func conflict(r *read, w *write) float32 {
 	if r.inEntry && !w.inEntry {
 		strength *= perhapsAnotherEntry
 	}
+	// A count, a zone or a locale mostly goes into what is expected as well, unless that is a literal.
+	if r.reach == isAsserted && r.expects == someValue && (w.change == counts && w.root.kind == staticRoot || r.State().IsSetting() && r.key == variable) {
+		strength *= mayCancelOut
+	}
 	isSameEntry := r.key == w.key && r.key.isLiteral() && w.change != counts
 	grows := w.change != sets || w.key != variable && w.key != contents
 	isTolerated := r.expects == presence && w.change != depletes || r.reach != isAsserted && (w.change == counts || !w.chosen)
@@ -204,7 +208,7 @@ func (a *Analysis) roleOf(r *read, w *write) Role {
 	case r.expects == absence || r.filled || r.afterClassSetUp || w.change >= counts || r.root.kind == mockRoot:
 	case r.key == variable && field != nil:
 		first := a.survey[field]
-		if first.fromMachine || !first.initialised && field.Class.File.Dialect.TypeTraits(field.Type.Name)&ir.Scalar == 0 && (r.expects == presence || r.reach == raisesError) {
+		if first.fromMachine || !first.initialised && (r.expects == presence || r.needed) {
 			return Brittle
 		}
 	case r.key.isLiteral() && r.expects == presence:

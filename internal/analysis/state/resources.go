@@ -43,7 +43,7 @@ func (r *Resource) Literal() core.Span { return r.name.constant.file.Span(r.name
 // IsDirect reports whether the use is near enough to the test to be taken as certain.
 func (r *Resource) IsDirect() bool { return r.Strength >= callDecay*callDecay*callDecay*inBranch-0.01 }
 
-// onFirstUse is for a use that shared state decides on, as it does for a server that is started once for all tests.
+// onFirstUse is for a use that a static field decides on, as it does for a server that is started once for all tests.
 const onFirstUse = 0.5
 
 // maxResources bounds those kept for one run. It is a judgement: a reader could not use more.
@@ -174,7 +174,9 @@ func (f *frame) use(act Act, name value) (o origins) {
 		return o
 	}
 	r := Resource{Access: f.access(place{}, variable), Act: act, name: value{place: name.place, constant: name.constant}}
-	if f.conditions()&^inputBits != 0 {
+	isLazy := false
+	f.eachRead(f.conditions(), func(condition *read) { isLazy = isLazy || condition.root.kind == staticRoot })
+	if isLazy {
 		r.Strength *= onFirstUse
 	}
 	isKnown := slices.ContainsFunc(f.resources, func(old Resource) bool { return old.Act == act && old.name.equal(r.name) && old.Strength >= r.Strength })

@@ -14,8 +14,6 @@ func (f *frame) callSetting(use library.Use) value {
 			entry = f.asKey(f.arg(0))
 		}
 		switch {
-		case setting.Seldom:
-			result.origins = result.and(f.read(at, aDetail))
 		case use == library.Consults:
 			result.origins = result.and(f.read(at, entry))
 			result.place = at
@@ -25,7 +23,7 @@ func (f *frame) callSetting(use library.Use) value {
 			if setting.Folder {
 				return value{constant: &constant{"${" + string(entry) + "}", ir.Text, f.method.Class.File, f.op}}
 			}
-		case use == library.Unconfigures:
+		case use == library.Unconfigures || setting.Usual:
 			f.write(write{Access: f.access(at, entry), change: restores})
 		default:
 			f.ownWrite(at, entry, sets, f.lastArg())

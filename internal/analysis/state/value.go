@@ -58,7 +58,7 @@ type value struct {
 	origins
 	constant *constant
 	traits   traits
-	expects  expectation // Of a matcher.
+	expects  expectation // Of a matcher or a comparison.
 }
 
 // computed returns a value that is only made from others.
@@ -134,7 +134,8 @@ const (
 type expectation uint8
 
 const (
-	exactValue expectation = iota
+	someValue expectation = iota
+	aLiteral
 	presence
 	absence
 )
@@ -160,6 +161,7 @@ type read struct {
 	// afterClassSetUp is set when the set-up of the class, but not that of each test, gave the state a value.
 	afterClassSetUp bool
 	filled          bool // The code supplies a value when there is none.
+	needed          bool // The code fails when there is none.
 }
 
 type write struct {

@@ -127,6 +127,7 @@ func (u *unit) declareClass(n *node, outer *members) {
 	}
 	u.file.Classes = append(u.file.Classes, class)
 	m := &members{class: class, outer: outer, depth: outer.depth + 1, ofInterface: n.Is("interface_declaration") || n.Is("annotation_type_declaration")}
+	m.static = u.annotatedServers(n.First("modifiers"))
 	if body := n.Child("body"); body != nil {
 		u.declareAll(body, m)
 	}

@@ -16,6 +16,19 @@ var (
 	jodaZone      = []ir.Setting{{Name: "Joda-Time's default zone"}}
 )
 
+// letterCase is a setting apart from the locale, since few locales change it.
+const letterCase = "the default locale's letter case"
+
+// hasOwnLetterCase recognises the making of a Turkish, Azerbaijani or Lithuanian locale.
+func hasOwnLetterCase(m *ir.Method, locale ir.Ref) bool {
+	made := m.Source(locale)
+	if made == nil || made.NumOperands == 0 {
+		return false
+	}
+	language, _, _ := strings.Cut(constantText(m, m.Args(made)[0]), "-")
+	return language == "tr" || language == "az" || language == "lt"
+}
+
 var settingsByOwner = map[string][]ir.Setting{
 	"Locale": defaultLocale, "NumberFormat": defaultLocale, "DecimalFormat": defaultLocale, "DecimalFormatSymbols": defaultLocale,
 	"DateFormatSymbols": defaultLocale, "Collator": defaultLocale, "MessageFormat": defaultLocale, "ResourceBundle": defaultLocale,
@@ -56,7 +69,9 @@ func (d dialect) Settings(m *ir.Method, call *ir.Op) []ir.Setting {
 	case strings.HasPrefix(name, "getDisplay"):
 		return defaultLocale
 	case name == "toLowerCase" || name == "toUpperCase":
-		return []ir.Setting{{Name: defaultLocale[0].Name, Seldom: true}} // Only Turkish and a few others differ.
+		return []ir.Setting{{Name: letterCase}}
+	case owner == "Locale" && name == "setDefault" && call.NumOperands > 0:
+		return []ir.Setting{defaultLocale[0], {Name: letterCase, Usual: !hasOwnLetterCase(m, m.Args(call)[call.NumOperands-1])}}
 	case settingsByOwner[owner] != nil:
 		return settingsByOwner[owner]
 	}

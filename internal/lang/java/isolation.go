@@ -189,3 +189,24 @@ func addCallbacks(f *ir.Fixtures, extension *ir.Class, aroundClass bool) {
 		}
 	}
 }
+
+var portArguments = nameSet("port ports httpPort httpsPort")
+
+// annotatedServers spells each port in a test class's annotations as the making of a server, which the library table can describe.
+func (u *unit) annotatedServers(modifiers *node) (statements []node) {
+	for annotation := range modifiers.Parts {
+		for argument := range annotation.Child("arguments").Parts {
+			port := argument.Child("value")
+			if port.Is("element_value_array_initializer") {
+				port = port.Operand()
+			}
+			if port == nil || annotation.Child("name") == nil || !portArguments[u.text(argument.Child("key"))] {
+				continue
+			}
+			class, arguments := *annotation.Child("name"), synthetic("argument_list", argument, *port)
+			class.Kind, class.Field, arguments.Field = "type_identifier", "type", "arguments"
+			statements = append(statements, statementOf(synthetic("object_creation_expression", annotation, class, arguments)))
+		}
+	}
+	return statements
+}
