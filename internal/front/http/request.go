@@ -73,7 +73,7 @@ func (s *Service) readRequest(x *exchange, ticket *ticket) (*request, *problem) 
 }
 
 func parseRequest(body []byte) (*request, *problem) {
-	text, err := textfile.Decode(body)
+	text, err := textfile.Typed.Decode(body)
 	if err != nil {
 		return nil, invalid("the body is %v", err)
 	}

@@ -75,7 +75,7 @@ func (b *Baseline) sort() {
 
 // Read reads a baseline file. Its errors name the file.
 func Read(path string) (*Baseline, error) {
-	text, err := textfile.ReadStrict(path, maxBytes)
+	text, err := textfile.Typed.Read(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}
