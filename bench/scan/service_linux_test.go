@@ -41,10 +41,10 @@ type server struct {
 	client  *http.Client
 }
 
-func startServer(b *testing.B) *server {
+func startServer(b *testing.B, flags ...string) *server {
 	log, err := os.Create(filepath.Join(b.TempDir(), "log"))
 	check(b, err)
-	cmd := exec.Command(command(b), "serve", "--listen", "127.0.0.1:0")
+	cmd := exec.Command(command(b), append([]string{"serve", "--listen", "127.0.0.1:0"}, flags...)...)
 	cmd.Stderr = log
 	check(b, cmd.Start())
 	s := &server{pid: cmd.Process.Pid, client: &http.Client{Timeout: time.Minute, Transport: &http.Transport{MaxIdleConnsPerHost: clients}}}
@@ -214,7 +214,7 @@ func BenchmarkLargeRequests(b *testing.B) {
 			}
 			encoded, err := json.Marshal(map[string]any{"files": files})
 			check(b, err)
-			s, statuses := startServer(b), make([]int, 4)
+			s, statuses := startServer(b, "--max-memory", "402653184"), make([]int, 4)
 			var group sync.WaitGroup
 			for i := range statuses {
 				group.Go(func() { statuses[i], _ = s.post(bytes.NewReader(encoded)) })

@@ -40,7 +40,7 @@ func newServeCommand() *cobra.Command {
 	flags.StringVar(&c.config.Token, "token", "", "the bearer token that scans need; prefer NEUROFLAKE_TOKEN, which other users cannot see")
 	flags.StringVar(&c.tokenFile, "token-file", "", "read the token from this `FILE`")
 	flags.Int64Var(&limits.BodyBytes, "max-body", defaults.BodyBytes, "the largest request, in `BYTES`")
-	flags.Int64Var(&limits.MemoryBytes, "max-memory", defaults.MemoryBytes, "the `BYTES` of memory that running scans may take together; larger scans wait, or get 413")
+	flags.Int64Var(&limits.MemoryBytes, "max-memory", defaults.MemoryBytes, "the `BYTES` of memory that running scans may take together; a larger scan gets 413 (default: they share 384 MiB, and a larger one runs alone)")
 	flags.DurationVar(&limits.Timeout, "timeout", defaults.Timeout, "time for a request's upload, wait and scan")
 	flags.IntVar(&limits.Concurrency, "concurrency", defaults.Concurrency, "scans that each model runs at once (default: two for each core)")
 	flags.Lookup("concurrency").DefValue = "0" // The help is the same on every machine.

@@ -1,6 +1,7 @@
 package http
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"runtime"
@@ -21,16 +22,22 @@ const (
 	parsePerToken = 700
 	// A scan below this is not worth making wait. The number of slots bounds what such scans take together.
 	smallScanBytes = 8 << 20
+	// sharedBytes holds a full body of ordinary files.
+	sharedBytes = 384 << 20
 )
 
 // memoryBudget bounds what the running scans take together, whichever their models.
 type memoryBudget struct {
 	total int64
 	free  *semaphore.Weighted
+	// isLimit refuses a scan that needs more than total. Otherwise it waits for all of it, and so runs alone.
+	isLimit bool
 }
 
-func newMemoryBudget(bytes int64) *memoryBudget {
-	return &memoryBudget{bytes, semaphore.NewWeighted(bytes)}
+// newMemoryBudget takes 0 for the default, which refuses nothing that fits in a request.
+func newMemoryBudget(limit int64) *memoryBudget {
+	total := cmp.Or(limit, sharedBytes)
+	return &memoryBudget{total, semaphore.NewWeighted(total), limit > 0}
 }
 
 // scanPlan is the memory that a scan will take with some files in work at once.
@@ -39,7 +46,7 @@ type scanPlan struct {
 	jobs  int
 }
 
-// plan works on as many files at once as the budget allows, and refuses sources that do not fit one at a time.
+// plan works on as many files at once as the budget allows. Sources that do not fit one at a time take all of it, or are refused.
 func (m *memoryBudget) plan(sources []scan.Source) (scanPlan, *problem) {
 	var plan scanPlan
 	tokens := make([]int64, len(sources))
@@ -48,6 +55,9 @@ func (m *memoryBudget) plan(sources []scan.Source) (scanPlan, *problem) {
 		plan.bytes += keptPerToken * tokens[i]
 	}
 	largest := slices.Max(tokens)
+	if !m.isLimit && plan.bytes+parsePerToken*largest > m.total {
+		return scanPlan{bytes: m.total, jobs: 1}, nil
+	}
 	if alone := (keptPerToken + parsePerToken) * largest; alone > m.total {
 		return plan, m.tooLarge(sources[slices.Index(tokens, largest)].Path, alone, "leave it out, or scan it with the command")
 	}

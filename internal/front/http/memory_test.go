@@ -54,6 +54,15 @@ func TestLargeScansTakeTurnsAndSmallOnesPass(t *testing.T) {
 	check(t, err)
 }
 
+func TestByDefaultAHugeFileRunsAlone(t *testing.T) {
+	t.Parallel()
+	huge := scan.Source{Content: bytes.Repeat([]byte("a.b "), int(DefaultLimits().BodyBytes/4))}
+	plan, refusal := newMemoryBudget(DefaultLimits().MemoryBytes).plan([]scan.Source{huge})
+	if refusal != nil || plan != (scanPlan{bytes: sharedBytes, jobs: 1}) {
+		t.Errorf("got %+v, %v", plan, refusal)
+	}
+}
+
 func TestAScanGivesItsMemoryBack(t *testing.T) {
 	t.Parallel()
 	f := start(t, func(c *Config) { c.Limits.MemoryBytes = 10 << 20 })

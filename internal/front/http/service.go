@@ -31,7 +31,7 @@ type Config struct {
 // Limits bound what clients can cost.
 type Limits struct {
 	BodyBytes int64
-	// MemoryBytes is what the running scans may take together.
+	// MemoryBytes is what the running scans may take together. With 0 they share a default amount, and one that needs more runs alone.
 	MemoryBytes int64
 	// Timeout covers a request's upload, its wait and its scan.
 	Timeout time.Duration
@@ -39,9 +39,9 @@ type Limits struct {
 	Concurrency, Queue int
 }
 
-// DefaultLimits returns limits that suit this machine. They are judgements: the memory holds a full body of ordinary files.
+// DefaultLimits returns limits that suit this machine. They are judgements.
 func DefaultLimits() Limits {
-	return Limits{BodyBytes: 8 << 20, MemoryBytes: 384 << 20, Timeout: 30 * time.Second, Concurrency: 2 * runtime.GOMAXPROCS(0), Queue: 512}
+	return Limits{BodyBytes: 8 << 20, Timeout: 30 * time.Second, Concurrency: 2 * runtime.GOMAXPROCS(0), Queue: 512}
 }
 
 // Service is an http.Handler.
@@ -60,8 +60,8 @@ type Service struct {
 // New checks the settings.
 func New(config Config) (*Service, error) {
 	limits := config.Limits
-	if len(config.Models) == 0 || limits.BodyBytes < 1 || limits.MemoryBytes < 1 || limits.Timeout <= 0 || limits.Concurrency < 1 || limits.Queue < 0 {
-		return nil, errors.New("the body size, memory, timeout and concurrency must be above 0, and the queue at least 0")
+	if len(config.Models) == 0 || limits.BodyBytes < 1 || limits.MemoryBytes < 0 || limits.Timeout <= 0 || limits.Concurrency < 1 || limits.Queue < 0 {
+		return nil, errors.New("the body size, timeout and concurrency must be above 0, and the memory and the queue at least 0")
 	}
 	s := &Service{config: config, lanes: map[string]*lane{}, admission: newAdmission(limits), memory: newMemoryBudget(limits.MemoryBytes)}
 	for _, m := range config.Models {
