@@ -14,16 +14,23 @@ if [ ! -e "$tools/vitest5/node_modules/vitest" ]; then
 	npm install --prefix "$tools/vitest5" --silent --ignore-scripts --no-package-lock vitest@5
 fi
 
-if [ ! -x "$tools/venv/bin/pytest" ]; then
+if [ ! -x "$tools/venv/bin/coverage" ]; then
 	python3 -m venv "$tools/venv"
-	"$tools/venv/bin/pip" install --quiet pytest==9.2.0 pytest-rerunfailures==16.7
+	"$tools/venv/bin/pip" install --quiet pytest==9.2.0 pytest-rerunfailures==16.7 pytest-cov==7.1.0 pytest-xdist==3.9.0
 fi
 
-if [ ! -x .tools/bin/gradle ] && ! command -v gradle >/dev/null; then
+# fetch PROGRAM VERSION installs a program that is not on the PATH.
+fetch() {
+	if [ -x ".tools/bin/$1" ] || command -v "$1" >/dev/null; then
+		return
+	fi
 	if ! command -v micromamba >/dev/null; then
-		echo "Gradle is missing: put it on the PATH, or install micromamba so that this script can fetch it." >&2
+		echo "$1 is missing: put it on the PATH, or install micromamba so that this script can fetch it." >&2
 		exit 1
 	fi
-	micromamba create --yes --quiet --prefix "$tools/gradle" --channel conda-forge --no-deps gradle=9.3.1
-	ln -sf ../runners/gradle/bin/gradle .tools/bin/gradle
-fi
+	micromamba create --yes --quiet --prefix "$tools/$1" --channel conda-forge --no-deps "$1=$2"
+	ln -sf "../runners/$1/bin/$1" ".tools/bin/$1"
+}
+
+fetch gradle 9.3.1
+fetch cargo-nextest 0.9.132

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"neuroflake/internal/track/history"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/render/ciformat"
 	"neuroflake/internal/render/historyreport"
 )
 
@@ -47,7 +49,7 @@ With TEXT, show the tests whose id contains it, in detail.`,
 	}
 	o.status = choiceFlag(cmd, "status", "only tests with this status", statuses...)
 	o.sort = choiceFlag(cmd, "sort", "order", "status", "rate", "cost", "name")
-	o.format = formatFlag(cmd, "html")
+	o.format = formatFlag(cmd, append([]string{"html"}, ciformat.SummaryFormats()...)...)
 	dbFlag(cmd)
 	cmd.AddCommand(newHistoryMergeCommand(), newHistoryCopyCommand(), newHistoryPruneCommand(), newHistoryExportCommand(), newHistoryLabelsCommand())
 	return cmd
@@ -94,16 +96,25 @@ func (o *historyCommand) run(cmd *cobra.Command, texts []string) (err error) {
 	if *o.status != "any" {
 		o.View.Status = history.Status(*o.status)
 	}
+	forCI := slices.Contains(ciformat.SummaryFormats(), *o.format)
 	if !cmd.Flags().Changed("top") {
 		o.View.Limit = map[string]int{"text": 50, "html": 200}[*o.format]
-		o.View.OnlyTroubled = *o.format == "text" && len(texts) == 0 && o.View.Status == ""
+		o.View.OnlyTroubled = (forCI || *o.format == "text") && len(texts) == 0 && o.View.Status == ""
 	}
-	o.View.WithoutRecords = *o.format == "json" || *o.format == "text" && len(texts) == 0
+	o.View.WithoutRecords = forCI || *o.format == "json" || *o.format == "text" && len(texts) == 0
 	overview, err := app.History(cmd.Context(), o.HistoryOptions)
 	if err != nil {
 		return err
 	}
+	if *o.format == "github" {
+		if err := appendJobSummary(func(w io.Writer) error { return historyreport.Summary(overview).Write(w, "markdown") }); err != nil {
+			return err
+		}
+	}
 	return writeResult(cmd, o.output, func(w io.Writer) error {
+		if forCI {
+			return historyreport.Summary(overview).Write(w, *o.format)
+		}
 		switch *o.format {
 		case "json":
 			return historyreport.WriteJSON(w, overview)

@@ -23,8 +23,14 @@ func TestScripts(t *testing.T) {
 
 func TestScriptsWithRealTools(t *testing.T) {
 	t.Parallel()
-	tier.Second(t, "sh", "../../../.tools/pre-commit/bin/pre-commit")
+	tier.Second(t, "sh", "actionlint", "shellcheck", "../../../.tools/pre-commit/bin/pre-commit")
 	runScripts(t, "testdata/second-tier")
+}
+
+func TestRunWithRealRunners(t *testing.T) {
+	t.Parallel()
+	tier.Second(t, "sh", "go", "mvn", "gradle", "cargo", "npm", "../../../.tools/runners/venv/bin/pytest", "cargo-nextest")
+	runScripts(t, "testdata/runners")
 }
 
 func runScripts(t *testing.T, dir string) {
@@ -38,6 +44,7 @@ func runScripts(t *testing.T, dir string) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("REPOSITORY", repository)
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
+			env.Setenv("REAL_HOME", os.Getenv("HOME"))
 			// The race detector otherwise sleeps for a second at every exit.
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			return nil

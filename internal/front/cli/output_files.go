@@ -21,6 +21,7 @@ var formatEndings = []struct{ format, ending string }{
 	{"json", ".json"}, {"gitlab", ".json"},
 	{"jsonl", ".jsonl"},
 	{"markdown", ".md"},
+	{"junit", ".xml"},
 	{"csv", ".csv"},
 	{"diff", ".diff"}, {"diff", ".patch"},
 	{"html", ".html"}, {"html", ".htm"},
@@ -148,6 +149,20 @@ func (f *outputFlags) write(cmd *cobra.Command, render func(w io.Writer, format 
 		failures = append(failures, atomicfile.Write(file.path, func(w io.Writer) error { return render(w, file.format) }))
 	}
 	return errors.Join(append(failures, render(cmd.OutOrStdout(), f.stdout))...)
+}
+
+// writeSummary is write for a command with ciformat's formats. Annotations on stdout come with a job summary.
+func (f *outputFlags) writeSummary(cmd *cobra.Command, document any, render func(w io.Writer, format string) error) error {
+	err := f.write(cmd, func(w io.Writer, format string) error {
+		if format == "json" {
+			return writeJSON(w, document)
+		}
+		return render(w, format)
+	})
+	if f.stdout == "github" {
+		err = errors.Join(err, appendJobSummary(func(w io.Writer) error { return render(w, "markdown") }))
+	}
+	return err
 }
 
 // appendJobSummary adds Markdown to the summary of a GitHub job, if this is one.

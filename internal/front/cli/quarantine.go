@@ -19,9 +19,13 @@ func newQuarantineCommand() *cobra.Command {
 
 // quarantineFlags adds the flags that all quarantine commands have.
 func quarantineFlags(cmd *cobra.Command) (file, format *string) {
-	file = cmd.Flags().String("file", "", "quarantine `FILE` (default .neuroflake-quarantine.yaml at the top of the checkout)")
-	_ = cmd.MarkFlagFilename("file") // It fails only for a missing flag.
-	return file, formatFlag(cmd)
+	return quarantineFileFlag(cmd, "file"), formatFlag(cmd)
+}
+
+func quarantineFileFlag(cmd *cobra.Command, name string) *string {
+	file := cmd.Flags().String(name, "", "quarantine `FILE` (default .neuroflake-quarantine.yaml at the top of the checkout)")
+	_ = cmd.MarkFlagFilename(name) // It fails only for a missing flag.
+	return file
 }
 
 func newQuarantineAddCommand() *cobra.Command {

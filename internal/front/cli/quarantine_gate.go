@@ -2,8 +2,10 @@ package cli
 
 import (
 	"errors"
+	"io"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/render/ciformat"
 	"neuroflake/internal/render/gatereport"
 
 	"github.com/spf13/cobra"
@@ -31,21 +33,25 @@ explain. What the reports and the log cannot show is listed as unverified.`,
 	flags.StringVar(&o.Environment, "environment", "", "`NAME` of the run's matrix entry, as given to ingest (default: failures in any can make a test broken)")
 	moduleFlag(cmd, &o.Module)
 	historyFlag(cmd)
-	file, format := quarantineFlags(cmd)
+	file, output := quarantineFileFlag(cmd, "file"), addOutputFlags(cmd, ciformat.SummaryFormats()...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := output.prepare(cmd); err != nil {
+			return err
+		}
 		o.File, o.Reports, o.Stdin, o.History, o.Warn = *file, args, cmd.InOrStdin(), historySource(cmd), warnings(cmd)
 		o.ExitedCleanly = flags.Changed("exit-code") && o.ExitCode == 0
 		decision, err := app.QuarantineGate(cmd.Context(), o)
 		if err != nil {
 			return err
 		}
-		if *format == "json" {
-			err = writeJSON(cmd.OutOrStdout(), decision)
-		} else {
-			err = gatereport.WriteText(cmd.OutOrStdout(), decision)
-		}
+		err = output.writeSummary(cmd, decision, func(w io.Writer, format string) error {
+			if format == "text" {
+				return gatereport.WriteText(w, decision)
+			}
+			return gatereport.Summary(decision).Write(w, format)
+		})
 		if !decision.Passed {
-			return gateFailed(errors.New("the run has failures that the quarantine does not excuse"))
+			return gateFailed(errors.Join(err, errors.New("the run has failures that the quarantine does not excuse")))
 		}
 		return err
 	}

@@ -18,6 +18,7 @@ import (
 	"neuroflake/internal/execute/fix"
 	"neuroflake/internal/execute/hunt"
 	"neuroflake/internal/execute/rerun"
+	"neuroflake/internal/execute/supervise"
 	"neuroflake/internal/predict/perturbtree"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/render/datasetreport"
@@ -89,6 +90,8 @@ func TestReleasedJSON(t *testing.T) {
 		"reproduce":                 app.ReproduceResult{},
 		"rerun":                     rerun.Report{},
 		"rerun --dry-run":           rerun.Plan{},
+		"run":                       supervise.Verdict{},
+		"init":                      app.InitResult{},
 		"ingest":                    app.IngestResult{},
 		"history summary":           history.Summary{},
 		"history tests":             history.Stats{},

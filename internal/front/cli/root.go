@@ -60,7 +60,7 @@ func newRootCommand() *cobra.Command {
 		return cmd.Help()
 	}
 	addSection(root, "Predict:", newScanCommand(), newExplainCommand(), newMergeCommand(), newServeCommand())
-	addSection(root, "Confirm and track:", newHuntCommand(), newFixCommand(), newReproduceCommand(), newRerunCommand(), newIngestCommand(), newHistoryCommand(), newQuarantineCommand(), newTriageCommand())
+	addSection(root, "Confirm and track:", newHuntCommand(), newFixCommand(), newReproduceCommand(), newRerunCommand(), newRunCommand(), newInitCommand(), newIngestCommand(), newHistoryCommand(), newQuarantineCommand(), newTriageCommand())
 	addSection(root, "Models and research:", newModelCommand(), newTrainCommand(), newEvalCommand(), newStressCommand(), newAugmentCommand(), newDatasetsCommand())
 	root.AddCommand(newVersionCommand())
 

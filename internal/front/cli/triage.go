@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/render/ciformat"
 	"neuroflake/internal/render/triagereport"
 	"neuroflake/internal/track/triage"
 )
@@ -18,7 +19,7 @@ import (
 type triageCommand struct {
 	options app.TriageOptions
 	failOn  []string
-	format  *string
+	output  *outputFlags
 }
 
 func newTriageCommand() *cobra.Command {
@@ -48,13 +49,13 @@ standard input. Run it in the checkout that was tested.`,
 	flags.StringSliceVar(&c.failOn, "fail-on", nil, "exit with 1 if a failure has one of these `LABELS`, or with any if there is one")
 	moduleFlag(cmd, &o.Module)
 	historyFlag(cmd)
-	c.format = formatFlag(cmd, "line")
+	c.output = addOutputFlags(cmd, append([]string{"line"}, ciformat.SummaryFormats()...)...)
 	return cmd
 }
 
 func (c *triageCommand) run(cmd *cobra.Command, args []string) error {
 	gate, err := parseTriageGate(c.failOn)
-	if err != nil {
+	if err := cmp.Or(err, c.output.prepare(cmd)); err != nil {
 		return badInput(err)
 	}
 	o := c.options
@@ -63,7 +64,7 @@ func (c *triageCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(c.write(cmd.OutOrStdout(), result.Document), result.Unread); err != nil {
+	if err := cmp.Or(c.write(cmd, result.Document), result.Unread); err != nil {
 		return err
 	}
 	if i := slices.IndexFunc(gate, func(label triage.Label) bool { return result.Summary[label] > 0 }); i >= 0 {
@@ -87,12 +88,14 @@ func parseTriageGate(words []string) (gate []triage.Label, err error) {
 	return gate, nil
 }
 
-func (c *triageCommand) write(w io.Writer, document *triage.Document) error {
-	switch *c.format {
-	case "json":
-		return writeJSON(w, document)
-	case "line":
-		return triagereport.WriteLines(w, document)
-	}
-	return triagereport.WriteText(w, document)
+func (c *triageCommand) write(cmd *cobra.Command, document *triage.Document) error {
+	return c.output.writeSummary(cmd, document, func(w io.Writer, format string) error {
+		switch format {
+		case "text":
+			return triagereport.WriteText(w, document)
+		case "line":
+			return triagereport.WriteLines(w, document)
+		}
+		return triagereport.Summary(document).Write(w, format)
+	})
 }

@@ -43,6 +43,12 @@ func (c *Checkout) Declaration(ctx context.Context, id string, place Place) Decl
 	return Declaration{}
 }
 
+// MayHaveTestMain reports whether the package of a Go test has a TestMain, or cannot be found.
+func (c *Checkout) MayHaveTestMain(ctx context.Context, testID string) bool {
+	isDeclared := func(id string) bool { return c.Declaration(ctx, id, Place{}).Line > 0 }
+	return !isDeclared(testID) || isDeclared(core.JoinID(core.ContainerOf(testID), "TestMain"))
+}
+
 // possibleFiles returns the test files of a Go package, or else the Rust files
 // and the test scripts, whose ids name no file.
 func (c *Checkout) possibleFiles(ctx context.Context, container string) []string {

@@ -37,6 +37,10 @@ func WriteText(w io.Writer, d *quarantine.Decision) error {
 			fmt.Fprintf(&text, "unverified: %s\n", plaintext.Line(doubt))
 		}
 	}
-	_, err := fmt.Fprintf(w, "%sTests run: %d. Failures: %d excused, %d blocking.\n", &text, d.Ran, len(d.Excused), len(d.Blocking))
+	_, err := fmt.Fprintf(w, "%s%s\n", &text, totals(d))
 	return err
+}
+
+func totals(d *quarantine.Decision) string {
+	return fmt.Sprintf("Tests run: %d. Failures: %d excused, %d blocking.", d.Ran, len(d.Excused), len(d.Blocking))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"neuroflake/internal/base/plaintext"
+	"neuroflake/internal/render/ciformat"
 	"neuroflake/internal/track/history"
 	"neuroflake/internal/track/triage"
 )
@@ -30,12 +31,7 @@ func advice(f triage.Failure) string {
 	return "look before editing; perhaps " + string(f.Leaning)
 }
 
-func place(f triage.Failure) string {
-	if f.Line == 0 {
-		return f.File
-	}
-	return fmt.Sprintf("%s:%d", f.File, f.Line)
-}
+func place(f triage.Failure) string { return ciformat.Place{File: f.File, Line: f.Line}.Where() }
 
 // WriteText writes the document for people.
 func WriteText(w io.Writer, d *triage.Document) error {
@@ -51,9 +47,13 @@ func WriteText(w io.Writer, d *triage.Document) error {
 		}
 		fmt.Fprintln(out)
 	}
-	fmt.Fprintf(out, "Failures: %d (%d real_bug, %d test_bug, %d environment, %d uncertain).\n",
-		len(d.Failures), d.Summary[triage.RealBug], d.Summary[triage.TestBug], d.Summary[triage.Environment], d.Summary[triage.Uncertain])
+	fmt.Fprintln(out, headline(d))
 	return out.Flush()
+}
+
+func headline(d *triage.Document) string {
+	return fmt.Sprintf("Failures: %d (%d real_bug, %d test_bug, %d environment, %d uncertain).",
+		len(d.Failures), d.Summary[triage.RealBug], d.Summary[triage.TestBug], d.Summary[triage.Environment], d.Summary[triage.Uncertain])
 }
 
 // WriteLines writes exactly one line for each failure, with fields separated by

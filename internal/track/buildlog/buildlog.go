@@ -28,6 +28,10 @@ type Account struct {
 	FailedSetups []string
 	// Faults are failures that no test explains, and tests that were left out.
 	Faults []string
+	// Stops are those of the Faults that a failed test may have caused, by stopping the build.
+	Stops []string
+	// Tested lists the Maven modules in which tests ran.
+	Tested []string
 	// Alarms are other lines, most at a runner's end, that speak of failure. They matter unless it exited with 0.
 	Alarms []string
 	// Unverified says what the failed tests kept the log from showing.
@@ -53,10 +57,7 @@ func Read(log string) *Account {
 	for _, d := range testreport.Diagnostics(log) {
 		a.fault("%s:%d does not compile: %s", d.File, d.Line, strings.Join(strings.Fields(d.Message), " "))
 	}
-	lines := strings.Split(log, "\n")
-	for i, line := range lines {
-		lines[i] = strings.TrimRight(withoutTimestamp(line), " \t\r")
-	}
+	lines := linesOf(log)
 	for _, read := range []func(*Account, []string){readMaven, readGradle, readGo, readPytest, readJest, readVitest, readCargo} {
 		read(a, lines)
 	}
@@ -66,6 +67,14 @@ func Read(log string) *Account {
 		}
 	}
 	return a
+}
+
+func linesOf(log string) []string {
+	lines := strings.Split(log, "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(withoutTimestamp(line), " \t\r")
+	}
+	return lines
 }
 
 func lazyPattern(expression string) func() *regexp.Regexp {
@@ -90,6 +99,11 @@ func note(list *[]string, text string) {
 
 func (a *Account) fault(format string, args ...any) {
 	note(&a.Faults, (&testreport.Failure{Message: fmt.Sprintf(format, args...)}).Headline())
+}
+
+func (a *Account) stopped(format string, args ...any) {
+	a.fault(format, args...)
+	note(&a.Stops, (&testreport.Failure{Message: fmt.Sprintf(format, args...)}).Headline())
 }
 
 // ended notes a runner's summary, on the line with an index, and the number of failures in it.

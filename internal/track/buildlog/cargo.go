@@ -21,7 +21,7 @@ func readCargo(a *Account, lines []string) {
 		switch {
 		case summary != nil:
 			if summary[2] != "" {
-				a.fault("nextest stopped early: %s of %s tests ran", summary[1], summary[2])
+				a.stopped("nextest stopped early: %s of %s tests ran", summary[1], summary[2])
 			}
 			a.ended(i, "nextest", count(summary[3], "failed", "timed out", "exec failed"))
 		case a.end == i && i > 0 && nextestRecap().MatchString(line), line == "error: test run failed":

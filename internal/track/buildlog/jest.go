@@ -27,7 +27,7 @@ func readJest(a *Account, lines []string) {
 		case strings.HasPrefix(line, "Test Suites:"):
 			failedFiles = count(line, "failed")
 			if jestLeftFilesOut(line) {
-				a.fault("Jest stopped early: %s", line)
+				a.stopped("Jest stopped early: %s", line)
 			}
 		case strings.HasPrefix(line, "Tests:") && strings.HasSuffix(line, " total"):
 			failedTests = count(line, "failed")
@@ -70,7 +70,7 @@ func readVitest(a *Account, lines []string) {
 		switch {
 		case summary != nil:
 			if count(summary[2], "failed", "passed", "skipped", "todo", "expected") < number(summary[3]) {
-				a.fault("Vitest stopped early: %s", text)
+				a.stopped("Vitest stopped early: %s", text)
 			}
 			if summary[1] == "Test Files" {
 				failedFiles = count(summary[2], "failed")

@@ -3,18 +3,21 @@ package buildlog
 import (
 	"cmp"
 	"strings"
+
+	"neuroflake/internal/track/testreport"
 )
 
 var (
 	mavenGoal    = lazyPattern(`Failed to execute goal (?:[\w.-]+:)?(\S+) \(\S+\) on project (\S+):(.*)`)
-	mavenTotals  = lazyPattern(`Tests run: \d+, Failures: (\d+), Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?$`)
-	mavenModule  = lazyPattern(`^\[INFO\] .* \.* ?(SKIPPED|FAILURE)(?: \[.*\])?$`)
+	mavenTotals  = lazyPattern(`Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?$`)
+	mavenModule  = lazyPattern(`^\[INFO\] (.*?) \.* ?(SKIPPED|FAILURE)(?: \[.*\])?$`)
 	mavenRun     = lazyPattern(`^(?:\[\w+\])?\s+Run (\d+): (.*)`)
 	mavenReports = lazyPattern(`([^/\\]+)[/\\]target[/\\].* for the individual test results`)
 	// testsFailed is all that a goal says when only tests failed. Some versions of Surefire say nothing.
-	testsFailed = lazyPattern(`^(?:There (?:are|were) test failures\.?|There (?:is|are) \d+ flakes? and failOnFlakeCount is set to \d+\.?)?$`)
-	testPlugin  = lazyPattern(`surefire|failsafe|scalatest`)
-	helpLink    = lazyPattern(`\s*-> \[Help \d+\]$`)
+	testsFailed   = lazyPattern(`^(?:There (?:are|were) test failures\.?|There (?:is|are) \d+ flakes? and failOnFlakeCount is set to \d+\.?)?$`)
+	testPlugin    = lazyPattern(`surefire|failsafe|scalatest`)
+	mavenTestGoal = lazyPattern(`^\[INFO\] --- (?:maven-)?(?:surefire|failsafe)\S* \(.*\) @ (\S+) ---`)
+	helpLink      = lazyPattern(`\s*-> \[Help \d+\]$`)
 	// mavenAdvice is what Maven and Surefire add to any failure.
 	mavenAdvice = lazyPattern(`^(?:$|(?:See|Please refer to) (?:dump files|.* for the individual test results)|To see the full stack trace|Re-run Maven|` +
 		`For more information about the errors|\[Help \d+\] |After correcting the problems|mvn .* -r)`)
@@ -33,6 +36,25 @@ type mavenReader struct {
 	// flake is the entry of Surefire's list of flakes that is being read.
 	inFlakes, flakePassed bool
 	flake                 string
+	// testing is the module whose tests are running.
+	testing string
+}
+
+// ReadMaven is Read for the output of one Maven build that exited with 0. If that says it succeeded,
+// only what Surefire logs and passes over counts: any other error was printed by a test, or is one that the build tolerates.
+func ReadMaven(log string) *Account {
+	plain := testreport.StripColours(log)
+	if strings.LastIndex(plain, "] BUILD SUCCESS") <= strings.LastIndex(plain, "] BUILD FAILURE") {
+		return Read(log)
+	}
+	m := &mavenReader{Account: &Account{}}
+	for _, line := range linesOf(plain) {
+		// The output of a nested build has two levels.
+		if !strings.HasPrefix(line, "[INFO] [") && !strings.Contains(line, "COMPILATION ERROR") {
+			m.progress(line)
+		}
+	}
+	return m.Account
 }
 
 func readMaven(a *Account, lines []string) {
@@ -103,15 +125,24 @@ func (m *mavenReader) progress(line string) {
 	case strings.Contains(line, "Tests run: "):
 		m.inFlakes = false
 		if match := mavenTotals().FindStringSubmatch(line); match != nil {
-			m.FailedTests += number(match[1]) + number(match[2])
+			m.FailedTests += number(match[2]) + number(match[3])
+			if m.testing != "" && number(match[1]) > 0 {
+				note(&m.Tested, m.testing)
+			}
+			m.testing = ""
+		}
+	case strings.HasPrefix(line, "[INFO] --- "):
+		m.testing = ""
+		if match := mavenTestGoal().FindStringSubmatch(line); match != nil {
+			m.testing = match[1]
 		}
 	case strings.HasSuffix(line, "] Flakes:") || line == "Flaked tests:":
 		m.inFlakes = true
 	case m.inFlakes:
 		m.flakeLine(line)
 	case strings.HasPrefix(line, "[INFO] ") && containsAny(line, " SKIPPED", " FAILURE"):
-		if match := mavenModule().FindStringSubmatch(line); match != nil && match[1] == "SKIPPED" {
-			m.fault("a module was not built: %s", strings.TrimPrefix(line, "[INFO] "))
+		if match := mavenModule().FindStringSubmatch(line); match != nil && match[2] == "SKIPPED" {
+			m.stopped("a module was not built: %s", match[1])
 		} else if match != nil {
 			m.failedModules++
 		}

@@ -40,6 +40,8 @@ func readPytest(a *Account, lines []string) {
 			if inUnknown {
 				unknown = append(unknown, section[1])
 			}
+		case strings.HasPrefix(line, "!!!") && strings.Contains(line, "stopping after "):
+			a.stopped("pytest stopped early: %s", strings.Trim(line, "! "))
 		case strings.HasPrefix(line, "!!!") && pytestBanner().MatchString(line):
 			a.fault("pytest stopped early: %s", strings.Trim(line, "! "))
 		case strings.HasPrefix(line, "INTERNALERROR>"):

@@ -64,6 +64,9 @@ type Finding struct {
 	Report    string `json:"report,omitempty"`
 	Signature string `json:"signature,omitempty"`
 	Reason    string `json:"reason"`
+	// File and Line are where the test is declared, as far as that is known.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
 }
 
 // Block fails the gate for a reason outside the reports' tests.
@@ -73,41 +76,44 @@ func (g *Gate) Block(report, reason string) {
 
 // Add judges one report.
 func (g *Gate) Add(ctx context.Context, report *testreport.Report) {
-	if g.entries == nil {
-		g.entries, g.ran = map[string][]*Entry{}, map[history.Key]bool{}
-		for _, entry := range g.List.Entries {
-			g.entries[entry.Test] = append(g.entries[entry.Test], entry)
-		}
-	}
-	for _, problem := range report.Problems {
-		g.Block(report.Path, problem.String())
+	if g.ran == nil {
+		g.ran = map[history.Key]bool{}
 	}
 	// Only Maven and Gradle write a report for each class, which may rightly be empty.
 	if len(report.Tests)+len(report.Problems) == 0 && report.Dialect != testreport.Surefire && report.Dialect != testreport.Gradle {
 		g.Block(report.Path, "no test ran in this report")
 	}
-	g.shown.add(report)
-	g.judgeTeardowns(ctx, report)
+	g.addRun(ctx, report)
 	locator := report.Locator(g.Project, g.Module)
 	for _, test := range report.Tests {
-		key := history.KeyOf(test, locator.Place(ctx, test))
+		place := locator.Place(ctx, test)
+		key := history.KeyOf(test, place)
 		if test.Outcome() != core.Skipped {
 			g.ran[key] = true
-			g.judge(report.Path, key, test)
+			g.judge(ctx, report.Path, key, place, test)
 		} else if g.entry(key) != nil {
 			g.decision.Skipped = append(g.decision.Skipped, key.Name())
 		}
 	}
 }
 
+// Covers reports whether a test has an entry, whatever that excuses.
+func (g *Gate) Covers(key history.Key) bool { return g.entry(key) != nil }
+
 func (g *Gate) entry(key history.Key) *Entry {
+	if g.entries == nil {
+		g.entries = map[string][]*Entry{}
+		for _, entry := range g.List.Entries {
+			g.entries[entry.Test] = append(g.entries[entry.Test], entry)
+		}
+	}
 	if i := slices.IndexFunc(g.entries[key.ID], func(e *Entry) bool { return e.covers(key) }); i >= 0 {
 		return g.entries[key.ID][i]
 	}
 	return nil
 }
 
-func (g *Gate) judge(report string, key history.Key, test *testreport.Test) {
+func (g *Gate) judge(ctx context.Context, report string, key history.Key, place checkout.Place, test *testreport.Test) {
 	seen := map[string]bool{}
 	for _, failure := range test.Failures() {
 		finding := Finding{ID: key.ID, Case: key.Case, Module: key.Module, Report: report, Signature: failure.Signature()}
@@ -115,6 +121,8 @@ func (g *Gate) judge(report string, key history.Key, test *testreport.Test) {
 			continue
 		}
 		seen[finding.Signature] = true
+		declared := g.Project.Declaration(ctx, test.ID, place)
+		finding.File, finding.Line = declared.File, declared.Line
 		var excused bool
 		finding.Reason, excused = g.excuse(key, test, failure)
 		if excused {
@@ -124,6 +132,16 @@ func (g *Gate) judge(report string, key history.Key, test *testreport.Test) {
 			g.decision.Blocking = append(g.decision.Blocking, finding)
 		}
 	}
+}
+
+// Excuses judges all the failures of one test, and leaves the decision as it is. A refusal's reason is that of the first that blocks.
+func (g *Gate) Excuses(key history.Key, test *testreport.Test) (reason string, excused bool) {
+	for _, failure := range test.Failures() {
+		if reason, excused = g.excuse(key, test, failure); !excused {
+			return reason, false
+		}
+	}
+	return reason, true
 }
 
 func (g *Gate) excuse(key history.Key, test *testreport.Test, failure *testreport.Failure) (reason string, excused bool) {

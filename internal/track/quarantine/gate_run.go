@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"neuroflake/internal/core"
-	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/buildlog"
 	"neuroflake/internal/track/testreport"
 )
@@ -82,6 +81,15 @@ func (g *Gate) AddLog(name, log string) {
 	g.logs = append(g.logs, namedLog{name, buildlog.Read(log)})
 }
 
+// addRun takes what a report says of its run as a whole.
+func (g *Gate) addRun(ctx context.Context, report *testreport.Report) {
+	for _, problem := range report.Problems {
+		g.Block(report.Path, problem.String())
+	}
+	g.shown.add(report)
+	g.judgeTeardowns(ctx, report)
+}
+
 func (g *Gate) noteUnverified(text string) {
 	if !slices.Contains(g.decision.Unverified, text) {
 		g.decision.Unverified = append(g.decision.Unverified, text)
@@ -109,16 +117,11 @@ func (g *Gate) judgeTeardowns(ctx context.Context, report *testreport.Report) {
 		importPath := core.ContainerOf(test.ID)
 		if test.Outcome().Unsuccessful() && !checked[importPath] {
 			checked[importPath] = true
-			if g.mayHaveTestMain(ctx, test.ID) {
+			if g.Project.MayHaveTestMain(ctx, test.ID) {
 				g.noteUnverified(buildlog.UnverifiedTestMain(importPath))
 			}
 		}
 	}
-}
-
-func (g *Gate) mayHaveTestMain(ctx context.Context, testID string) bool {
-	isDeclared := func(id string) bool { return g.Project.Declaration(ctx, id, checkout.Place{}).Line > 0 }
-	return !isDeclared(testID) || isDeclared(core.JoinID(core.ContainerOf(testID), "TestMain"))
 }
 
 // judgeRun blocks on each failure of the run that the failed tests do not explain.

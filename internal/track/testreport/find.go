@@ -26,11 +26,18 @@ type Files struct {
 	// searched maps each file that came from a folder to that argument.
 	searched    map[string]string
 	seen, named map[string]bool
+	wanted      func(path string) bool
 }
 
+// ErrEmptyFolder is the error for a folder without a report.
+var ErrEmptyFolder = errors.New("the folder holds no report")
+
 // Find expands files, folders and patterns such as **/TEST-*.xml. "-" stands for standard input.
-func Find(args []string) *Files {
-	f := &Files{searched: map[string]string{}, seen: map[string]bool{}, named: map[string]bool{}}
+func Find(args []string) *Files { return FindAmong(args, func(string) bool { return true }) }
+
+// FindAmong is Find as if only the wanted files existed.
+func FindAmong(args []string, wanted func(path string) bool) *Files {
+	f := &Files{searched: map[string]string{}, seen: map[string]bool{}, named: map[string]bool{}, wanted: wanted}
 	for _, arg := range args {
 		matches := []string{arg}
 		if _, err := os.Stat(arg); err != nil && strings.ContainsAny(arg, "*?[{") {
@@ -41,10 +48,11 @@ func Find(args []string) *Files {
 		}
 		for _, match := range matches {
 			if info, err := os.Stat(match); err != nil || !info.IsDir() {
-				f.named[filepath.Clean(match)] = true
-				f.add(match)
+				if f.named[filepath.Clean(match)] = true; wanted(match) {
+					f.add(match)
+				}
 			} else if f.search(match, match) == 0 {
-				f.Missing = append(f.Missing, fmt.Errorf("%s: the folder holds no report", match))
+				f.Missing = append(f.Missing, fmt.Errorf("%s: %w", match, ErrEmptyFolder))
 			}
 		}
 	}
@@ -67,6 +75,7 @@ func (f *Files) search(arg, dir string) (found int) {
 	if err != nil {
 		f.Missing = append(f.Missing, err)
 	}
+	entries = slices.DeleteFunc(entries, func(e os.DirEntry) bool { return !e.IsDir() && !f.wanted(filepath.Join(dir, e.Name())) })
 	entries = withoutTestNGCopies(dir, entries)
 	for _, entry := range entries {
 		switch name, path := entry.Name(), filepath.Join(dir, entry.Name()); {
@@ -111,7 +120,7 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 				if candidates[arg] > 0 {
 					continue
 				}
-				err = fmt.Errorf("%s: the folder holds no report", arg)
+				err = fmt.Errorf("%s: %w", arg, ErrEmptyFolder)
 			}
 			if !yield(report, err) {
 				return

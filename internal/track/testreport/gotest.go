@@ -132,7 +132,7 @@ func (g *goReader) event(e goEvent) {
 	}
 }
 
-func entry[V any](m map[string]*V, key string) *V {
+func entry[K comparable, V any](m map[K]*V, key K) *V {
 	if m[key] == nil {
 		m[key] = new(V)
 	}

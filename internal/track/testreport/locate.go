@@ -30,7 +30,7 @@ func (r *Report) Locator(project *checkout.Checkout, module string) *Locator {
 }
 
 // idsHoldModule reports whether the dialect's ids name a package, which no two modules share.
-func (d Dialect) idsHoldModule() bool { return d == GoTest || d == Nextest }
+func (d Dialect) idsHoldModule() bool { return d == GoTest || d == Nextest || d == Libtest }
 
 func (r *Report) moduleIn(project *checkout.Checkout) string {
 	file, inside := project.Relative(r.Path)

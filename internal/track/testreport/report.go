@@ -26,6 +26,7 @@ const (
 	Nextest  Dialect = "nextest"
 	TestNG   Dialect = "testng"
 	GoTest   Dialect = "go"
+	Libtest  Dialect = "cargo"
 )
 
 // MeansFailedTests reports whether the dialect's runner exits with a code when only tests fail.
@@ -35,6 +36,8 @@ func (d Dialect) MeansFailedTests(exitCode int) bool {
 	case Nextest:
 		// Its 101 is a failed build.
 		return exitCode == nextestCode
+	case Libtest:
+		return exitCode == cargoTestCode
 	case JUnit:
 		return exitCode == 1 || exitCode == nextestCode || exitCode == cargoTestCode
 	}

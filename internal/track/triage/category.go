@@ -28,6 +28,15 @@ var (
 	logError    = lazyPattern(`(?m)^(?:\[ERROR\] |FAILURE: |\* What went wrong|npm (?:ERR!|error) |go: .*(?:rror|cannot|failed|not|disabled)|error(?:\[\w+\])?: |ERROR: |Traceback \(|[\w.]*Error: |.*: (?:command )?not found$|.*: No module named |Killed$)`)
 )
 
+// CategoryOf returns the kind of one of a test's failures.
+func CategoryOf(test *testreport.Test, failure *testreport.Failure) Category {
+	s := &subject{failure: failure}
+	if test.Setup {
+		s.problem = testreport.SetupFailed
+	}
+	return categoryOf(s)
+}
+
 func categoryOf(s *subject) Category {
 	f := s.failure
 	headline := f.Type + ": " + f.Message

@@ -104,7 +104,7 @@ func (t *Triage) AddReport(ctx context.Context, report *testreport.Report) {
 	explained := false
 	for _, test := range report.Tests {
 		place := locator.Place(ctx, test)
-		explained = t.addTest(test, place) || explained
+		explained = t.AddTest(test, place) || explained
 	}
 	for _, problem := range report.Problems {
 		// The test that crashed stands for the crash.
@@ -114,8 +114,8 @@ func (t *Triage) AddReport(ctx context.Context, report *testreport.Report) {
 	}
 }
 
-// addTest reports whether the test has a failure to triage.
-func (t *Triage) addTest(test *testreport.Test, place checkout.Place) bool {
+// AddTest takes a test whose place is known, and reports whether it has a failure to triage.
+func (t *Triage) AddTest(test *testreport.Test, place checkout.Place) bool {
 	key := history.KeyOf(test, place)
 	if outcome := test.Outcome(); (outcome == core.Passed || outcome == core.Flaky) && !test.Cached {
 		if t.passed == nil {
@@ -175,7 +175,7 @@ func (t *Triage) AddLog(name, log string) bool {
 	}
 	if failed := testreport.CargoFailures(log); len(failed) > 0 && len(t.subjects) == 0 {
 		for _, test := range failed {
-			t.addTest(test, checkout.Place{})
+			t.AddTest(test, checkout.Place{})
 		}
 		return true
 	}

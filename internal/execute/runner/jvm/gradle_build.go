@@ -34,16 +34,21 @@ type gradleBuild struct {
 
 // scriptFlags run Gradle under an init script, which reads its plan from a file.
 func scriptFlags(host *proc.Host, script string, plan any) ([]string, error) {
-	// Gradle compiles a script anew for each path that it is given.
-	scriptFile := filepath.Join(cacheFolder(host), fmt.Sprintf("init-%.12x.gradle", sha256.Sum256([]byte(script))))
+	scriptFile, unwritten := InitScript(host, script)
 	text, err := json.Marshal(plan)
-	if err == nil && !runner.Exists(scriptFile, "") {
-		err = atomicfile.WriteBytes(scriptFile, []byte(script))
-	}
 	planFile := host.Path("plan.json")
 	return []string{"--init-script", scriptFile, "--console=plain", "-Dneuroflake.plan=" + planFile, "-Dorg.gradle.configuration-cache=false",
 			"-Dorg.gradle.unsafe.configuration-cache=false", "-Dorg.gradle.problems.report=false"},
-		errors.Join(err, os.WriteFile(planFile, text, 0o600))
+		errors.Join(unwritten, err, os.WriteFile(planFile, text, 0o600))
+}
+
+// InitScript returns a file with a script, always the same one: Gradle compiles a script anew for each path that it is given.
+func InitScript(host *proc.Host, script string) (string, error) {
+	path := filepath.Join(cacheFolder(host), fmt.Sprintf("init-%.12x.gradle", sha256.Sum256([]byte(script))))
+	if runner.Exists(path, "") {
+		return path, nil
+	}
+	return path, atomicfile.WriteBytes(path, []byte(script))
 }
 
 func (b *gradleBuild) record(ctx context.Context, paths []string) (*recording, error) {
