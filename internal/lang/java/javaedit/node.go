@@ -60,6 +60,11 @@ func (n *Node) Text() string {
 // Code returns the node's source without the indentation of its statement, ready to be put into a patch.
 func (n *Node) Code() string { return n.CodeWith(nil) }
 
+// CodeThrough is Code for a statement and those after it up to a last one, with the comments between them.
+func (n *Node) CodeThrough(last *Node) string {
+	return strings.ReplaceAll(n.File.Text[n.Start:last.End], "\n"+n.margin(), "\n")
+}
+
 // CodeWith is Code with other code for some of the nodes within.
 func (n *Node) CodeWith(replaced map[*Node]string) string {
 	if n == nil {

@@ -93,10 +93,10 @@ func Indent(code string) string {
 	return strings.Join(lines, "\n")
 }
 
-// ReplaceStatements puts code in the place of some statements, and of the comment at the end of the last.
-func (p *Patch) ReplaceStatements(first, last *Node, code string) {
-	if p.has(first) && p.has(last) {
-		p.add(first.File, change{first.Start, last.endOfComment(), first.layOut(code, first.margin())})
+// ReplaceLine puts code in the place of a statement, and of the comment at its end.
+func (p *Patch) ReplaceLine(statement *Node, code string) {
+	if p.has(statement) {
+		p.add(statement.File, change{statement.Start, statement.endOfComment(), statement.layOut(code, statement.margin())})
 	}
 }
 

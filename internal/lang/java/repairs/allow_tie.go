@@ -33,7 +33,7 @@ var allowTie = repair{"allow-tie", []core.Cause{core.Clock}, func(j *job) {
 		case a.library == hamcrest:
 			p.Replace(a.check, a.matcherName(p, name)+a.check.Child("arguments").Code())
 		case a.library == truth:
-			p.Replace(a.check.Child("name"), map[bool]string{true: "isAtLeast", false: "isAtMost"}[a.check.IsCall("isGreaterThan")])
+			p.Replace(a.check.Child("name"), either(a.check.IsCall("isGreaterThan"), "isAtLeast", "isAtMost"))
 		default:
 			p.Replace(a.check.Child("name"), name)
 		}

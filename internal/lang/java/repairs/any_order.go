@@ -135,7 +135,7 @@ func (j *job) plainInAnyOrder(p *javaedit.Patch, a *assertion) {
 		} else if a.actual.IsCall("toArray") && len(a.actual.Arguments()) == 0 {
 			arrayType = "Object[]"
 		}
-		p.InsertBefore(a.call.Statement(), arrayType+" "+copied+" = "+operand(a.actual, a.actual.Code())+map[bool]string{false: ".clone()"}[a.actual.IsCall("toArray", "split")]+";", p.Type(a.call, "java.util.Arrays")+".sort("+copied+");")
+		p.InsertBefore(a.call.Statement(), arrayType+" "+copied+" = "+operand(a.actual, a.actual.Code())+either(a.actual.IsCall("toArray", "split"), "", ".clone()")+";", p.Type(a.call, "java.util.Arrays")+".sort("+copied+");")
 		p.Replace(a.actual, copied)
 	case j.Level() >= 16:
 		p.Replace(a.actual, operand(a.actual, a.actual.Code())+".stream().sorted().toList()")

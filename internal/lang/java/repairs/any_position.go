@@ -96,7 +96,7 @@ var anyPosition = repair{"any-position", []core.Cause{core.HashOrder}, func(j *j
 			values = append(values, value)
 		}
 		name := p.Fresh(first, strings.TrimSuffix(nounOf(group[0].actual, "element"), "s")+"s")
-		asList := map[bool]string{true: ".asList(", false: ".<Object>asList("}[j.Level() >= 8]
+		asList := either(j.Level() >= 8, ".asList(", ".<Object>asList(")
 		p.InsertBefore(first.Statement(), p.Type(first, "java.util.List")+"<Object> "+name+" = "+p.Type(first, "java.util.Arrays")+asList+strings.Join(values, ", ")+");")
 		for _, e := range group {
 			p.Replace(e.call, e.containment(p, name))

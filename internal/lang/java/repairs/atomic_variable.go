@@ -74,7 +74,7 @@ func useAtomic(p *javaedit.Patch, use *node, isCell bool) {
 			p.Replace(use, name+".get()")
 		}
 	case change.Is("update_expression"):
-		verb := map[bool]string{true: "increment", false: "decrement"}[change.First("++") != nil]
+		verb := either(change.First("++") != nil, "increment", "decrement")
 		if use.Start == change.Start && !change.Parent.Is("expression_statement") {
 			p.Replace(change, name+".getAnd"+strings.ToUpper(verb[:1])+verb[1:]+"()")
 		} else {

@@ -62,19 +62,19 @@ func awaitAssertions(p *javaedit.Patch, failed *node) {
 	if !slices.Contains(statements, failed) || !isCheck(failed) || !canMoveIntoLambda(statements) {
 		return
 	}
-	body := "{\n" + javaedit.Indent(lines(codesOf(statements))) + "\n}"
-	if len(statements) == 1 {
-		body = failed.Part(0).Code()
+	first, last := statements[0], statements[len(statements)-1]
+	body := failed.Part(0).Code()
+	if first != last {
+		body = "{\n" + javaedit.Indent(first.CodeThrough(last)) + "\n}"
 	}
 	await := p.Static(failed, "org.awaitility.Awaitility", "await") + "()"
 	if slices.ContainsFunc(statements, func(s *node) bool { return len(guardsOf(s)) > 0 }) {
 		await += ".ignoreExceptions()"
 	}
-	first := statements[0]
 	if pause != nil && !needsQuietTime(failed, statements) {
-		first = pause
+		p.Remove(pause)
 	}
-	p.ReplaceStatements(first, statements[len(statements)-1], await+".untilAsserted(() -> "+body+");")
+	p.ReplaceRange(first, last, await+".untilAsserted(() -> "+body+");")
 	makeVisible(p, statements)
 }
 
@@ -161,7 +161,7 @@ func pollForCondition(p *javaedit.Patch, failed *node) {
 	case needsQuietTime(failed, statements):
 		p.InsertBefore(pause, loop...)
 	default:
-		p.ReplaceStatements(pause, pause, lines(loop))
+		p.ReplaceLine(pause, lines(loop))
 	}
 	makeVisible(p, statements)
 }

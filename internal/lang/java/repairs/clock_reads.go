@@ -69,7 +69,7 @@ func declareAbove(p *javaedit.Patch, users []*node, typeName, name, value string
 	isStatic := slices.ContainsFunc(users, func(user *node) bool {
 		return user.Enclosing("method_declaration", "field_declaration").HasModifier("static")
 	})
-	p.Prepend(outermostClass(first).Body(), "private "+map[bool]string{true: "static "}[isStatic]+"final "+typeName+" "+name+" = "+value+";")
+	p.Prepend(outermostClass(first).Body(), "private "+either(isStatic, "static ", "")+"final "+typeName+" "+name+" = "+value+";")
 	return name
 }
 

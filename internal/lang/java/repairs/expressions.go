@@ -170,7 +170,7 @@ func isChangingCall(call *node) bool {
 // nounOf suggests a name for a variable that holds an expression's value.
 func nounOf(n *node, otherwise string) string {
 	if rest, isGetter := strings.CutPrefix(n.Unwrapped().Name(), "get"); isGetter && rest != "" && rest != "Class" && rest != "Default" {
-		return strings.ToLower(rest[:1]) + rest[1:] + map[bool]string{true: "Value"}[slices.Contains([]string{"Int", "Long", "Double", "Boolean", "Float", "Package"}, rest)]
+		return strings.ToLower(rest[:1]) + rest[1:] + either(slices.Contains([]string{"Int", "Long", "Double", "Boolean", "Float", "Package"}, rest), "Value", "")
 	}
 	return otherwise
 }
@@ -236,3 +236,10 @@ func wordIndex(text, word string) int {
 }
 
 func lines(code []string) string { return strings.Join(code, "\n") }
+
+func either(condition bool, ifSo, ifNot string) string {
+	if condition {
+		return ifSo
+	}
+	return ifNot
+}

@@ -20,7 +20,7 @@ var fileTimes = repair{"file-times", []core.Cause{core.Clock, core.Timing}, func
 		}
 		var settings []string
 		for i, file := range files {
-			name := file.variable.Name() + map[bool]string{true: ".toFile()"}[typeIs(file.variable, "Path")]
+			name := file.variable.Name() + either(typeIs(file.variable, "Path"), ".toFile()", "")
 			// Recent, as the code may also compare them with the present, and further apart than FAT's two seconds.
 			settings = append(settings, assertTrueAt(p, file.statement, name+".setLastModified(System.currentTimeMillis() - "+j.grouped(int64(len(files)-i)*10_000)+")")+";")
 		}

@@ -18,7 +18,7 @@ var fixedClock = repair{"fixed-clock", []core.Cause{core.Clock}, func(j *job) {
 			return isSystemClock(n) || isNow(n) || clockParameter(n) >= 0 || clockSetter(n) != nil
 		})
 	}) {
-		if given := j.clockAtHand(users); given != "" {
+		if given := clockAtHand(users); given != "" {
 			readFromClock(p, those(users, isNow), given)
 			continue
 		}
@@ -41,7 +41,7 @@ var fixedClock = repair{"fixed-clock", []core.Cause{core.Clock}, func(j *job) {
 }}
 
 // clockAtHand returns the name of a fixed clock that a test has, but does not use for its own reads.
-func (*job) clockAtHand(users []*node) string {
+func clockAtHand(users []*node) string {
 	if len(those(users, isNow)) < len(users) {
 		return ""
 	}

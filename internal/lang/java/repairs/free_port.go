@@ -141,7 +141,7 @@ func (j *job) findPortBeforehand(mentions []*node, port string) {
 		}
 		constants[class] = p.Fresh(class, "PORT")
 		isInherited := slices.ContainsFunc(mentions, func(other *node) bool { return slices.Index(outermostClass(other).Lineage(), class) > 0 })
-		p.Prepend(class.Body(), map[bool]string{true: "protected", false: "private"}[isInherited]+" static final int "+constants[class]+" = "+finder+"();", "")
+		p.Prepend(class.Body(), either(isInherited, "protected", "private")+" static final int "+constants[class]+" = "+finder+"();", "")
 	}
 	for _, mention := range mentions {
 		lineage := outermostClass(mention).Lineage()

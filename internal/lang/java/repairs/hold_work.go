@@ -22,7 +22,7 @@ var holdWork = repair{"hold-work", []core.Cause{core.Timing}, func(j *job) {
 				continue
 			}
 			latch, name := p.Type(failed, "java.util.concurrent.CountDownLatch"), p.Fresh(failed, "checked")
-			final := map[bool]string{true: "final "}[j.Level() < 8]
+			final := either(j.Level() < 8, "final ", "")
 			p.InsertBefore(statement, final+latch+" "+name+" = new "+latch+"(1);")
 			p.Replace(sleeps[0], name+".await("+limitArguments(p, failed)+")")
 			last := failed

@@ -29,7 +29,7 @@ var joinWork = repair{"join-work", []core.Cause{core.Timing, core.DataRace}, fun
 		}
 		switch waits := distinct(w.waits); {
 		case pause != nil && len(waits) > 0:
-			p.ReplaceStatements(pause, pause, lines(waits))
+			p.ReplaceLine(pause, lines(waits))
 		case pause != nil && w.touchesAny(earlier):
 			p.Remove(pause)
 		case len(waits) > 0:

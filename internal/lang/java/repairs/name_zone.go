@@ -34,10 +34,10 @@ func giveZone(p *javaedit.Patch, n *node) {
 	case holder != nil && n.Statement() != nil:
 		p.InsertAfter(n.Statement(), holder.Name()+".setTimeZone("+zone()+");")
 	case holder != nil:
-		opening := map[bool]string{true: "static {", false: "{"}[holder.HasModifier("static")]
+		opening := either(holder.HasModifier("static"), "static {", "{")
 		p.InsertAfter(holder.Declaration(), "", opening, "\t"+holder.Name()+".setTimeZone("+zone()+");", "}")
 	case n.Statement() != nil && !p.Touches(n):
-		name := named(p, n, n.Child("type").Text(), map[bool]string{true: "format", false: "calendar"}[n.IsNew("SimpleDateFormat")])
+		name := named(p, n, n.Child("type").Text(), either(n.IsNew("SimpleDateFormat"), "format", "calendar"))
 		p.InsertBefore(n.Statement(), name+".setTimeZone("+zone()+");")
 		p.Replace(n, name)
 	}

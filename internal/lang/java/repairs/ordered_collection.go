@@ -108,7 +108,7 @@ func wrapInLinkedSet(p *javaedit.Patch, n *node) {
 }
 
 func (j *job) linkGuavaTable(p *javaedit.Patch, n *node) {
-	class := map[bool]string{true: "Maps", false: "Sets"}[strings.Contains(n.Name(), "Map")]
+	class := either(strings.Contains(n.Name(), "Map"), "Maps", "Sets")
 	linked := sibling(p, n, "com.google.common.collect."+class, strings.Replace(n.Name(), "Hash", "LinkedHash", 1))
 	arguments := strings.Join(codesOf(n.Arguments()), ", ")
 	if n.IsCall("newHashSet") && (len(n.Arguments()) > 1 || n.Argument(0).IsLiteral()) {
@@ -148,7 +148,7 @@ func (j *job) spellOutMap(p *javaedit.Patch, n *node) (isChanged bool) {
 		p.Replace(n, empty)
 		p.InsertAfter(statement, puts...)
 	case isHeld && n.File.IsTest():
-		opening := map[bool]string{true: "static {", false: "{"}[holder.HasModifier("static")]
+		opening := either(holder.HasModifier("static"), "static {", "{")
 		p.Replace(n, empty)
 		p.InsertAfter(holder.Declaration(), "", opening, javaedit.Indent(strings.Join(puts, "\n")), "}")
 	case statement != nil && n.Enclosing("lambda_expression") == statement.Enclosing("lambda_expression"):

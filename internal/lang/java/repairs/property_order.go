@@ -128,7 +128,7 @@ func orderForJAXB(p *javaedit.Patch, class *node, text string) (isChanged bool) 
 			names = append(names, nounOf(member, ""))
 		}
 	}
-	owner := map[bool]string{true: "jakarta", false: "javax"}[class.File.Imports("jakarta.xml.bind")]
+	owner := either(class.File.Imports("jakarta.xml.bind"), "jakarta", "javax")
 	if len(names) > 1 {
 		annotate(p, class, "@"+p.Type(class, owner+".xml.bind.annotation.XmlType")+"(propOrder = {"+quotedList(names)+"})")
 	}

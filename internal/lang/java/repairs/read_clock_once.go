@@ -29,11 +29,11 @@ var readClockOnce = repair{"read-clock-once", []core.Cause{core.Clock}, func(j *
 			if holder := holderOf(same[0]); !isMutable && len(holder.Values()) == 1 && !slices.ContainsFunc(same[1:], func(read *node) bool { return read.Lookup(holder.Name()) != holder }) {
 				name, same = holder.Name(), same[1:]
 			} else {
-				name = declareAbove(p, same, typeName, map[bool]string{true: "today", false: "now"}[typeName == "LocalDate"], code)
+				name = declareAbove(p, same, typeName, either(typeName == "LocalDate", "today", "now"), code)
 			}
 			for _, read := range same {
 				if isMutable {
-					p.Replace(read, map[bool]string{true: "((" + typeName + ") " + name + ".clone())", false: "(" + typeName + ") " + name + ".clone()"}[read.Role == "object"])
+					p.Replace(read, either(read.Role == "object", "((" + typeName + ") " + name + ".clone())", "(" + typeName + ") " + name + ".clone()"))
 				} else {
 					p.Replace(read, name)
 				}

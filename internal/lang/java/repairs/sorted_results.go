@@ -77,7 +77,7 @@ func (j *job) orderOf(p *javaedit.Patch, group []positional, variable *node) (co
 	case j.Level() < 8 || first.property() == "" || !isConstant(expected[0]):
 		return "", false
 	case getter && (isAscending || isDescending):
-		return comparing + javaedit.BareType(element) + "::" + first.actual.Name() + map[bool]string{true: ")", false: ").reversed()"}[isAscending], true
+		return comparing + javaedit.BareType(element) + "::" + first.actual.Name() + either(isAscending, ")", ").reversed()"), true
 	}
 	each := p.Fresh(variable, "each")
 	wanted := p.Type(variable, "java.util.Arrays") + ".asList(" + strings.Join(codesOf(expected), ", ") + ")"
