@@ -33,8 +33,8 @@ func adviseOnHashOrder(j *job) lang.Advice {
 		change = "Sort what " + root + " lists, by name or by an order that you declare"
 	case j.Origin.File != "":
 		change = "Make the collection at " + placeName(j.Origin) + " a LinkedHashMap or LinkedHashSet, or sort its elements at " + root
-	case strings.Contains(j.Message, "getDeclared") || strings.Contains(j.Message, "getMethods") || strings.Contains(j.Message, "getFields"):
-		change = "Declare the order of the members that the library called at " + root + " finds by reflection"
+	case j.isOfListing():
+		change = "Tell the library called at " + root + " in which order to take what it lists"
 	}
 	if !j.dataIsInProduction() {
 		return lang.Advice{Change: change + "; or assert on the result in a way that ignores order."}
@@ -74,8 +74,11 @@ func adviseOnClock(j *job) lang.Advice {
 		return lang.Advice{Change: "Name the zone at " + root + ", and use the same one for the expected value; or set the default zone in the test and restore it afterwards."}
 	case condition.Hold < 0:
 		return lang.Advice{Change: "Two reads of the clock can give the same time. Give the code at " + root + " a clock that the test moves, or set the times that are compared; if they must differ in production too, add a counter."}
-	case inProduction:
-		return lang.Advice{Change: "Let the code at " + root + " take a clock, and pass it a fixed one in the test. If one operation reads the clock twice, users meet this failure too: read it once and pass the value on."}
+	case inProduction && condition.Hold > 0 && len(j.inTests) == 0 && !slices.ContainsFunc(j.scopes(), hasClockRead):
+		return lang.Advice{ApplicationBug: true, Change: "Production code reads the clock more than once, last at " + root + ", and fails when a day or a second ends in between. " +
+			"Read it once and pass the value on, or allow for the difference."}
+	case inProduction || j.productionReadsClock():
+		return lang.Advice{Change: "Let the code under test take a clock, and give it and the test the same fixed one. The read to start from is at " + root + "."}
 	}
 	return lang.Advice{Change: "Use a fixed moment at " + root + ", or read the clock once and derive every other time from that."}
 }
@@ -89,6 +92,9 @@ func (j *job) changesCaseInProduction() bool {
 
 func adviseOnRace(j *job) lang.Advice {
 	root := placeName(j.Root)
+	if j.Origin.File != "" {
+		root = placeName(j.Origin)
+	}
 	if j.dataIsInProduction() {
 		return lang.Advice{ApplicationBug: true, Change: "Guard every use of the data at " + root + " with one lock, or hold it in a class of java.util.concurrent. If the class is not meant for several threads, the test should not share it."}
 	}

@@ -25,17 +25,24 @@ func (e positional) sequence() *node {
 // property returns the code that leads from the element to the value that is compared.
 func (e positional) property() string { return e.actual.CodeWith(map[*node]string{e.holder: ""}) }
 
+func indexOf(element *node) *node {
+	if element.IsCall("get") && len(element.Arguments()) == 1 {
+		return element.Argument(0)
+	}
+	return element.Child("index")
+}
+
+func hasIndex(element *node) bool {
+	_, isKnown := numberOf(indexOf(element))
+	return isKnown
+}
+
 func readPositional(a *assertion) (positional, bool) {
 	if !a.comparesTwoValues() || a.call.Statement().Part(0) != a.call {
 		return positional{}, false
 	}
 	for holder := a.actual; holder != nil; holder = holder.Receiver() {
-		element := holder.Source()
-		_, hasIndex := numberOf(element.Child("index"))
-		if element.IsCall("get") && len(element.Arguments()) == 1 {
-			_, hasIndex = numberOf(element.Argument(0))
-		}
-		if hasIndex || element.IsCall("next") {
+		if element := holder.Source(); hasIndex(element) || element.IsCall("next") {
 			return positional{a, element, holder}, true
 		}
 	}

@@ -57,6 +57,9 @@ func (b *bracketing) add(a assertion) {
 		a.expected, a.actual = a.actual, a.expected
 		reads, values = readsBehind(a.expected)
 	}
+	if len(reads) == 0 {
+		reads, values = a.repeatedRead()
+	}
 	if others, _ := readsBehind(a.actual); len(reads) != 1 || len(others) > 0 || isChangedLater(values) {
 		return
 	}
@@ -75,13 +78,29 @@ func (b *bracketing) add(a assertion) {
 	}
 	if isReadFirst {
 		twin = b.Fresh(statement, "after")
-		b.InsertBefore(statement, typeOfRead(read)+" "+twin+" = "+read.Code()+";")
+		b.InsertBefore(statement, typeOfValue(read)+" "+twin+" = "+read.Code()+";")
 	}
 	first, second := withRead(a.expected, values, read, twin), a.expected.Code()
 	if isReadFirst {
 		first, second = second, first
 	}
 	b.Replace(a.call, a.between(b.Patch, actual, first, second))
+}
+
+// repeatedRead serves an equality of two results of the same call that reads the clock. It makes the later one the expected value, and the test's own read.
+func (a *assertion) repeatedRead() (reads []*node, values map[*node]*node) {
+	if runsBefore(a.expected.Source(), a.actual.Source()) {
+		a.expected, a.actual = a.actual, a.expected
+	}
+	read := a.expected.Source()
+	if read.Text() != a.actual.Source().Text() || read.Type() == "" || !readsClock(read.Callee()) || !isRepeatable(read) {
+		return nil, nil
+	}
+	values = map[*node]*node{}
+	if variable := a.expected.Variable(); variable != nil {
+		values[variable] = read
+	}
+	return []*node{read}, values
 }
 
 // isChangedLater reports whether the test sets a part of a calendar, which a second reading would lack.
@@ -147,12 +166,12 @@ func (b *bracketing) readBefore(read, start, user *node) string {
 	switch {
 	case b.earlier[read] != "":
 	case start.Method() != user.Method():
-		b.earlier[read] = b.Fresh(start.Class(), "before")
-		b.AddField(start.Class(), "private "+typeOfRead(read)+" "+b.earlier[read]+";")
+		b.earlier[read] = b.Fresh(start.Class(), either(holderOf(read) == nil, "before", holderOf(read).Name()+"Before"))
+		b.AddField(start.Class(), "private "+typeOfValue(read)+" "+b.earlier[read]+";")
 		b.InsertBefore(start, b.earlier[read]+" = "+read.Code()+";")
 	default:
 		b.earlier[read] = b.Fresh(user, "before")
-		b.InsertBefore(start, typeOfRead(read)+" "+b.earlier[read]+" = "+read.Code()+";")
+		b.InsertBefore(start, typeOfValue(read)+" "+b.earlier[read]+" = "+read.Code()+";")
 	}
 	return b.earlier[read]
 }
@@ -188,7 +207,7 @@ func typeOfValue(n *node) string {
 
 // between asserts a range for a time as fine as the clock's own, and otherwise one of the two values.
 func (a *assertion) between(p *javaedit.Patch, actual, first, second string) string {
-	switch typeOfValue(a.expected) {
+	switch typeName := typeOfValue(a.expected); either(a.call.ClassNamed(typeName) == nil, typeName, "") {
 	case "long":
 		return a.holding(p, first+" <= "+actual+" && "+actual+" <= "+second)
 	case "Date":

@@ -71,7 +71,11 @@ func (j *job) offerJSON(parser jsonParser, mode, description string) {
 			if strings.HasPrefix(strings.TrimSpace(cmp.Or(textOf(a.expected), jsonMadeBy(a.expected), jsonMadeBy(a.actual))), "[") {
 				class = p.Type(a.call, "org.json.JSONArray")
 			}
-			p.Replace(a.call, a.holding(p, "new "+class+"("+expected+").similar(new "+class+"("+actual+"))"))
+			if similar := "new " + class + "(" + expected + ").similar(new " + class + "(" + actual + "))"; a.library == plainAsserts && a.check != a.call {
+				p.Replace(a.check, similar)
+			} else {
+				p.Replace(a.call, a.holding(p, similar))
+			}
 		default:
 			call := j.parsingCall(p, parser, a.call)
 			for _, side := range []*node{a.expected, a.actual} {
@@ -111,7 +115,7 @@ func asString(n *node) string {
 }
 
 func comparesJSON(a *assertion, f failure) bool {
-	if !a.comparesTwoValues() || a.call.Receiver().Name() == "JSONAssert" {
+	if !a.comparesTwoValues() || a.check.IsCall("similar") || a.call.Receiver().Name() == "JSONAssert" {
 		return false
 	}
 	isText := func(side *node) bool {

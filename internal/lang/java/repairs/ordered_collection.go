@@ -11,6 +11,9 @@ import (
 // orderedCollection makes the hash table keep its order of insertion, where it is made.
 // Failing that it sorts the table, as an expected text may list its keys that way.
 var orderedCollection = repair{"ordered-collection", []core.Cause{core.HashOrder}, func(j *job) {
+	if j.isOfListing() {
+		return
+	}
 	origin := j.callsAt(j.Origin)
 	if len(origin) == 0 {
 		origin = j.tablesReadAtRoot()

@@ -66,6 +66,9 @@ func isRead(statement *node) bool {
 
 // checksAround returns the run of checks, and of reads for them, in which a statement stands, and the pause before it if there is one.
 func checksAround(statement *node) (pause *node, checks []*node) {
+	if statement == nil {
+		return nil, nil
+	}
 	siblings := statement.Outer().Children()
 	belongs := func(i int) bool { return i >= 0 && i < len(siblings) && (isCheck(siblings[i]) || isRead(siblings[i])) }
 	first := slices.Index(siblings, statement)

@@ -1,7 +1,6 @@
 package repairs
 
 import (
-	"slices"
 	"strings"
 
 	"neuroflake/internal/core"
@@ -52,26 +51,30 @@ func (j *job) sortArray(p *javaedit.Patch, call *node) {
 	if element == "Constructor" || element == "Class" {
 		element += "<?>"
 	}
-	sort := func(name string) string {
-		return p.Type(call, "java.util.Arrays") + ".sort(" + name + j.listingOrder(p, call, element) + ");"
+	sort := func(name string, uses []*node) string {
+		code := p.Type(call, "java.util.Arrays") + ".sort(" + name + j.listingOrder(p, call, element) + ");"
+		if call.IsCall("listFiles", "list") && (len(uses) == 0 || !needsArray(uses[0])) {
+			return "if (" + name + " != null) {\n" + javaedit.Indent(code) + "\n}" // A missing folder gives null, as it did.
+		}
+		return code
 	}
 	if holder := holderOf(call); holder != nil && call.Parent.Parent == statement {
-		if isCheckedForNull(holder) {
-			p.InsertAfter(statement, "if ("+holder.Name()+" != null) {", javaedit.Indent(sort(holder.Name())), "}")
-		} else {
-			p.InsertAfter(statement, sort(holder.Name()))
-		}
+		p.InsertAfter(statement, sort(holder.Name(), those(holder.Uses(), func(use *node) bool { return use.Start > call.End })))
 		return
 	}
-	name := p.Fresh(call, nounOf(call, "files"))
-	p.InsertBefore(statement, element+"[] "+name+" = "+call.Code()+";", sort(name))
+	name := p.Fresh(call, nounOf(call, either(call.IsCall("list"), "names", "files")))
+	p.InsertBefore(statement, element+"[] "+name+" = "+call.Code()+";", sort(name, []*node{call}))
 	p.Replace(call, name)
 }
 
-func isCheckedForNull(variable *node) bool {
-	return slices.ContainsFunc(variable.Uses(), func(use *node) bool {
-		return use.Parent.Is("binary_expression") && use.Parent.First("null_literal") != nil || use.Parent.Parent.IsCall("requireNonNull", "assertNotNull")
-	})
+// needsArray reports whether a use throws on null anyway.
+func needsArray(use *node) bool {
+	return use.Role == "array" || use.Role == "object" || use.Parent.Is("enhanced_for_statement") || use.Parent.Parent.IsCall("asList", "stream")
+}
+
+// isOfListing reports whether the root cause is reflection or a directory, which a library may list for the project.
+func (j *job) isOfListing() bool {
+	return strings.HasPrefix(j.Message, "Class.") || strings.HasPrefix(j.Message, "File")
 }
 
 // listingOrder returns the second argument of Arrays.sort, with its comma.

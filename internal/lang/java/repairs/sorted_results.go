@@ -13,32 +13,53 @@ import (
 var sortedResults = repair{"sorted-results", []core.Cause{core.HashOrder}, func(j *job) {
 	p := j.NewPatch()
 	for _, group := range j.positionalGroups() {
-		variable := group[0].sequence().Variable()
-		value := variable.Child("value")
-		if value == nil || variable.IsField() || len(variable.Values()) != 1 || group[0].element.IsCall("next") {
+		if variable := group[0].sequence().Variable(); variable != nil && !group[0].element.IsCall("next") {
+			if order, isKnown := j.orderOf(p, group, variable); isKnown {
+				j.sortBefore(p, group[0].element, variable, order)
+			}
+		}
+	}
+	// A single read shows no order, so the natural one is tried.
+	for _, f := range j.failures() {
+		if slices.ContainsFunc(f.assertions(), func(a *assertion) bool { return len(positionalGroup(a)) > 1 }) || !f.method.Contains(f.statement()) {
 			continue
 		}
-		order, isKnown := j.orderOf(p, group, variable)
-		sorter, name := p.Type(variable, "java.util.Collections"), variable.Name()
-		switch {
-		case !isKnown:
-			continue
-		case isArray(variable):
-			sorter = p.Type(variable, "java.util.Arrays")
-		case !value.IsNew("ArrayList"): // The list may be the application's own, or may not allow changes.
-			p.Wrap(value, "new "+p.Type(variable, "java.util.ArrayList")+j.diamond(elementType(variable))+"(", ")")
-		}
-		switch {
-		case order == "":
-			p.InsertAfter(variable.Statement(), sorter+".sort("+name+");")
-		case isArray(variable) || j.Level() < 8:
-			p.InsertAfter(variable.Statement(), sorter+".sort("+name+", "+order+");")
-		default:
-			p.InsertAfter(variable.Statement(), name+".sort("+order+");")
+		for _, element := range those(f.method.Find("array_access", "method_invocation"), hasIndex) {
+			variable := positional{element: element}.sequence().Variable()
+			value := variable.Child("value")
+			isResult := value.Is("method_invocation") && !value.IsCall("asList", "of", "split")
+			if isResult && element.Start < f.statement().End && slices.Contains(comparableTypes, elementType(variable)) {
+				j.sortBefore(p, element, variable, "")
+			}
 		}
 	}
 	j.offer(p, "Sort the results before reading them by position")
 }}
+
+// sortBefore sorts a local list or array where it last got its value before an element is read.
+func (j *job) sortBefore(p *javaedit.Patch, element, variable *node, order string) {
+	earlier := those(variable.Values(), func(value *node) bool { return value.Start < element.Start })
+	if variable.IsField() || len(earlier) == 0 {
+		return
+	}
+	value, name := earlier[len(earlier)-1], variable.Name()
+	after := value.Statement()
+	if next := after.Following(); len(next) > 0 && assertionOf(next[0]) != nil && assertionOf(next[0]).relation == isNotNull {
+		after = next[0]
+	}
+	sorter := p.Type(variable, either(isArray(variable), "java.util.Arrays", "java.util.Collections"))
+	if !isArray(variable) && !value.IsNew("ArrayList") { // The list may be the application's own, or may not allow changes.
+		p.Wrap(value, "new "+p.Type(variable, "java.util.ArrayList")+j.diamond(elementType(variable))+"(", ")")
+	}
+	switch {
+	case order == "":
+		p.InsertAfter(after, sorter+".sort("+name+");")
+	case isArray(variable) || j.Level() < 8:
+		p.InsertAfter(after, sorter+".sort("+name+", "+order+");")
+	default:
+		p.InsertAfter(after, name+".sort("+order+");")
+	}
+}
 
 func elementType(sequence *node) string {
 	if arguments := javaedit.TypeArguments(sequence.Type()); len(arguments) == 1 {
@@ -53,10 +74,7 @@ func elementType(sequence *node) string {
 // orderOf returns a comparator that puts the elements where the test expects them, or "" for their natural order.
 func (j *job) orderOf(p *javaedit.Patch, group []positional, variable *node) (comparator string, isKnown bool) {
 	index := func(e positional) int {
-		position, _ := numberOf(e.element.Part(-1))
-		if !e.element.Is("array_access") {
-			position, _ = numberOf(e.element.Argument(0))
-		}
+		position, _ := numberOf(indexOf(e.element))
 		return int(position)
 	}
 	var expected []*node
