@@ -42,7 +42,7 @@ func New(d *scan.Document, locator *scan.Locator, also func(*scan.Test) bool) *B
 		if t := &d.Tests[i]; (t.AtRisk() || also(t)) && !t.Disabled && t.Suppressed == "" {
 			e := entry{ID: t.ID, File: locator.Locate(t.File), Hazards: append([]string{}, t.Hazards...)}
 			if d.ListsFindings() {
-				e.Findings = marks(t, locator)
+				_, e.Findings = locatedMarks(t, locator)
 				slices.SortFunc(e.Findings, compareMarks)
 			}
 			b.Accepted = append(b.Accepted, e)
@@ -52,14 +52,15 @@ func New(d *scan.Document, locator *scan.Locator, also func(*scan.Test) bool) *B
 	return b
 }
 
-// marks is never nil.
-func marks(t *scan.Test, locator *scan.Locator) []scan.Mark {
-	list := make([]scan.Mark, len(t.Findings))
-	for i := range t.Findings {
-		list[i] = t.Findings[i].Mark()
-		list[i].File = locator.Locate(list[i].File)
+// locatedMarks is scan.Unsuppressed with paths from the top of the checkout. The marks are never nil.
+func locatedMarks(t *scan.Test, locator *scan.Locator) ([]*scan.Exposure, []scan.Mark) {
+	open, marks := scan.Unsuppressed(t.Findings)
+	located := []scan.Mark{}
+	for _, mark := range marks {
+		mark.File = locator.Locate(mark.File)
+		located = append(located, mark)
 	}
-	return list
+	return open, located
 }
 
 func compareMarks(x, y scan.Mark) int {
@@ -120,17 +121,16 @@ func (b *Baseline) Apply(d *scan.Document, locator *scan.Locator) {
 		// Overloads share an id, and so have several entries.
 		entries := slices.DeleteFunc(slices.Clone(byID[t.ID]), func(e entry) bool { return !e.isAbout(t, locator) })
 		t.Baselined = slices.ContainsFunc(entries, func(e entry) bool { return e.hasHazards(t.Hazards...) })
-		for j, isNew := range gained(t, entries, locator) {
-			t.Findings[j].Baselined = !isNew
-			t.Baselined = t.Baselined && (!isNew || t.Findings[j].Suppressed != "")
+		open, marks := locatedMarks(t, locator)
+		for j, isNew := range gained(marks, entries) {
+			open[j].Baselined, t.Baselined = !isNew, t.Baselined && !isNew
 		}
 	}
 	d.Rank()
 }
 
 // gained says which of a test's findings its entries do not accept.
-func gained(t *scan.Test, entries []entry, locator *scan.Locator) []bool {
-	today := marks(t, locator)
+func gained(today []scan.Mark, entries []entry) []bool {
 	var accepted []scan.Mark
 	for _, e := range entries {
 		accepted = append(accepted, e.Findings...)

@@ -15,9 +15,6 @@ type Mark struct {
 	Anchor string `json:"anchor"`
 }
 
-// Mark returns the finding's identity, with the path that it has in the scan.
-func (e *Exposure) Mark() Mark { return Mark{e.Rule, e.File, e.Anchor} }
-
 // Gained says which of a test's findings are not among its earlier ones. Each earlier finding accounts for one of today's:
 // the same one, or else one whose code has moved to another file, or else one whose line was edited.
 // Equal lines cannot be told apart, so when there are more of them than before, all count as gained.
@@ -43,12 +40,15 @@ func Gained(today, earlier []Mark) []bool {
 	return gained
 }
 
-func marksOf(exposures []Exposure) []Mark {
-	marks := make([]Mark, len(exposures))
+// Unsuppressed returns the findings that no comment at their root cause covers, and their marks, with the paths that they have in the scan.
+// Only those are compared between scans, so that deleting such a comment brings its finding back as a new one.
+func Unsuppressed(exposures []Exposure) (open []*Exposure, marks []Mark) {
 	for i := range exposures {
-		marks[i] = exposures[i].Mark()
+		if e := &exposures[i]; e.Suppressed == "" {
+			open, marks = append(open, e), append(marks, Mark{e.Rule, e.File, e.Anchor})
+		}
 	}
-	return marks
+	return open, marks
 }
 
 // anchors gives digests of source lines, without their white space. It reads a file again when it is first asked about it.

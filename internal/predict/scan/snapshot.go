@@ -59,7 +59,8 @@ func (s *Scanner) snapshot(ctx context.Context, input *Input) (*snapshot, error)
 		// An old test that cannot be analysed makes today's count as added, which errs towards reporting.
 		_ = guarded(func() error {
 			test := old.index.test(positions[i])
-			then := oldTest{hashes.signature(test), marksOf(old.exposures(test))}
+			_, marks := Unsuppressed(old.exposures(test))
+			then := oldTest{hashes.signature(test), marks}
 			mu.Lock()
 			defer mu.Unlock()
 			snap.tests[key] = append(snap.tests[key], then)
@@ -89,9 +90,10 @@ func (s *snapshot) compare(test *features.Test, exposures []Exposure) Change {
 	for _, then := range earlier {
 		known = append(known, then.findings...)
 	}
-	gained := Gained(marksOf(exposures), known)
-	for i := range exposures {
-		exposures[i].New = gained[i]
+	open, marks := Unsuppressed(exposures)
+	gained := Gained(marks, known)
+	for i, e := range open {
+		e.New = gained[i]
 	}
 	switch now := s.today.signature(test); {
 	case earlier == nil:
