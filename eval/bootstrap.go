@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -46,6 +47,23 @@ func bootstrap(n int, measure func(draws []float64) float64) *Interval {
 
 func bootstrapMean(values []float64) *Interval {
 	return bootstrap(len(values), func(draws []float64) float64 { return stat.Mean(values, draws) })
+}
+
+// shareInterval is that of the weighted mean of one value for each prediction.
+func shareInterval(predictions []Prediction, values []float64) *Interval {
+	units, n := resamplingUnits(predictions)
+	sums, weights := make([]float64, n), make([]float64, n)
+	for i, p := range predictions {
+		sums[units[i]] += p.Weight * values[i]
+		weights[units[i]] += p.Weight
+	}
+	return bootstrap(n, func(draws []float64) float64 { return floats.Dot(sums, draws) / floats.Dot(weights, draws) })
+}
+
+// median takes the mean of the two middle values of an even number.
+func median(values []float64) float64 {
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
 
 // resamplingUnits numbers the unit of each prediction, whatever their order.

@@ -34,6 +34,8 @@ type Options struct {
 	Stress bool
 	// CompareCallees repeats a run on checkouts without the code under test.
 	CompareCallees bool
+	// Against is a model to score on the same rows, or nil.
+	Against *Existing
 
 	// Progress, if set, is called from several goroutines.
 	Progress func(stage string, done, total int)

@@ -76,7 +76,11 @@ func (r *crossRun) trainFolds(ctx context.Context) error {
 // predict scores a test with the model of the fold that held p out.
 func (r *crossRun) predict(ctx context.Context, p Prediction, test *features.Test) (Prediction, error) {
 	fold := slices.IndexFunc(r.folds, func(f Fold) bool { return f.Number == p.Fold && f.Outer == p.Outer })
-	result, err := r.models[fold].Predict(ctx, test, r.options.Encoder)
+	return Existing{r.models[fold], r.options.Encoder}.predict(ctx, p, test)
+}
+
+func (e Existing) predict(ctx context.Context, p Prediction, test *features.Test) (Prediction, error) {
+	result, err := e.Model.Predict(ctx, test, e.Encoder)
 	if err != nil {
 		return p, fmt.Errorf("%s: row %d: %w", p.set.Name, p.Number, err)
 	}

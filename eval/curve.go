@@ -87,7 +87,7 @@ func (c curve) averagePrecision() float64 {
 // recallAt is the share of the positives within the top share of all tests.
 // The tests on the boundary count in proportion, as they would on average in a random order.
 func (c curve) recallAt(share float64) float64 {
-	budget := share * c.end().total()
+	budget := min(share, 1) * c.end().total()
 	i, _ := slices.BinarySearchFunc(c, budget, func(s step, budget float64) int { return cmp.Compare(s.total(), budget) })
 	if i == 0 {
 		return 0
@@ -95,4 +95,10 @@ func (c curve) recallAt(share float64) float64 {
 	before, after := c[i-1], c[i]
 	part := (budget - before.total()) / (after.total() - before.total())
 	return (before.positives + part*(after.positives-before.positives)) / c.end().positives
+}
+
+// precisionInTop is the share of positives among the top tests, or among all if there are fewer.
+func (c curve) precisionInTop(tests float64) float64 {
+	tests = min(tests, c.end().total())
+	return c.recallAt(tests/c.end().total()) * c.end().positives / tests
 }

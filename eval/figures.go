@@ -15,6 +15,7 @@ type Figures struct {
 	Detection   *Detection      `json:"detection,omitempty"`
 	Ranking     *Ranking        `json:"ranking,omitempty"`
 	Calibration *Calibration    `json:"calibration,omitempty"`
+	Repairs     *Repairs        `json:"repairs,omitempty"`
 }
 
 // Score applies every protocol that the predictions' labels support.
@@ -27,6 +28,7 @@ func Score(predictions []Prediction) Figures {
 		Detection:   detectionFigures(decided),
 		Ranking:     rankingFigures(keep(predictions, Prediction.ranked)),
 		Calibration: calibrationFigures(decided),
+		Repairs:     repairFigures(predictions),
 	}
 }
 
@@ -106,7 +108,11 @@ func (f Figures) Headline() []Measure {
 	if f.Ranking != nil {
 		measures = append(measures,
 			Measure{"ranking.mean_auc", f.Ranking.MeanAUC, f.Ranking.AUCInterval},
-			Measure{"ranking.mean_recall_at_20", f.Ranking.MeanRecallAt20, f.Ranking.RecallInterval})
+			Measure{"ranking.mean_recall_at_20", f.Ranking.MeanRecallAt20, f.Ranking.RecallInterval},
+			Measure{"ranking.median_precision_in_top_20", f.Ranking.MedianPrecisionInTop20, f.Ranking.TopInterval})
+	}
+	if f.Repairs != nil {
+		measures = append(measures, Measure{"repairs.lower_share", f.Repairs.LowerShare, f.Repairs.Interval})
 	}
 	return measures
 }

@@ -24,6 +24,7 @@ const (
 	Published  Scheme = "published"   // The set's own folds.
 	RoundRobin Scheme = "round-robin" // Families, stratified by their highest class, shuffled and dealt.
 	ByClass    Scheme = "by-class"    // Test classes, dealt likewise. It says nothing about unseen projects.
+	Whole      Scheme = "whole"       // One fold of all rows, so that only the extra sets train.
 )
 
 // Split says how a set is divided into folds.
@@ -56,7 +57,9 @@ func (c *Corpus) Folds(split Split) ([]Fold, error) {
 	}
 	numbers := slices.Sorted(maps.Keys(parts))
 	switch {
-	case len(numbers) < 2:
+	case split.Scheme == Whole && len(c.extra) == 0:
+		return nil, fmt.Errorf("%s: holding out the whole set leaves nothing to train on; name training sets after --extra", c.Sets[0].Name)
+	case len(numbers) < 2 && split.Scheme != Whole:
 		return nil, fmt.Errorf("%s: all its tests fall into one fold, so nothing is left to train on; %s", c.Sets[0].Name, remedies()[split.Scheme])
 	case split.Inner && len(numbers) < 3:
 		return nil, fmt.Errorf("%s: inner validation needs at least 3 folds", c.Sets[0].Name)
@@ -124,6 +127,11 @@ func (c *Corpus) partition(split Split) (map[int][]*Sample, error) {
 			return nil, errors.New("the number of its published folds cannot be changed")
 		}
 		foldOf = func(s *Sample) int { return s.Fold }
+	case Whole:
+		if split.Count != 0 {
+			return nil, errors.New("a set that is held out whole is one fold")
+		}
+		foldOf = func(*Sample) int { return 1 }
 	case RoundRobin, ByClass:
 		if split.Count < 0 {
 			return nil, fmt.Errorf("cannot deal %d folds", split.Count)

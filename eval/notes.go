@@ -17,6 +17,8 @@ func notes(r *Report) []string {
 	}
 	sets, checkouts := append([]SetSummary{r.Data}, r.Extra...), r.Data.Kind == datasets.Checkouts
 	add(r.Validation == "inner", "These are inner validation figures, for choosing settings. They are not test results.")
+	add(r.Existing != nil && r.Existing.TrainedOnData, "The existing model was trained on this very set, so its figures say nothing about new tests.")
+	add(r.Existing != nil && !r.Existing.TrainedOnData, "The existing model is scored as it is. Its figures are too good if it was trained on any of these projects; the model card lists those of the built-in ones.")
 	add(r.Settings.Scheme == ByClass, "The folds separate test classes, not projects. The figures describe new tests in known code, and say nothing about unseen projects.")
 	add(checkouts, "Tests that are not on a checkout's list are unlabelled, not proven stable. Listed tests are ranked against them all, so an unlisted flaky test counts as a false alarm.")
 	add(len(r.Data.NotFound) > 0, "%d listed tests were not found in their checkouts, and are in no figure.", len(r.Data.NotFound))

@@ -15,16 +15,23 @@ const (
 	minFlakyToRank = 5
 	// rerunBudget is the share of its tests that a team is taken to rerun. It is a judgement.
 	rerunBudget = 0.2
+	// topTests is about how many tests a person reads of a scan.
+	topTests = 20
 )
 
 // Ranking scores the order of the tests within each project that has at least five flaky ones.
 type Ranking struct {
-	MeanAUC        float64          `json:"mean_auc"`
-	AUCInterval    *Interval        `json:"auc_interval,omitempty"`
-	MeanRecallAt20 float64          `json:"mean_recall_at_20"`
-	RecallInterval *Interval        `json:"recall_interval,omitempty"`
-	Projects       []ProjectRanking `json:"projects"`
-	ByCause        []CauseRanking   `json:"by_cause,omitempty"`
+	MeanAUC                float64   `json:"mean_auc"`
+	AUCInterval            *Interval `json:"auc_interval,omitempty"`
+	MeanRecallAt20         float64   `json:"mean_recall_at_20"`
+	RecallInterval         *Interval `json:"recall_interval,omitempty"`
+	MedianPrecisionInTop20 float64   `json:"median_precision_in_top_20"`
+	TopInterval            *Interval `json:"top_20_interval,omitempty"`
+	// MedianAtRiskPrecision and MedianAtRiskRecall are those of the tests that the model calls at risk.
+	MedianAtRiskPrecision float64          `json:"median_at_risk_precision"`
+	MedianAtRiskRecall    float64          `json:"median_at_risk_recall"`
+	Projects              []ProjectRanking `json:"projects"`
+	ByCause               []CauseRanking   `json:"by_cause,omitempty"`
 	// RecallByBudget holds the mean recall within the riskiest 1%, 2% and so on.
 	RecallByBudget []float64 `json:"recall_by_budget"`
 }
@@ -38,6 +45,12 @@ type ProjectRanking struct {
 	Flaky      int     `json:"flaky"`
 	AUC        float64 `json:"auc"`
 	RecallAt20 float64 `json:"recall_at_20"`
+	// PrecisionInTop20 is the share of flaky tests among the 20 riskiest.
+	PrecisionInTop20 float64 `json:"precision_in_top_20"`
+	// AtRisk counts the tests that are called so. Without any, their precision is 0.
+	AtRisk          int     `json:"at_risk"`
+	AtRiskPrecision float64 `json:"at_risk_precision"`
+	AtRiskRecall    float64 `json:"at_risk_recall"`
 }
 
 // CauseRanking ranks the tests of one label against those that are not flaky, in the ranked projects that have any.
@@ -61,18 +74,19 @@ func rankingFigures(rows []Prediction) *Ranking {
 		tests, _ := rankByRisk(project, isFlaky)
 		c := tests.curve(nil)
 		aucs, recalls = append(aucs, c.auc()), append(recalls, c.recallAt(rerunBudget))
-		result.Projects = append(result.Projects,
-			ProjectRanking{project[0].Project, project[0].Outer, len(project), len(keep(project, isFlaky)), c.auc(), c.recallAt(rerunBudget)})
+		result.Projects = append(result.Projects, rankProject(project, c))
 		for i := range result.RecallByBudget {
 			result.RecallByBudget[i] += c.recallAt(float64(i+1)/curvePoints) / float64(len(projects))
 		}
 	}
 	result.MeanAUC, result.AUCInterval = stat.Mean(aucs, nil), meanInterval(projects, aucs)
 	result.MeanRecallAt20, result.RecallInterval = stat.Mean(recalls, nil), meanInterval(projects, recalls)
+	result.addMedians()
 	if len(projects) == 1 && !slices.ContainsFunc(rows, func(p Prediction) bool { return p.Project != rows[0].Project }) {
 		tests, classes := rankByRisk(projects[0], isFlaky)
 		result.AUCInterval = bootstrap(classes, func(draws []float64) float64 { return tests.curve(draws).auc() })
 		result.RecallInterval = bootstrap(classes, func(draws []float64) float64 { return tests.curve(draws).recallAt(rerunBudget) })
+		result.TopInterval = bootstrap(classes, func(draws []float64) float64 { return tests.curve(draws).precisionInTop(topTests) })
 	}
 	if slices.ContainsFunc(rows, func(p Prediction) bool { return p.HasCause() }) {
 		for _, cause := range append(features.Causes(), features.Flaky) {
@@ -82,6 +96,37 @@ func rankingFigures(rows []Prediction) *Ranking {
 		}
 	}
 	return result
+}
+
+func rankProject(project []Prediction, c curve) ProjectRanking {
+	atRisk := keep(project, func(p Prediction) bool { return p.Class != features.NonFlaky })
+	found := totalWeight(keep(atRisk, isFlaky))
+	return ProjectRanking{
+		Project: project[0].Project, Outer: project[0].Outer, Tests: len(project), Flaky: len(keep(project, isFlaky)),
+		AUC: c.auc(), RecallAt20: c.recallAt(rerunBudget), PrecisionInTop20: c.precisionInTop(topTests),
+		AtRisk: len(atRisk), AtRiskPrecision: ratio(found, totalWeight(atRisk)), AtRiskRecall: found / c.end().positives,
+	}
+}
+
+// addMedians describes the typical project, since a few with hundreds of flaky tests would lift a mean precision.
+func (r *Ranking) addMedians() {
+	var top, precision, recall []float64
+	for _, p := range r.Projects {
+		top, precision, recall = append(top, p.PrecisionInTop20), append(precision, p.AtRiskPrecision), append(recall, p.AtRiskRecall)
+	}
+	r.MedianPrecisionInTop20, r.MedianAtRiskPrecision, r.MedianAtRiskRecall = median(top), median(precision), median(recall)
+	// Inner validation lists a project several times, and its first figure stands for it.
+	var once []float64
+	for _, p := range slices.CompactFunc(slices.Clone(r.Projects), func(a, b ProjectRanking) bool { return a.Project == b.Project }) {
+		once = append(once, p.PrecisionInTop20)
+	}
+	r.TopInterval = bootstrap(len(once), func(draws []float64) float64 {
+		var drawn []float64
+		for i, times := range draws {
+			drawn = append(drawn, slices.Repeat(once[i:i+1], int(times))...)
+		}
+		return median(drawn)
+	})
 }
 
 // rankedProjects groups rows by project, in the order of their names.

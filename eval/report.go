@@ -18,7 +18,8 @@ const minedTokensShown = 10
 // Report is the result of Run. Its Figures are those of the first seed.
 type Report struct {
 	Schema int `json:"schema"`
-	// Validation is "out-of-fold", or "inner" when the figures serve for tuning and are not test results.
+	// Validation is "out-of-fold", "inner" when the figures serve for tuning and are not test results,
+	// or "existing" when they are those of a model that was trained earlier.
 	Validation string        `json:"validation"`
 	Data       SetSummary    `json:"data"`
 	Extra      []SetSummary  `json:"extra"`
@@ -26,6 +27,9 @@ type Report struct {
 	Folds      []FoldSummary `json:"folds"`
 	Figures
 
+	// Existing is the model of Assess, or that of Options.Against.
+	Existing *ExistingFigures `json:"existing,omitempty"`
+	Rules    []RulePrecision  `json:"rules,omitempty"`
 	// ByOuterFold holds the inner figures of each outer fold's training side.
 	ByOuterFold    []OuterFigures `json:"by_outer_fold,omitempty"`
 	Repeats        []Spread       `json:"repeats,omitempty"`

@@ -22,7 +22,7 @@ func Run(ctx context.Context, data *datasets.Set, extra []*datasets.Set, options
 		return nil, fmt.Errorf("%s: %w", data.Name, errNoProtocol)
 	}
 	study := study{data, extra, run, report}
-	for _, part := range []func(context.Context) error{study.checkLeaks, study.repeat, study.compareCallees, study.stress, study.ablate} {
+	for _, part := range []func(context.Context) error{study.checkLeaks, study.compareExisting, study.repeat, study.compareCallees, study.stress, study.ablate} {
 		if err := part(ctx); err != nil {
 			return nil, err
 		}
@@ -46,7 +46,7 @@ func (r *crossRun) report() *Report {
 	report := &Report{
 		Schema: 1, Validation: "out-of-fold", Data: r.corpus.Sets[0], Extra: r.corpus.Sets[1:],
 		Settings: r.settings(), Folds: r.foldSummaries(), Figures: Score(r.predictions),
-		ByOuterFold: r.outerFigures(), MinedTokens: r.minedTokens(), Predictions: [][]Prediction{r.predictions},
+		ByOuterFold: r.outerFigures(), Rules: rulePrecisions(r.predictions), MinedTokens: r.minedTokens(), Predictions: [][]Prediction{r.predictions},
 	}
 	if r.options.Split.Inner {
 		report.Validation = "inner"

@@ -54,6 +54,10 @@ type Config struct {
 	// MaxNegatives is the most non-flaky tests used from one project; 0 uses all.
 	MaxNegatives int `json:"max_negatives"`
 
+	// RepairWeight is how much it counts that a repaired test scores below its flaky self. With 1, a project's
+	// repairs weigh as much as that many flaky tests; with 0, they teach nothing.
+	RepairWeight float64 `json:"repair_weight"`
+
 	// RiskPenalty and CausePenalty pull the linear part towards what the rules alone say.
 	RiskPenalty  float64 `json:"risk_penalty"`
 	CausePenalty float64 `json:"cause_penalty"`
@@ -88,7 +92,7 @@ func Preset(name string) (Config, error) {
 	case "default":
 		c.Symbols, c.ByProject, c.MaxNegatives = AllSymbols, true, 300
 		c.Mining = dtm.Options{TopK: 60, MaxP: 0.05, MinProjects: 5, Presence: true}
-		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale = 100, 12, 2.5
+		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale, c.RepairWeight = 50, 12, 2.5, 1
 		// On symbols alone, the network validates worse than the linear part.
 		c.NetworkShare, c.SymbolicNetworkShare = 0.15, 0
 		c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 32, 4, 64, 5e-4, 0.5
@@ -99,6 +103,8 @@ func Preset(name string) (Config, error) {
 }
 
 func (c *Config) usesEmbedding() bool { return c.Channels != Symbolic }
+
+func (c *Config) usesFacts() bool { return c.Channels != Neural && c.Symbols == AllSymbols }
 
 func (c *Config) networkShare() float64 {
 	if c.usesEmbedding() {
@@ -119,6 +125,8 @@ func (c *Config) validate() error {
 		return errors.New("the network's share must be from 0 to 1")
 	case c.networkShare() < 1 && !(c.RiskPenalty > 0 && c.CausePenalty > 0):
 		return errors.New("the penalties must be above 0")
+	case !(c.RepairWeight >= 0):
+		return errors.New("the weight of repairs must be at least 0")
 	case c.networkShare() > 0 && !(c.Hidden > 0 && c.Batch > 0 && c.LearningRate > 0 && 0 <= c.Dropout && c.Dropout < 1):
 		return errors.New("the network needs a hidden size, a batch size, a learning rate, and a dropout below 1")
 	case !(0 <= c.Beta && c.Beta < 1) || c.Mining.TopK < 0:

@@ -1,7 +1,9 @@
 package model
 
 import (
+	"fmt"
 	"math"
+	"reflect"
 	"testing"
 
 	"neuroflake/features"
@@ -41,10 +43,10 @@ func TestDefaultModelOnTextbookCases(t *testing.T) {
 	}
 }
 
-// Evidence is the model's own arithmetic: with the bias, the contributions are the whole score.
+// Evidence is the model's own arithmetic: without a definite finding, the contributions and the bias are the whole score.
 func TestContributionsAddUpToTheRisk(t *testing.T) {
 	t.Parallel()
-	m, test := defaultModel(t), method(t, "server.start(); Thread.sleep(100); assertEquals(LocalDate.now(), client.get().toString());")
+	m, test := defaultModel(t), method(t, "server.start(); new Socket(host(), port()); Thread.sleep(100); client.get();")
 	bias, c := m.stored.Linear[riskScore], &m.stored.Calibration
 	score := bias[len(bias)-1]
 	for _, contribution := range m.Explain(test) {
@@ -69,16 +71,38 @@ func TestEmbeddedModelsAreSmallAndSayWhatTheyLearnedFrom(t *testing.T) {
 	}
 }
 
-// The analysis keeps code that may not run at a faint strength, which must stay below what the model doubts.
-func TestADecoyInAnUnusedLambdaIsFoundButDoubted(t *testing.T) {
-	t.Parallel()
-	test := method(t, "Runnable later = () -> { new Thread(task).start(); };")
-	if len(test.Facts) == 0 {
-		t.Fatal("the decoy was not found")
-	}
-	for _, fact := range test.Facts {
-		if beyondDoubt(fact.Strength) > 0 {
-			t.Errorf("%s counts with strength %g", fact.Rule, fact.Strength)
+func projectTest(t *testing.T, files ...string) *features.Test {
+	t.Helper()
+	builder := features.NewBuilder(features.Options{})
+	for i, source := range files {
+		if _, err := builder.Add(fmt.Sprintf("File%d.java", i), []byte(source)); err != nil {
+			t.Fatal(err)
 		}
+	}
+	index, err := builder.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return index.Test(0)
+}
+
+func TestAnUnrelatedFileChangesNoPrediction(t *testing.T) {
+	t.Parallel()
+	const source = "class MailTest { @Test void sends() { server.start(); Thread.sleep(50); server.stop(); } }"
+	m := defaultModel(t)
+	alone, beside := predict(t, m, projectTest(t, source)), predict(t, m, projectTest(t, source, "class Other { int one() { return 1; } }"))
+	if !reflect.DeepEqual(alone, beside) {
+		t.Errorf("alone %+v, beside another file %+v", alone, beside)
+	}
+}
+
+func TestAHazardInACalleeCountsAboutAsInTheBody(t *testing.T) {
+	t.Parallel()
+	m := defaultModel(t)
+	inBody := predict(t, m, projectTest(t, `class TagsTest { @Test void prints() { assertEquals("[a, b]", new HashSet<>(tags()).toString()); } }`))
+	inCallee := predict(t, m, projectTest(t, `class TagsTest { @Test void prints() { assertEquals("[a, b]", new Tags().print(tags())); } }`,
+		"class Tags { String print(List<String> all) { return new HashSet<>(all).toString(); } }"))
+	if inBody.Class != features.UnorderedCollections || inCallee.Class != inBody.Class || inCallee.Risk < 0.7*inBody.Risk {
+		t.Errorf("in the body %+v, in a callee %+v", inBody, inCallee)
 	}
 }

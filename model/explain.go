@@ -16,7 +16,7 @@ type Evidence struct {
 	Rule    string
 	Message string
 	Span    features.Span
-	// Weight is what it added to the log-odds of the risk, before the risk's ceiling applies.
+	// Weight is what it added to the log-odds of the risk, before the rise of a high score is slowed.
 	Weight float64
 	// Path, State and Polluters are those of the features.Fact, if there is one.
 	Path      []features.Step
@@ -35,6 +35,9 @@ type Contribution struct {
 type share struct {
 	reading
 	scores scores
+	// odds is what the source adds to the log-odds of the risk, and definite says that a definite finding is part of that.
+	odds     float64
+	definite bool
 }
 
 func (m *Model) shares(p *point) []share {
@@ -68,7 +71,6 @@ func (m *Model) shares(p *point) []share {
 			}
 		}
 	}
-	slices.SortStableFunc(shares, func(a, b share) int { return cmp.Compare(b.scores[riskScore], a.scores[riskScore]) })
 	return shares
 }
 
@@ -83,21 +85,39 @@ const (
 	minEvidence = 0.05
 )
 
-// evidence lists what raised the risk most, and always keeps a place for what speaks most for the cause.
-func (m *Model) evidence(test *features.Test, p *point, cause int) (list []Evidence) {
-	scale := m.stored.Calibration.oddsPerScore(test.Context)
-	shares := slices.DeleteFunc(m.shares(p), func(s share) bool { return s.scores[riskScore]*scale < minEvidence })
-	if len(shares) > maxEvidence {
-		rest := shares[maxEvidence-1:]
-		forCause := func(a, b share) int { return cmp.Compare(a.scores.favour(cause), b.scores.favour(cause)) }
-		if best := slices.MaxFunc(rest, forCause); forCause(best, slices.MaxFunc(shares[:maxEvidence-1], forCause)) > 0 {
-			rest[0] = best
+// evidence lists what raised the risk most. The hazard behind the cause has the first claim to
+// a place, then other hazards, then usages, since a reader can check those in the code.
+func (m *Model) evidence(test *features.Test, j *judgement) (list []Evidence) {
+	shares := slices.DeleteFunc(slices.Clone(j.shares), func(s share) bool { return !s.isShown() })
+	claim := func(s share) int {
+		switch rule, isFact := s.rule(); {
+		case rule.Kind == features.Hazard && rule.Cause == causes[j.cause]:
+			return 0
+		case rule.Kind == features.Hazard:
+			return 1
+		case isFact:
+			return 2
 		}
+		return 3
 	}
-	for i := range min(len(shares), maxEvidence) {
+	slices.SortStableFunc(shares, func(a, b share) int { return claim(a) - claim(b) })
+	shares = shares[:min(len(shares), maxEvidence)]
+	slices.SortStableFunc(shares, heavierFirst)
+	for i := range shares {
 		list = append(list, m.describe(test, &shares[i]))
 	}
 	return list
+}
+
+func heavierFirst(a, b share) int { return cmp.Compare(b.odds, a.odds) }
+
+func (s *share) isShown() bool { return s.definite || s.odds >= minEvidence }
+
+func (s *share) rule() (rule features.Rule, isFact bool) {
+	if s.fact == nil {
+		return rule, false
+	}
+	return features.RuleByID(s.fact.Rule)
 }
 
 // favour is how far a cause's score is above the mean of the five.
@@ -108,20 +128,18 @@ func (s *scores) favour(cause int) float64 { return s[cause] - floats.Sum(s[:num
 // cannot be traced to lines, so a fused model is explained at a typical one.
 func (m *Model) Explain(test *features.Test) []Contribution {
 	p := point{m.layout.read(test, termsOf(m.stored.Info.Config.Symbols, test)), make([]float64, len(m.stored.Scaling.Mean))}
-	whole := m.forward(&p)
-	cause := floats.MaxIdx(whole[:numCauses])
+	j := m.judge(test, &p)
 	var list []Contribution
-	for _, s := range m.shares(&p) {
-		if s.scores != (scores{}) {
-			list = append(list, Contribution{m.describe(test, &s), s.scores.favour(cause)})
+	for _, s := range j.shares {
+		if s.definite || s.scores != (scores{}) {
+			list = append(list, Contribution{m.describe(test, &s), s.scores.favour(j.cause)})
 		}
 	}
 	return list
 }
 
 func (m *Model) describe(test *features.Test, s *share) Evidence {
-	e := Evidence{Weight: s.scores[riskScore] * m.stored.Calibration.oddsPerScore(test.Context)}
-	in := m.layout.inputs[s.index]
+	e := Evidence{Weight: s.odds}
 	switch {
 	case s.fact != nil:
 		e.Rule, e.Message, e.Span = s.fact.Rule, s.fact.Message, s.fact.Span
@@ -129,13 +147,13 @@ func (m *Model) describe(test *features.Test, s *share) Evidence {
 	case s.term != nil:
 		e.Span = features.Span{File: s.term.File, Line: s.term.Line, EndLine: s.term.Line}
 		e.Rule, e.Message = "mined-token", `"`+s.term.Text+`" in a name tells classes of tests apart in the training data`
-		if in.Kind == groupInput {
+		if in := m.layout.inputs[s.index]; in.Kind == groupInput {
 			e.Rule, e.Message = "keyword", `"`+s.term.Text+`" in a name belongs to the word group "`+in.Name+`"`
 		}
 	default:
 		e.Rule, e.Span = "test-size", features.Span{File: test.File, Line: test.Line, EndLine: test.Line}
 		e.Message = fmt.Sprintf("the test makes about %.0f calls", test.BodyCalls)
-		if in.Scope == features.InFixture {
+		if m.layout.inputs[s.index].Scope == features.InFixture {
 			e.Message = fmt.Sprintf("its fixtures make about %.0f calls", test.FixtureCalls)
 		}
 	}

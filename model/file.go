@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	fileFormat  = "neuroflake-model"
-	fileVersion = 1
+	fileFormat = "neuroflake-model"
+	// fileVersion 2 adds the risks of definite findings, without which an earlier release would report too little.
+	fileVersion = 2
 	// maxFileBytes is far above any model that train writes.
 	maxFileBytes = 64 << 20
 )
@@ -41,6 +42,7 @@ type stored struct {
 	Linear      *linear        `json:"linear,omitempty"`
 	Network     *network       `json:"network,omitempty"`
 	Calibration calibration    `json:"calibration"`
+	Definite    *definiteRisks `json:"definite,omitempty"`
 }
 
 // weights are stored as little-endian float32 in base64.
@@ -117,8 +119,8 @@ func parse(text []byte) (*Model, error) {
 		return nil, fmt.Errorf("the model file is damaged or cut short: %w", err)
 	case err != nil || file.Format != fileFormat:
 		return nil, errors.New("not a neuroflake model file")
-	case file.Version != fileVersion:
-		return nil, fmt.Errorf("the model file has format version %d, and this neuroflake reads version %d; upgrade neuroflake", file.Version, fileVersion)
+	case file.Version < 1 || file.Version > fileVersion:
+		return nil, fmt.Errorf("the model file has format version %d, and this neuroflake reads versions 1 to %d; upgrade neuroflake", file.Version, fileVersion)
 	}
 	var content bytes.Buffer
 	if json.Compact(&content, file.Model) != nil || checksum(content.Bytes()) != file.SHA256 {
@@ -149,7 +151,7 @@ func (m *Model) restore(content []byte) error {
 
 func (s *stored) checkShapes() error {
 	embedding := len(s.Scaling.Mean)
-	if c := s.Calibration; !(0 < c.Ceiling && c.Ceiling <= 1 && c.Slope > 0) {
+	if c := s.Calibration; !(0 < c.Ceiling && c.Ceiling <= 1 && c.Slope > 0 && s.Definite.inRange()) {
 		return errors.New("its calibration is out of range")
 	}
 	fits := len(s.Scaling.Deviation) == embedding && s.Info.Config.usesEmbedding() == (embedding > 0)

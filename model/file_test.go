@@ -64,7 +64,7 @@ func TestDamagedFilesAreRefused(t *testing.T) {
 		"not a neuroflake model":  `{"schema": 1}`,
 		"cut short":               good[:len(good)/2],
 		"checksum does not match": strings.Replace(good, `"name":"test"`, `"name":"best"`, 1),
-		"format version 2":        strings.Replace(good, `"version":1`, `"version":2`, 1),
+		"format version 3":        strings.Replace(good, `"version":1`, `"version":3`, 1),
 	} {
 		if _, err := parse([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("error = %v, want %q", err, want)

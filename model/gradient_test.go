@@ -58,7 +58,9 @@ func TestLinearGradients(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(1, 1))
 	rows := randomRows(random, 3, 2)
-	checkGradient(t, randomWeights(random, make([]float64, 6)), func(w, g []float64) float64 { return riskLoss(rows, w, g) })
+	checkGradient(t, randomWeights(random, make([]float64, 6)), func(w, g []float64) float64 {
+		return rankingLoss(rows, []contrast{{0, 5, 1}, {1, 5, 0.5}, {6, 2, 2}}, w, g)
+	})
 	checkGradient(t, randomWeights(random, make([]float64, 6*numCauses)), func(w, g []float64) float64 { return causeLoss(rows, w, g) })
 }
 

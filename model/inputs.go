@@ -53,7 +53,7 @@ type layout struct {
 
 var codeScopes = []features.Scope{features.InBody, features.InFixture}
 
-func listInputs(c *Config, vocabulary dtm.Vocabulary) (inputs []input) {
+func listInputs(c *Config, vocabulary dtm.Vocabulary, repairTokens []string) (inputs []input) {
 	if c.Channels == Neural {
 		return nil
 	}
@@ -73,7 +73,12 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary) (inputs []input) {
 		inputs = append(inputs, input{sizeInput, "", scope})
 	}
 	for _, rule := range features.Rules() {
-		for _, scope := range []features.Scope{anyScope, relative, features.InBody, features.InFixture, features.InCallee} {
+		scopes := []features.Scope{anyScope, relative}
+		// A hazard is the same fault wherever it lies. What a usage means depends on who uses it.
+		if rule.Kind != features.Hazard {
+			scopes = append(scopes, features.InBody, features.InFixture, features.InCallee)
+		}
+		for _, scope := range scopes {
 			inputs = append(inputs, input{factInput, rule.ID, scope})
 		}
 	}
@@ -82,6 +87,11 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary) (inputs []input) {
 			if in := (input{tokenInput, token.Text, features.InBody}); !slices.Contains(inputs, in) {
 				inputs = append(inputs, in)
 			}
+		}
+	}
+	for _, token := range repairTokens {
+		if in := (input{tokenInput, token, features.InBody}); !slices.Contains(inputs, in) {
+			inputs = append(inputs, in)
 		}
 	}
 	return inputs

@@ -67,7 +67,9 @@ func fitLinear(rows []row, inputs []input, embeddingSize int, c *Config) *linear
 		causePriors = shared(causePriors)
 	}
 	var l linear
-	l[riskScore] = minimise(shared(riskPriors), c.RiskPenalty, func(w, gradient []float64) float64 { return riskLoss(rows, w, gradient) })
+	ranked := contrasts(rows, c)
+	l[riskScore] = minimise(shared(riskPriors), c.RiskPenalty, func(w, gradient []float64) float64 { return rankingLoss(rows, ranked, w, gradient) })
+	centre(rows, l[riskScore])
 	all := minimise(causePriors, c.CausePenalty, func(w, gradient []float64) float64 { return causeLoss(rows, w, gradient) })
 	for i := range numCauses {
 		l[i] = part(all, i)
@@ -79,17 +81,6 @@ func fitLinear(rows []row, inputs []input, embeddingSize int, c *Config) *linear
 func part(all []float64, cause int) []float64 {
 	size := len(all) / numCauses
 	return all[cause*size : (cause+1)*size]
-}
-
-func riskLoss(rows []row, w, gradient []float64) (loss float64) {
-	for i := range rows {
-		if r := &rows[i]; r.riskWeight > 0 {
-			value, slope := focalLoss(dot(w, &r.point), r.flaky(), 0)
-			loss += r.riskWeight * value
-			addScaled(gradient, r.riskWeight*slope, &r.point)
-		}
-	}
-	return loss
 }
 
 func causeLoss(rows []row, w, gradient []float64) (loss float64) {

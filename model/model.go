@@ -77,10 +77,12 @@ func (m *Model) MinedTokens() map[features.Class][]dtm.Token {
 // Prediction is a model's view of one test.
 type Prediction struct {
 	// Risk estimates the probability that many reruns of the suite would show the test to be flaky.
+	// A definite finding of a precise rule makes it at least the model's threshold.
 	Risk float64
 	// Class is Cause, or features.NonFlaky when Risk is below the model's threshold.
 	Class features.Class
-	// Cause is the likeliest cause, supposing that the test is flaky.
+	// Cause is the likeliest cause, supposing that the test is flaky. It is that of the gravest definite
+	// finding, or else that of one of the hazards in Evidence, if there is any.
 	Cause features.Class
 	// Probabilities follows the order of features.Classes, and sums to 1.
 	Probabilities [6]float64
@@ -96,17 +98,15 @@ func (m *Model) Predict(ctx context.Context, test *features.Test, encoder Encode
 		return Prediction{}, err
 	}
 	p := m.point(test, termsOf(info.Config.Symbols, test), pooled)
-	s := m.forward(&p)
-	cause := floats.MaxIdx(s[:numCauses])
-	prediction := Prediction{Risk: m.stored.Calibration.risk(s[riskScore], test.Context), Class: features.NonFlaky, Cause: causes[cause]}
+	j := m.judge(test, &p)
+	prediction := Prediction{Risk: j.risk, Class: features.NonFlaky, Cause: causes[j.cause], Evidence: m.evidence(test, &j)}
 	if prediction.Risk >= info.Threshold {
 		prediction.Class = prediction.Cause
 	}
-	for i, probability := range causeProbabilities(s) {
+	for i, probability := range j.causes {
 		prediction.Probabilities[i] = prediction.Risk * probability
 	}
 	prediction.Probabilities[numCauses] = 1 - prediction.Risk
-	prediction.Evidence = m.evidence(test, &p, cause)
 	return prediction, nil
 }
 

@@ -22,6 +22,8 @@ type prior struct {
 // totalRisk holds the priors of the totals. A rule's own prior is in its file.
 var totalRisk = map[string]float64{worstHazard: 0.3, tracedHazard: 1, allUsages: 0.15, allKeywords: 0.35}
 
+const safeguardRisk = -0.3
+
 func riskPrior(in input) prior {
 	switch {
 	case in.Scope == relative:
@@ -43,6 +45,9 @@ func factRiskPrior(in input) prior {
 	case rule == nil: // The input of a model that a later release trained.
 	case rule.Kind == rules.Safeguard:
 		p.sign = -1
+		if in.Scope == anyScope {
+			p.mean = safeguardRisk
+		}
 	case rule.Kind == rules.Usage && rule.Class == "":
 		p.sign = 0
 	case in.Scope == features.InCallee:
@@ -58,8 +63,8 @@ func isTraced(fact *features.Fact) bool {
 	return fact.Scope != features.InFixture && !rules.ByID(fact.Rule).Prior.OftenHarmless
 }
 
-// doubtful is just above the strength of test code that may well not run, so that rounding cannot lift such code past it.
-const doubtful = 1.1 * flow.GuardedTestCode
+// doubtful is just above the faintest strength that the analysis keeps, so that rounding cannot lift such code past it.
+const doubtful = 1.1 * flow.Faintest
 
 // causePrior gives the cause head only inputs that a bare method can have too.
 // Sets with class context hold other causes than sets without, so it would

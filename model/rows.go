@@ -1,6 +1,7 @@
 package model
 
 import (
+	"maps"
 	"math"
 	"math/bits"
 	"math/rand/v2"
@@ -31,11 +32,14 @@ type project struct{ set, family string }
 
 func (e *Example) project() project { return project{e.Set, e.Family} }
 
-// selectRows keeps every flaky example, and a seeded sample of each project's others.
+// isRival reports whether the example stands for a project's non-flaky tests, as a repaired one does not.
+func (e *Example) isRival() bool { return !e.flaky() && e.Origin != features.Repaired }
+
+// selectRows keeps every flaky or repaired example, and a seeded sample of each project's others.
 func selectRows(examples []Example, c *Config) []row {
 	negatives, kept := map[project]int{}, map[project]int{}
 	for i := range examples {
-		if !examples[i].flaky() {
+		if examples[i].isRival() {
 			negatives[examples[i].project()]++
 		}
 	}
@@ -51,7 +55,7 @@ func selectRows(examples []Example, c *Config) []row {
 	for i := range examples {
 		e := &examples[i]
 		r := row{Example: e, cause: slices.Index(causes, e.Label), stands: max(e.Weight, 1)}
-		if p := e.project(); !e.flaky() {
+		if p := e.project(); e.isRival() {
 			left[p]--
 			if random.IntN(left[p]+1) >= kept[p]-taken[p] {
 				continue
@@ -122,7 +126,7 @@ type balance struct{ flaky, others float64 }
 func (b balance) add(r *row) balance {
 	if r.flaky() {
 		b.flaky++
-	} else if r.Origin != features.Repaired {
+	} else if r.isRival() {
 		b.others++
 	}
 	return b
@@ -163,20 +167,23 @@ func weighRiskByClass(rows []row, beta float64) {
 	}
 }
 
+func projectBalances(rows []row) map[project]balance {
+	projects := map[project]balance{}
+	for i := range rows {
+		projects[rows[i].project()] = projects[rows[i].project()].add(&rows[i])
+	}
+	return projects
+}
+
+func anyProjectIsMixed(rows []row) bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(projectBalances(rows))), balance.mixed)
+}
+
 // weighRiskByProject gives a project's flaky tests the same total weight as its
 // others, so that nothing that marks a project or a set can predict the label.
 func weighRiskByProject(rows []row) {
-	usable, projects := comparableRows(rows), map[project]balance{}
-	for i := range rows {
-		if r := &rows[i]; usable(r) {
-			projects[r.project()] = projects[r.project()].add(r)
-		}
-	}
-	anyMixed := false
-	for _, b := range projects {
-		anyMixed = anyMixed || b.mixed()
-	}
-	if !anyMixed { // Each project has one label, so only projects can be compared.
+	usable, projects := comparableRows(rows), projectBalances(rows)
+	if !anyProjectIsMixed(rows) { // Each project has one label, so only projects can be compared.
 		weighRiskByClass(rows, 0.9999)
 		return
 	}

@@ -9,9 +9,10 @@ import (
 // bestThreshold maximises the F-score of flaky against not, with each project's
 // flaky tests damped. The count of flagged tests is smoothed, because the
 // exact best cut between a few hundred flaky tests is mostly luck.
-func (c *calibration) bestThreshold(held []heldOut) float64 {
+// With definite, the tests that have such a finding are flagged at every cut.
+func (c *calibration) bestThreshold(held []heldOut, definite bool) float64 {
 	const (
-		recallWeight = 2 // A rerun costs less than a missed flake.
+		recallWeight = 1
 		softness     = 0.15
 		candidates   = 100
 	)
@@ -20,9 +21,11 @@ func (c *calibration) bestThreshold(held []heldOut) float64 {
 		projects[h.project()] = projects[h.project()].add(h.row)
 	}
 	standard, weights := make([]float64, len(held)), make([]float64, len(held))
+	flaggedAnyway := make([]bool, len(held))
 	var flaky float64
 	for i, h := range held {
 		standard[i] = c.standardise(h.scores[riskScore], h.Test.Context)
+		flaggedAnyway[i] = definite && len(definiteRules(h.Test)) > 0
 		weights[i] = h.stands / damped(max(projects[h.project()].flaky, 1))
 		if h.flaky() {
 			flaky += weights[i]
@@ -32,7 +35,10 @@ func (c *calibration) bestThreshold(held []heldOut) float64 {
 	for _, cut := range floats.Span(make([]float64, candidates), slices.Min(standard), slices.Max(standard)) {
 		var found, flagged float64
 		for i, h := range held {
-			weight := weights[i] * sigmoid((standard[i]-cut)/softness)
+			weight := weights[i]
+			if !flaggedAnyway[i] {
+				weight *= sigmoid((standard[i] - cut) / softness)
+			}
 			flagged += weight
 			if h.flaky() {
 				found += weight

@@ -92,13 +92,13 @@ func prepareRows(ctx context.Context, rows []row, c *Config, encoder Encoder) er
 // fit trains a model without calibration. It writes to rows.
 func fit(rows []row, c *Config) *Model {
 	weighRows(rows, c)
-	rows = slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.riskWeight == 0 && r.causeWeight == 0 })
+	rows = teaching(rows, c)
 	m := &Model{stored: stored{Info: Info{Config: *c}}}
 	s := &m.stored
 	if c.Channels != Neural && c.Symbols != FixedSymbols {
 		s.Vocabulary = mine(rows, c)
 	}
-	s.Inputs = listInputs(c, s.Vocabulary)
+	s.Inputs = listInputs(c, s.Vocabulary, repairTokens(rows))
 	m.layout = newLayout(c.Symbols, s.Inputs, s.Vocabulary)
 	if c.usesEmbedding() && len(rows) > 0 {
 		s.Scaling = fitScaling(rows)
@@ -115,6 +115,20 @@ func fit(rows []row, c *Config) *Model {
 	return m
 }
 
+// teaching returns the rows that some loss uses.
+func teaching(rows []row, c *Config) (used []row) {
+	paired := map[int]bool{}
+	for _, pair := range repairs(rows) {
+		paired[pair.above], paired[pair.below] = c.RepairWeight > 0, c.RepairWeight > 0
+	}
+	for i, r := range rows {
+		if r.riskWeight > 0 || r.causeWeight > 0 || paired[i] {
+			used = append(used, r)
+		}
+	}
+	return used
+}
+
 // maxMinedPerCell bounds the tests of one family and class that mining sees by project.
 const maxMinedPerCell = 5
 
@@ -126,6 +140,9 @@ func mine(rows []row, c *Config) dtm.Vocabulary {
 	var documents []dtm.Document
 	taken := map[cell]int{}
 	for _, r := range rows {
+		if r.riskWeight == 0 && r.causeWeight == 0 {
+			continue
+		}
 		key := cell{r.Family, r.Label}
 		taken[key]++
 		if !c.ByProject || taken[key] <= maxMinedPerCell {

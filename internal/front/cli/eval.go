@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,8 @@ type evalCommand struct {
 	evalFlags
 	output      *outputFlags
 	predictions string
+	against     string
+	noTraining  bool
 }
 
 func newEvalCommand() *cobra.Command {
@@ -24,7 +27,7 @@ func newEvalCommand() *cobra.Command {
 		Long:  "Cross-validate a model on DATA, and report every protocol that its labels support.\n" + aboutData,
 		Example: "  neuroflake eval flakebench --extra flakycat idoft --output report.html\n" +
 			"  neuroflake eval tests.csv --folds round-robin --repeats 5 --predictions predictions.csv\n" +
-			"  neuroflake eval . --flaky-list flaky.txt",
+			"  neuroflake eval . --flaky-list flaky.txt --against symbolic",
 		Args: c.oneData,
 		RunE: c.run,
 	}
@@ -37,6 +40,8 @@ func newEvalCommand() *cobra.Command {
 	flags.BoolVar(&c.options.Ablations, "ablations", false, "also train and measure variants of the model")
 	flags.BoolVar(&c.options.Stress, "stress", false, "also measure the drop under each perturbation")
 	flags.BoolVar(&c.options.CompareCallees, "compare-callees", true, "on checkouts, also measure the model without the code under test")
+	flags.StringVar(&c.against, "against", "", "also score an existing `MODEL` on the same tests: symbolic, fused, or a file made by train")
+	flags.BoolVar(&c.noTraining, "no-training", false, "train nothing, and score only the model of --against (default symbolic)")
 	_ = cmd.MarkFlagFilename("predictions", "csv")
 	return cmd
 }
@@ -45,6 +50,11 @@ const aboutData = "DATA is a folder with a public set, a CSV or JSON Lines file 
 	"a checkout with a list of its flaky tests, or a folder of checkouts."
 
 func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
+	for _, study := range []string{"extra", "inner", "repeats", "ablations", "stress", "folds", "fold-count", "model", "preset", "symbols", "augment"} {
+		if c.noTraining && cmd.Flags().Changed(study) {
+			return badInput(fmt.Errorf("--%s is about training, so it cannot go with --no-training; name the model to score with --against", study))
+		}
+	}
 	if err := c.output.prepare(cmd); err != nil {
 		return err
 	}
@@ -58,7 +68,7 @@ func (c *evalCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	report, err := app.Eval(cmd.Context(), app.EvalOptions{Training: training, Outputs: c.output.paths()})
+	report, err := app.Eval(cmd.Context(), app.EvalOptions{Training: training, Against: c.against, NoTraining: c.noTraining, Outputs: c.output.paths()})
 	bar.finish()
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ func (f *evalFlags) register(cmd *cobra.Command) {
 	f.trainingFlags.register(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.extra, "extra", nil, "further `DATA` to train on (repeatable, or followed by several)")
-	f.scheme = choiceFlag(cmd, "folds", "how to split DATA", "auto", string(eval.Published), string(eval.RoundRobin), string(eval.ByClass))
+	f.scheme = choiceFlag(cmd, "folds", "how to split DATA", "auto", string(eval.Published), string(eval.RoundRobin), string(eval.ByClass), string(eval.Whole))
 	flags.IntVar(&f.options.Split.Count, "fold-count", 0, fmt.Sprintf("number of folds to deal (default %d)", eval.DefaultFolds))
 	flags.BoolVar(&f.options.Features.Raw, "raw", false, "use tokens as written, in place of the canonical form and its facts")
 	flags.BoolVar(&f.options.Features.SkipCallees, "skip-callees", false, "do not follow calls into the code under test")

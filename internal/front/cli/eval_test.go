@@ -202,3 +202,22 @@ func TestDatasetsCheckGatesOnALeak(t *testing.T) {
 		t.Error(text)
 	}
 }
+
+func TestEvalScoresAnExistingModel(t *testing.T) {
+	t.Parallel()
+	data := filepath.Join("..", "..", "..", "examples", "tests.csv")
+	var alone, beside eval.Report
+	for report, flag := range map[*eval.Report]string{&alone: "--no-training", &beside: "--against=symbolic"} {
+		if err := json.Unmarshal([]byte(outputOf(t, 0, "eval", data, flag, "--format", "json")), report); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if alone.Validation != "existing" || beside.Existing.Name != "symbolic" || beside.Existing.Cause.MacroF1 != alone.Cause.MacroF1 {
+		t.Errorf("alone %+v, beside %+v", alone.Cause, beside.Existing)
+	}
+	if text := outputOf(t, 0, "eval", data, "--against", "symbolic"); !strings.Contains(text, "Trained here") {
+		t.Errorf("no comparison in:\n%s", text)
+	}
+	outputOf(t, 2, "eval", data, "--no-training", "--ablations")
+	outputOf(t, 2, "eval", data, "--against", "missing.model")
+}

@@ -37,6 +37,12 @@ func (c composer) describeMeasure(name string) pages.Figure {
 	case "ranking.mean_recall_at_20":
 		return pages.Figure{Title: "Found in the riskiest fifth", Sample: rankedSample(c.Ranking),
 			Meaning: "The mean share of a project's flaky tests among its riskiest 20%. A guess finds 0.2."}
+	case "ranking.median_precision_in_top_20":
+		return pages.Figure{Title: "Flaky among the top twenty", Sample: rankedSample(c.Ranking),
+			Meaning: "The share of flaky tests among a project's 20 riskiest, in the median project."}
+	case "repairs.lower_share":
+		return pages.Figure{Title: "Lower once repaired", Sample: plaintext.Number(c.Repairs.Pairs) + " repaired tests",
+			Meaning: "The share of repaired tests that score below their flaky selves. An unchanged risk is a miss."}
 	}
 	return pages.Figure{Title: name}
 }

@@ -37,7 +37,7 @@ func classSection(title, about string, figures *eval.Classification) pages.Secti
 
 // publishedSection is the only place that shows the comparable figure, which means nothing alone.
 func (c composer) publishedSection() pages.Section {
-	if c.Comparable == nil || c.Data.Kind != datasets.FlakeBench || c.Validation == "inner" {
+	if c.Comparable == nil || c.Data.Kind != datasets.FlakeBench || c.Validation != "out-of-fold" {
 		return pages.Section{}
 	}
 	t := pages.Table{Labels: 1, Header: []string{"F1, in percent"}, Rows: [][]string{
@@ -92,11 +92,14 @@ func (c composer) rankingSection() pages.Section {
 	if r == nil {
 		return pages.Section{}
 	}
-	projects := pages.Table{Labels: 1, Header: []string{"Project", "Tests", "Flaky", "AUC", "Recall at 20%"}}
+	projects := pages.Table{Labels: 1, Header: []string{"Project", "Tests", "Flaky", "AUC", "Recall at 20%", "Top 20", "At risk", "Precision", "Recall"},
+		Caption: "Top 20 is the share of flaky tests among the 20 riskiest. Precision and recall are those of the tests at risk."}
 	for _, p := range r.Projects {
-		projects.Add(c.projectName(p), strconv.Itoa(p.Tests), strconv.Itoa(p.Flaky), figure(p.AUC), figure(p.RecallAt20))
+		projects.Add(c.projectName(p), strconv.Itoa(p.Tests), strconv.Itoa(p.Flaky), figure(p.AUC), figure(p.RecallAt20),
+			figure(p.PrecisionInTop20), strconv.Itoa(p.AtRisk), figure(p.AtRiskPrecision), figure(p.AtRiskRecall))
 	}
-	projects.Add("mean", "", "", figure(r.MeanAUC), figure(r.MeanRecallAt20))
+	projects.Add("mean", "", "", figure(r.MeanAUC), figure(r.MeanRecallAt20), "", "", "", "")
+	projects.Add("median", "", "", "", "", figure(r.MedianPrecisionInTop20), "", figure(r.MedianAtRiskPrecision), figure(r.MedianAtRiskRecall))
 	lines := []pages.Line{{Name: "model", Points: budgetCurve(r)}, {Name: "chance", Style: pages.Reference, Points: diagonal()}}
 	if c.WithoutCallees != nil {
 		lines = append(lines, pages.Line{Name: "without callees", Style: pages.Secondary, Points: budgetCurve(c.WithoutCallees.Ranking)})

@@ -20,8 +20,8 @@ func (c composer) sections() []pages.Section {
 		classSection("Cause", "The likeliest of the five causes, on tests that are known to be flaky.", c.Cause),
 		c.publishedSection(),
 		classSection("Six classes", "The model decides both whether a test is flaky and why.", c.SixClass),
-		c.detectionSection(), c.rankingSection(), c.calleeSection(), c.ablationSection(), c.stressSection(),
-		c.tokenSection(), c.leakSection(), c.dataSection(), c.problemSection())
+		c.detectionSection(), c.rankingSection(), c.repairSection(), c.ruleSection(), c.calleeSection(), c.ablationSection(), c.stressSection(),
+		c.tokenSection(), c.leakSection(), c.dataSection(), c.problemSection(), c.existingSection())
 }
 
 func nonEmpty(sections ...pages.Section) []pages.Section {
@@ -46,6 +46,9 @@ func (c composer) summarySection() pages.Section {
 }
 
 func (c composer) describeRun() string {
+	if c.Validation == "existing" {
+		return fmt.Sprintf("The model %s, as it is. Nothing was trained.", c.quote(c.Existing.Name))
+	}
 	s := c.Settings
 	text := fmt.Sprintf("A %s model", s.Config.Channels)
 	if s.Encoder != "" {
@@ -63,6 +66,9 @@ func (c composer) describeRun() string {
 	var extra []string
 	for _, set := range c.Extra {
 		extra = append(extra, c.quote(set.Name))
+	}
+	if s.Scheme == eval.Whole {
+		return text + " It trains only on " + strings.Join(extra, ", ") + "."
 	}
 	if len(extra) == 0 {
 		return text + " It trains on this set alone."

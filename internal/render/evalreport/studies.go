@@ -31,7 +31,8 @@ func (c composer) measureTable(first string) pages.Table {
 	t := pages.Table{Labels: 1, Header: []string{first}}
 	for _, measure := range c.Headline() {
 		t.Header = append(t.Header, strings.NewReplacer(".macro_f1", " F1", ".average_precision", " AP",
-			".mean_auc", " AUC", "ranking.mean_recall_at_20", "recall at 20%").Replace(measure.Name))
+			".mean_auc", " AUC", "ranking.mean_recall_at_20", "recall at 20%",
+			"ranking.median_precision_in_top_20", "top 20", ".lower_share", " lower").Replace(measure.Name))
 	}
 	return t
 }
