@@ -1,104 +1,68 @@
 //go:build linux
 
-// Command benchmark writes a million test results as JUnit XML, and times the
-// neuroflake on PATH as it ingests and shows them. It needs Linux.
+// Command history times the neuroflake on PATH as it records and ranks made-up results. It needs Linux.
+// It uses the history that NEUROFLAKE_HISTORY names, or else a file in FOLDER.
 //
-//	benchmark FOLDER TESTS TESTS_PER_REPORT
+//	history ingest FOLDER TESTS TESTS_PER_REPORT   a million results, as JUnit XML
+//	history fill FOLDER                            20 million results of 100,000 tests
+//	history rank FOLDER                            questions about what the history holds
 package main
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
 )
 
-const results = 1_000_000
-
 func main() {
 	if err := run(os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "benchmark:", err)
+		fmt.Fprintln(os.Stderr, "history:", err)
 		os.Exit(1)
 	}
 }
 
 func run(args []string) error {
-	var tests, perReport int
-	if len(args) == 3 {
-		tests, _ = strconv.Atoi(args[1])
-		perReport, _ = strconv.Atoi(args[2])
+	switch {
+	case len(args) == 4 && args[0] == "ingest":
+		return ingest(args[1], args[2], args[3])
+	case len(args) == 2 && args[0] == "fill":
+		return fill(args[1])
+	case len(args) == 2 && args[0] == "rank":
+		return rank(args[1])
 	}
-	if tests < 1 || perReport < 1 || results%tests != 0 || tests%perReport != 0 {
-		return errors.New("usage: benchmark FOLDER TESTS TESTS_PER_REPORT, each number dividing the one before and a million")
-	}
-	folder, err := os.MkdirTemp(args[0], "history")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(folder)
-	ingest, random := usage{folder: folder}, rand.New(rand.NewPCG(1, 2))
-	for commit := range results / tests {
-		for first := 0; first < tests; first += perReport {
-			if err := writeReport(filepath.Join(folder, fmt.Sprintf("TEST-%d.xml", first)), first, perReport, random); err != nil {
+	return errors.New("usage: history ingest FOLDER TESTS TESTS_PER_REPORT | fill FOLDER | rank FOLDER")
+}
+
+// rank gives the median of three runs of each question.
+func rank(folder string) error {
+	for _, question := range []string{"history --sort rate --top 50", "history", "history --branch main --since 30d", "history --format html",
+		"history " + classOf(54_321)} {
+		runs := make([]usage, 3)
+		for i := range runs {
+			if err := runs[i].run(folder, strings.Fields(question)...); err != nil {
 				return err
 			}
 		}
-		if err := ingest.run("ingest", ".", "--commit", strconv.Itoa(commit)); err != nil {
-			return err
-		}
-	}
-	info, err := os.Stat(filepath.Join(folder, ".neuroflake", "history.db"))
-	if err != nil {
-		return err
-	}
-	fmt.Printf("ingest: %s; database %.0f MB\n", ingest, float64(info.Size())/1e6)
-	for _, format := range []string{"text", "json", "html"} {
-		show := usage{folder: folder}
-		if err := show.run("history", "--format", format); err != nil {
-			return err
-		}
-		fmt.Printf("history as %s: %s\n", format, show)
+		slices.SortFunc(runs, func(a, b usage) int { return int(a.wall - b.wall) })
+		fmt.Printf("%s: %s\n", question, runs[1])
 	}
 	return nil
 }
 
-// writeReport fails 1% of the attempts, with a stack trace; half of those pass on a retry.
-func writeReport(path string, first, count int, random *rand.Rand) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	out := bufio.NewWriter(file)
-	trace := strings.Repeat("\n\tat com.example.shop.checkout.Basket.total(Basket.java:120)", 20)
-	fmt.Fprintln(out, "<testsuite>")
-	for test := first; test < first+count; test++ {
-		body := ""
-		if draw := random.IntN(200); draw < 2 {
-			body = fmt.Sprintf(`<%s type="java.lang.AssertionError" message="expected:&lt;%d&gt; but was:&lt;0&gt;">%s</%[1]s>`, []string{"failure", "flakyFailure"}[draw], test, trace)
-		}
-		fmt.Fprintf(out, `<testcase classname="com.example.shop.checkout.Basket%dTest" name="keepsTheTotalOfCase%d" time="%.3f">%s</testcase>`+"\n", test/20, test, random.Float64(), body)
-	}
-	fmt.Fprintln(out, "</testsuite>")
-	return errors.Join(out.Flush(), file.Close())
-}
-
 // usage sums the times of commands, and keeps their peak memory.
 type usage struct {
-	folder    string
 	wall, cpu time.Duration
 	peakKiB   int64
 }
 
-func (u *usage) run(args ...string) error {
+func (u *usage) run(folder string, args ...string) error {
 	cmd := exec.Command("neuroflake", args...)
-	cmd.Dir, cmd.Stderr = u.folder, os.Stderr
+	cmd.Dir, cmd.Stderr = folder, os.Stderr
 	start := time.Now()
 	if err := cmd.Run(); err != nil {
 		return err

@@ -57,14 +57,18 @@ func (s HistorySource) recordRuns(ctx context.Context, dir, source string, rerun
 }
 
 // record stores all of the reports or none.
-func (s HistorySource) record(ctx context.Context, dir string, reports history.Reports) (merged history.Merged, err error) {
+func (s HistorySource) record(ctx context.Context, dir string, reports history.Reports) (history.Merged, error) {
 	p, err := s.place(dir)
 	if err != nil {
-		return merged, err
+		return history.Merged{}, err
 	}
 	if p.kind != history.InFile {
 		return s.recordShared(ctx, p, reports)
 	}
+	return s.store(ctx, p, reports)
+}
+
+func (s HistorySource) store(ctx context.Context, p *historyPlace, reports history.Reports) (merged history.Merged, err error) {
 	err = s.write(ctx, p, func(store history.JobStore) (err error) {
 		if merged, err = store.Import(ctx, reports); err == nil {
 			s.retain(ctx, store)

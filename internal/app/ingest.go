@@ -51,11 +51,16 @@ func Ingest(ctx context.Context, o IngestOptions) (*IngestResult, error) {
 		return nil, err
 	}
 	files := testreport.Find(o.Reports)
-	files.PartSize = history.TestsPerPart
 	origin := project.Origin(ctx, o.Origin, os.Getenv, files.Paths)
-	result := &IngestResult{Schema: 1, Commit: origin.Commit, Branch: origin.Branch, Run: origin.Run, Problems: []IngestProblem{}, Rejected: []string{}}
+	return o.ingest(ctx, project, origin, files, func(reports history.Reports) (history.Merged, error) { return o.History.record(ctx, ".", reports) })
+}
+
+func (o IngestOptions) ingest(ctx context.Context, project *checkout.Checkout, origin checkout.Origin, files *testreport.Files,
+	record func(history.Reports) (history.Merged, error)) (result *IngestResult, err error) {
+	files.PartSize = history.TestsPerPart
+	result = &IngestResult{Schema: 1, Commit: origin.Commit, Branch: origin.Branch, Run: origin.Run, Problems: []IngestProblem{}, Rejected: []string{}}
 	ingestion := history.NewIngestion(project, origin, o.Module)
-	result.Merged, err = o.History.record(ctx, ".", history.Walk(func(visit func(*history.Report) error) error {
+	result.Merged, err = record(history.Walk(func(visit func(*history.Report) error) error {
 		for report, err := range files.Reports(o.Stdin) {
 			if result.admit(o.Warn, report, err) {
 				err = visit(ingestion.Convert(ctx, report))

@@ -3,6 +3,7 @@ package secret
 
 import (
 	"regexp"
+	"strings"
 	"sync"
 )
 
@@ -20,5 +21,12 @@ var (
 
 // Hide masks the passwords of the addresses in a message.
 func Hide(message string) string {
-	return inUserinfo().ReplaceAllString(inSetting().ReplaceAllString(message, "${1}"+Mask), "${1}"+Mask+"@")
+	// The patterns are slow, and few messages have a need of them.
+	if strings.Contains(strings.ToLower(message), "password") {
+		message = inSetting().ReplaceAllString(message, "${1}"+Mask)
+	}
+	if strings.Contains(message, "@") {
+		message = inUserinfo().ReplaceAllString(message, "${1}"+Mask+"@")
+	}
+	return message
 }

@@ -31,6 +31,180 @@ paths:
         "429": {$ref: "#/components/responses/Busy"}
         "500": {$ref: "#/components/responses/Refusal"}
         "503": {$ref: "#/components/responses/Busy"}
+  /v1/reports:
+    post:
+      operationId: uploadReport
+      tags: [history]
+      summary: Record one test report, as `neuroflake ingest` does
+      security: [{bearer: []}]
+      parameters:
+        - {name: commit, in: query, required: true, schema: {type: string}, description: "The commit that was tested."}
+        - {name: branch, in: query, schema: {type: string}, description: "Its branch."}
+        - {name: run, in: query, schema: {type: string}, description: "The id of the CI run. A report counts once for each commit, run and environment."}
+        - {name: run_url, in: query, schema: {type: string}, description: "The page of the CI run."}
+        - {name: environment, in: query, schema: {type: string}, description: "The entry of the build matrix."}
+        - {name: module, in: query, schema: {type: string}, description: "The folder of the tests' module."}
+        - {name: time, in: query, schema: {type: string, format: date-time}, description: "The commit's time. The default is now."}
+      requestBody:
+        required: true
+        description: JUnit XML, TestNG XML or the output of `go test -json`, told apart by content.
+        content: {application/octet-stream: {}}
+      responses:
+        "200":
+          description: The document of `neuroflake ingest --format json`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [schema, recorded, duplicates, tests, passed, failed, errored, skipped, flaky, commit, branch, run, problems, rejected]
+                properties:
+                  schema: {type: integer}
+                  recorded: {type: integer}
+                  duplicates: {type: integer}
+                  tests: {type: integer}
+                  passed: {type: integer}
+                  failed: {type: integer}
+                  errored: {type: integer}
+                  skipped: {type: integer}
+                  flaky: {type: integer}
+                  commit: {type: string}
+                  branch: {type: string}
+                  run: {type: string}
+                  problems: {type: array, items: {type: object}}
+                  rejected: {type: array, items: {type: string}}
+        "400": {$ref: "#/components/responses/Refusal"}
+        "401": {$ref: "#/components/responses/Refusal"}
+        "403": {$ref: "#/components/responses/Refusal"}
+        "404": {$ref: "#/components/responses/Refusal"}
+        "408": {$ref: "#/components/responses/Refusal"}
+        "413": {$ref: "#/components/responses/Refusal"}
+        "415": {$ref: "#/components/responses/Refusal"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "500": {$ref: "#/components/responses/Refusal"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /v1/history/results:
+    post:
+      operationId: uploadResults
+      tags: [history]
+      summary: Record all results of a job, or none. This is what `--history https://...` sends
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        description: A bundle, as in the files of a spool.
+        content: {application/gzip: {}}
+      responses:
+        "200":
+          description: How many reports were new.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [schema, recorded, duplicates]
+                properties:
+                  schema: {type: integer}
+                  recorded: {type: integer}
+                  duplicates: {type: integer}
+        "400": {$ref: "#/components/responses/Refusal"}
+        "401": {$ref: "#/components/responses/Refusal"}
+        "403": {$ref: "#/components/responses/Refusal"}
+        "404": {$ref: "#/components/responses/Refusal"}
+        "408": {$ref: "#/components/responses/Refusal"}
+        "413": {$ref: "#/components/responses/Refusal"}
+        "415": {$ref: "#/components/responses/Refusal"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "500": {$ref: "#/components/responses/Refusal"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /v1/history/query:
+    post:
+      operationId: queryHistory
+      tags: [history]
+      summary: What a job needs to know of earlier results. This is what `--history https://...` asks
+      security: [{bearer: []}]
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                ids: {type: array, items: {type: string}, description: Asks for these tests' records.}
+                branch: {type: string}
+                environment: {type: string}
+                since: {type: string, format: date-time}
+                brief: {type: boolean, description: Lets revisions without a failure be joined.}
+                names: {type: boolean, description: Asks for the key of every test.}
+                latest: {type: boolean, description: Asks for the newest revision with a runner's report.}
+                job: {type: string, description: Asks for that job's recent builds on `branch` and on the main one.}
+      responses:
+        "200":
+          description: What was asked for, where there is any. The tallies and verdicts of a record name their revision by its position, in `on`.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [schema]
+                properties:
+                  schema: {type: integer}
+                  revisions: {type: array, items: {type: object, nullable: true}}
+                  records: {type: array, items: {type: object}}
+                  names: {type: array, items: {type: object}}
+                  latest: {type: object}
+                  builds: {type: array, items: {type: object}}
+        "400": {$ref: "#/components/responses/Refusal"}
+        "401": {$ref: "#/components/responses/Refusal"}
+        "403": {$ref: "#/components/responses/Refusal"}
+        "404": {$ref: "#/components/responses/Refusal"}
+        "408": {$ref: "#/components/responses/Refusal"}
+        "413": {$ref: "#/components/responses/Refusal"}
+        "415": {$ref: "#/components/responses/Refusal"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "500": {$ref: "#/components/responses/Refusal"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /team:
+    get:
+      operationId: teamPage
+      tags: [history]
+      summary: The flakiest tests, their trend and cost, and the quarantine
+      parameters:
+        - {$ref: "#/components/parameters/Branch"}
+        - {$ref: "#/components/parameters/Environment"}
+        - {$ref: "#/components/parameters/Days"}
+        - {name: sort, in: query, schema: {type: string, enum: [flakes, cost, status]}, description: "The order of the tests."}
+      responses:
+        "200":
+          description: One page without scripts.
+          content: {text/html: {}}
+        "400": {$ref: "#/components/responses/Refusal"}
+        "401": {$ref: "#/components/responses/Refusal"}
+        "403": {$ref: "#/components/responses/Refusal"}
+        "404": {$ref: "#/components/responses/Refusal"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "500": {$ref: "#/components/responses/Refusal"}
+        "503": {$ref: "#/components/responses/Busy"}
+  /team/test:
+    get:
+      operationId: testPage
+      tags: [history]
+      summary: One test's failures
+      parameters:
+        - {name: id, in: query, required: true, schema: {type: string}, description: "The test's id."}
+        - {name: case, in: query, schema: {type: string}, description: "Its parameter row or subtest."}
+        - {name: variant, in: query, schema: {type: string}, description: "TestNG's test element."}
+        - {name: module, in: query, schema: {type: string}, description: "Its module."}
+        - {$ref: "#/components/parameters/Branch"}
+        - {$ref: "#/components/parameters/Environment"}
+        - {$ref: "#/components/parameters/Days"}
+      responses:
+        "200":
+          description: One page without scripts.
+          content: {text/html: {}}
+        "400": {$ref: "#/components/responses/Refusal"}
+        "401": {$ref: "#/components/responses/Refusal"}
+        "403": {$ref: "#/components/responses/Refusal"}
+        "404": {$ref: "#/components/responses/Refusal"}
+        "429": {$ref: "#/components/responses/Busy"}
+        "500": {$ref: "#/components/responses/Refusal"}
+        "503": {$ref: "#/components/responses/Busy"}
   /healthz:
     get:
       operationId: health
@@ -69,6 +243,10 @@ paths:
           description: One self-contained page.
           content: {text/html: {}}
 components:
+  parameters:
+    Branch: {name: branch, in: query, schema: {type: string}, description: "A branch, or `*` for all. The default is the main one."}
+    Environment: {name: environment, in: query, schema: {type: string}}
+    Days: {name: days, in: query, schema: {type: integer}, description: Only the commits of the last days.}
   securitySchemes:
     bearer: {type: http, scheme: bearer, description: Needed only if the service was started with a token.}
   responses:
@@ -126,7 +304,8 @@ components:
           properties:
             code:
               type: string
-              enum: [invalid_request, unauthorized, not_found, method_not_allowed, slow_upload, too_large, unsupported_encoding, overloaded, internal, timeout, stopping]
+              enum: [invalid_request, unauthorized, not_found, method_not_allowed, slow_upload, too_large, unsupported_encoding, overloaded, internal, timeout, stopping,
+                no_history, no_token, unknown_host, invalid_results, history_unavailable]
             message: {type: string}
     Scan:
       type: object

@@ -17,7 +17,7 @@ func TestReleasedRoutes(t *testing.T) {
 	for path, item := range start(t, nil).specification.Paths.Map() {
 		for method, operation := range item.Operations() {
 			route := method + " " + path
-			if operation.RequestBody != nil {
+			if operation.RequestBody != nil && operation.RequestBody.Value.Content.Get(jsonType) != nil {
 				lines = append(lines, schemaLines(route+" takes ", operation.RequestBody.Value.Content.Get(jsonType).Schema.Value, true)...)
 			}
 			for status, response := range operation.Responses.Map() {

@@ -42,13 +42,20 @@ func invalid(format string, args ...any) *problem {
 	return refuse(http.StatusBadRequest, "invalid_request", format, args...)
 }
 
+func refuseEncoded(r *http.Request) *problem {
+	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
+		return refuse(http.StatusUnsupportedMediaType, "unsupported_encoding", "send the body uncompressed")
+	}
+	return nil
+}
+
 func (s *Service) readRequest(x *exchange, ticket *ticket) (*request, *problem) {
 	limit := s.config.Limits.BodyBytes
 	tooLarge := func() *problem {
 		return refuse(http.StatusRequestEntityTooLarge, "too_large", "the body is larger than the limit of %d bytes; send smaller batches", limit)
 	}
-	if encoding := x.r.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
-		return nil, refuse(http.StatusUnsupportedMediaType, "unsupported_encoding", "send the body uncompressed")
+	if refusal := refuseEncoded(x.r); refusal != nil {
+		return nil, refusal
 	}
 	if x.r.ContentLength > limit {
 		return nil, tooLarge()

@@ -14,6 +14,7 @@ import (
 
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/render/webpage"
+	"neuroflake/internal/track/history/remote"
 )
 
 //go:embed openapi.yaml
@@ -21,6 +22,7 @@ var openAPI []byte
 
 const (
 	jsonType = "application/json"
+	htmlType = "text/html; charset=utf-8"
 	scanPath = "/v1/scan"
 	// statusAbandoned is never sent. It is nginx's name, in logs and metrics, for a client that left.
 	statusAbandoned = 499
@@ -45,6 +47,8 @@ type problem struct {
 	Message string `json:"message"`
 }
 
+func (p *problem) Error() string { return p.Message }
+
 func refuse(status int, code, format string, args ...any) *problem {
 	return &problem{status, code, fmt.Sprintf(format, args...)}
 }
@@ -61,11 +65,16 @@ func (s *Service) newRoutes() (map[string]route, error) {
 	specification, err := json.MarshalIndent(tree, "", "  ")
 	healthy := fixed(jsonType, []byte(`{"schema":1,"status":"ok"}`+"\n"))
 	return map[string]route{
-		scanPath:        {http.MethodPost, s.scan},
-		"/":             {http.MethodGet, fixed("text/html; charset=utf-8", page.Bytes())},
-		"/openapi.json": {http.MethodGet, fixed(jsonType, specification)},
-		"/metrics":      {http.MethodGet, s.metrics.serve},
-		"/healthz":      {http.MethodGet, healthy},
+		scanPath:           {http.MethodPost, s.scan},
+		"/":                {http.MethodGet, fixed(htmlType, page.Bytes())},
+		"/team":            {http.MethodGet, s.forReaders(s.teamPage)},
+		"/team/test":       {http.MethodGet, s.forReaders(s.testPage)},
+		reportsPath:        {http.MethodPost, s.forJobs(s.config.Limits.UploadBytes, s.recordReport)},
+		remote.ResultsPath: {http.MethodPost, s.forJobs(s.config.Limits.UploadBytes, s.recordBundle)},
+		remote.QueryPath:   {http.MethodPost, s.forJobs(maxQueryBytes, s.answerQuery)},
+		"/openapi.json":    {http.MethodGet, fixed(jsonType, specification)},
+		"/metrics":         {http.MethodGet, s.metrics.serve},
+		"/healthz":         {http.MethodGet, healthy},
 		"/readyz": {http.MethodGet, func(x *exchange) *problem {
 			if s.draining.Load() {
 				return refuse(http.StatusServiceUnavailable, "stopping", "the service is stopping")
@@ -99,7 +108,7 @@ func (s *Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case status >= http.StatusInternalServerError:
 		level = slog.LevelWarn
-	case name == scanPath || refusal != nil:
+	case r.Method == http.MethodPost || refusal != nil:
 		level = slog.LevelInfo
 	}
 	elapsed := time.Since(start)
@@ -129,7 +138,7 @@ func (p *problem) write(w http.ResponseWriter) {
 		w.WriteHeader(http.StatusRequestTimeout)
 		return
 	case http.StatusUnauthorized:
-		w.Header().Set("WWW-Authenticate", "Bearer")
+		w.Header().Add("WWW-Authenticate", "Bearer")
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		w.Header().Set("Retry-After", "1")
 	}

@@ -3,8 +3,6 @@ package http
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"errors"
 	"log/slog"
 	"net/http"
@@ -16,7 +14,7 @@ import (
 
 func (s *Service) scan(x *exchange) *problem {
 	if !s.authorized(x.r) {
-		return refuse(http.StatusUnauthorized, "unauthorized", "send the service's token as `Authorization: Bearer TOKEN`")
+		return unauthorized()
 	}
 	ticket := s.admission.enter()
 	if ticket == nil {
@@ -66,16 +64,6 @@ func refuseIfCutShort(document *scan.Document) *problem {
 		}
 	}
 	return nil
-}
-
-// authorized compares digests, which have one length, in constant time.
-func (s *Service) authorized(r *http.Request) bool {
-	if s.config.Token == "" {
-		return true
-	}
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(s.config.Token))
-	return subtle.ConstantTimeCompare(got[:], want[:]) == 1 && strings.EqualFold(scheme, "Bearer")
 }
 
 func (s *Service) failure(x *exchange, err error) *problem {

@@ -1,4 +1,4 @@
-// Package http answers scans over HTTP. It keeps nothing between requests and opens no file that a client names.
+// Package http answers scans over HTTP, and serves a team's history. It runs no code, and opens no file that a client names.
 package http
 
 import (
@@ -20,9 +20,15 @@ import (
 type Config struct {
 	// Models lists the choices, the default first.
 	Models app.ServedModels
-	// Token, if set, must come with every scan.
-	Token  string
-	Limits Limits
+	// History is nil for a service that only scans.
+	History *app.ServedHistory
+	// Token, if set, must come with every scan. Without one, jobs cannot use the history.
+	Token string
+	// Private makes the history's pages ask for the token too.
+	Private bool
+	// PublicHosts are the names under which a proxy on this machine passes on requests for those pages.
+	PublicHosts []string
+	Limits      Limits
 	// Drain is how long the service goes on answering after it stops being ready.
 	Drain time.Duration
 	Log   *slog.Logger
@@ -31,6 +37,8 @@ type Config struct {
 // Limits bound what clients can cost.
 type Limits struct {
 	BodyBytes int64
+	// UploadBytes is the largest body of test results.
+	UploadBytes int64
 	// MemoryBytes is what the running scans may take together. With 0 they share a default amount, and one that needs more runs alone.
 	MemoryBytes int64
 	// Timeout covers a request's upload, its wait and its scan.
@@ -41,15 +49,16 @@ type Limits struct {
 
 // DefaultLimits returns limits that suit this machine. They are judgements.
 func DefaultLimits() Limits {
-	return Limits{BodyBytes: 8 << 20, Timeout: 30 * time.Second, Concurrency: 2 * runtime.GOMAXPROCS(0), Queue: 512}
+	return Limits{BodyBytes: 8 << 20, UploadBytes: 256 << 20, Timeout: 30 * time.Second, Concurrency: 2 * runtime.GOMAXPROCS(0), Queue: 512}
 }
 
 // Service is an http.Handler.
 type Service struct {
-	config    Config
-	lanes     map[string]*lane
-	admission *admission
-	memory    *memoryBudget
+	config      Config
+	lanes       map[string]*lane
+	admission   *admission
+	memory      *memoryBudget
+	jobs, pages *desk
 	// decoding lets one large body be decoded at a time, which can take many times its size.
 	decoding sync.Mutex
 	metrics  *metrics
@@ -60,10 +69,14 @@ type Service struct {
 // New checks the settings.
 func New(config Config) (*Service, error) {
 	limits := config.Limits
-	if len(config.Models) == 0 || limits.BodyBytes < 1 || limits.MemoryBytes < 0 || limits.Timeout <= 0 || limits.Concurrency < 1 || limits.Queue < 0 {
-		return nil, errors.New("the body size, timeout and concurrency must be above 0, and the memory and the queue at least 0")
+	if len(config.Models) == 0 || limits.BodyBytes < 1 || limits.UploadBytes < 1 || limits.MemoryBytes < 0 || limits.Timeout <= 0 || limits.Concurrency < 1 || limits.Queue < 0 {
+		return nil, errors.New("the body sizes, timeout and concurrency must be above 0, and the memory and the queue at least 0")
 	}
-	s := &Service{config: config, lanes: map[string]*lane{}, admission: newAdmission(limits), memory: newMemoryBudget(limits.MemoryBytes)}
+	if config.Private && config.Token == "" {
+		return nil, errors.New("private pages need a token")
+	}
+	s := &Service{config: config, jobs: newDesk(limits, jobsAtOnce), pages: newDesk(limits, pagesAtOnce),
+		lanes: map[string]*lane{}, admission: newAdmission(limits), memory: newMemoryBudget(limits.MemoryBytes)}
 	for _, m := range config.Models {
 		s.lanes[m.Name] = &lane{scanner: m.Scanner, slots: make(chan struct{}, limits.Concurrency), memory: s.memory, run: app.Scan}
 	}
@@ -88,6 +101,9 @@ func (s *Service) Serve(ctx context.Context, listener net.Listener) error {
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	s.config.Log.Info("listening", "url", "http://"+listener.Addr().String(), "models", s.modelNames(), "token", s.config.Token != "")
+	if s.config.History != nil {
+		s.config.Log.Info("showing the history", "url", "http://"+listener.Addr().String()+"/team")
+	}
 	select {
 	case err := <-failed:
 		return err

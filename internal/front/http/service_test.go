@@ -2,12 +2,14 @@ package http
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -81,6 +83,7 @@ func (f *fixture) expect(status int, method, path string, body io.Reader, header
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
+	request.Host = cmp.Or(request.Header.Get("Host"), request.Host)
 	response, err := f.server.Client().Do(request)
 	check(f.t, err)
 	defer response.Body.Close()
@@ -89,7 +92,7 @@ func (f *fixture) expect(status int, method, path string, body io.Reader, header
 	if response.StatusCode != status {
 		f.t.Errorf("%s %s gave %d, want %d: %s", method, path, response.StatusCode, status, answer)
 	}
-	if item := f.specification.Paths.Value(path); item != nil && item.GetOperation(method) != nil {
+	if item := f.specification.Paths.Value(request.URL.Path); item != nil && item.GetOperation(method) != nil {
 		route := &routers.Route{Spec: f.specification, Operation: item.GetOperation(method)}
 		check(f.t, openapi3filter.ValidateResponse(f.t.Context(), &openapi3filter.ResponseValidationInput{
 			RequestValidationInput: &openapi3filter.RequestValidationInput{Request: request, Route: route},
@@ -112,6 +115,9 @@ func TestOpenAPIDescribesEveryRoute(t *testing.T) {
 		t.Errorf("%d paths for %d routes", f.specification.Paths.Len(), len(f.routes))
 	}
 	for path, item := range f.specification.Paths.Map() {
+		if operation := cmp.Or(item.Get, item.Post); slices.Contains(operation.Tags, "history") {
+			continue // These have tests of their own.
+		}
 		if item.Get != nil {
 			f.expect(http.StatusOK, http.MethodGet, path, nil)
 			f.expect(http.StatusMethodNotAllowed, http.MethodDelete, path, nil)

@@ -2,7 +2,7 @@ package historyreport
 
 import (
 	"cmp"
-	_ "embed" // For the page.
+	"embed"
 	"fmt"
 	"html/template"
 	"io"
@@ -13,8 +13,8 @@ import (
 	"neuroflake/internal/track/history"
 )
 
-//go:embed page.html
-var pageTemplate string
+//go:embed *.html
+var pages embed.FS
 
 // plotColumns is the most columns in a plot; longer histories share columns.
 const plotColumns = 60
@@ -24,6 +24,7 @@ type column struct {
 	X                        int
 	From, To                 string
 	Passes, Flakes, Failures int
+	LostSeconds              float64
 	// The heights are percentages.
 	FlakeHeight, FailureHeight float64
 }
@@ -34,7 +35,11 @@ func (c column) Title() string {
 	if c.To != c.From {
 		where += " to " + c.To
 	}
-	return fmt.Sprintf("%s: %d passed, %d flaked, %d failed", where, c.Passes, c.Flakes, c.Failures)
+	title := fmt.Sprintf("%s: %d passed, %d flaked, %d failed", where, c.Passes, c.Flakes, c.Failures)
+	if c.LostSeconds > 0 {
+		title += "; " + span(c.LostSeconds) + " lost"
+	}
+	return title
 }
 
 // plot shows the shares of flakes and of other failures over time.
@@ -114,19 +119,23 @@ func plotOf(columns []column, zoom bool) plot {
 func (c *column) add(name string, t history.Totals) {
 	c.From, c.To = cmp.Or(c.From, name), name
 	c.Passes, c.Flakes, c.Failures = c.Passes+t.Passes, c.Flakes+t.Flakes, c.Failures+t.Failures-t.Flakes
+	c.LostSeconds += t.LostSeconds
 }
 
 // nameInParts splits a name where a line may break.
-func nameInParts(s *history.Stats) []string {
-	name := plaintext.Line(nameOf(s.Key))
+func nameInParts(key history.Key) []string {
+	name := plaintext.Line(nameOf(key))
 	container := core.ContainerOf(name)
 	return []string{container, name[len(container):]}
 }
 
-// WriteHTML writes the overview as one page that needs no other file and no script.
-func WriteHTML(w io.Writer, o *history.Overview) error {
-	axis := newTimeAxis(o.Revisions)
-	page, err := template.New("").Funcs(template.FuncMap{
+// execute writes one of the pages, which may need more functions.
+func execute(w io.Writer, name string, axis timeAxis, data any, more template.FuncMap) error {
+	files := []string{name, "parts.html"}
+	if more != nil {
+		files = append(files, "served.html")
+	}
+	page, err := template.New(name).Funcs(more).Funcs(template.FuncMap{
 		"plotOf":   axis.plotOf,
 		"sentence": summarySentence, "span": span, "recoveries": latestRecoveries,
 		"name":    nameInParts,
@@ -134,10 +143,16 @@ func WriteHTML(w io.Writer, o *history.Overview) error {
 		"message": func(s *history.Stats) string { return plaintext.Line(message(s)) },
 		"percent": func(share float64) string { return fmt.Sprintf("%.2f", 100*share) },
 		"round":   func(value float64) string { return fmt.Sprintf("%.3g", value) },
-	}).Parse(pageTemplate)
+	}).ParseFS(pages, files...)
 	if err != nil {
 		return err
 	}
+	return page.Execute(w, data)
+}
+
+// WriteHTML writes the overview as one page that needs no other file and no script.
+func WriteHTML(w io.Writer, o *history.Overview) error {
+	axis := newTimeAxis(o.Revisions)
 	data := struct {
 		*history.Overview
 		All         plot
@@ -147,5 +162,5 @@ func WriteHTML(w io.Writer, o *history.Overview) error {
 	if n := len(o.Revisions); n > 0 {
 		data.First, data.Last = o.Revisions[0].Revision, o.Revisions[n-1].Revision
 	}
-	return page.Execute(w, data)
+	return execute(w, "page.html", axis, data, nil)
 }

@@ -38,7 +38,7 @@ func (sum *Summary) Add(s *Stats) {
 type View struct {
 	// Status selects one status, unless it is empty.
 	Status Status
-	// Sort is "status", "rate", "cost" or "name".
+	// Sort is "status", "rate", "cost", "name", or "flakes" for the rate that is at least likely, whatever the status.
 	Sort string
 	// Limit is the most tests to list, or 0 for all.
 	Limit int
@@ -76,6 +76,8 @@ func (v View) Rank(s *Stats) Rank {
 		return Rank{}
 	case "cost":
 		return Rank{first: -s.LostSeconds}
+	case "flakes":
+		return Rank{-atLeast, float64(slices.Index(Statuses(), s.Status))}
 	case "rate":
 		return Rank{first: -rate}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"neuroflake/internal/base/secret"
 	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/testreport"
@@ -150,7 +151,8 @@ func traceOf(failure *testreport.Failure) string {
 	if len(text) > maxTraceBytes {
 		text = strings.ToValidUTF8(text[:maxTraceBytes/2]+"\n[…]\n"+text[len(text)-maxTraceBytes/2:], "")
 	}
-	return text
+	// A test may print its environment.
+	return secret.Hide(text)
 }
 
 func hashOf(parts ...string) []byte {

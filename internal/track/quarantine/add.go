@@ -115,7 +115,7 @@ func (a Admission) resolve(list *List, r Request) (target, error) {
 		id = withoutCase
 		cases = casesAround(a.Records[id], wantedCase)
 		entries = slices.DeleteFunc(list.ofTest(id), func(e *Entry) bool {
-			return cases == nil && !e.covers(history.Key{ID: id, Case: wantedCase, Module: e.Module})
+			return cases == nil && !e.Covers(history.Key{ID: id, Case: wantedCase, Module: e.Module})
 		})
 	}
 	var modules []string

@@ -61,7 +61,7 @@ func (r Reviewer) review(ctx context.Context, entry *Entry) Reviewed {
 	// Without any report, nothing says that a test is missing from them.
 	reported := r.Latest == nil
 	for _, record := range r.Records[entry.Test] {
-		if !entry.covers(record.Key) || len(record.Tallies) == 0 {
+		if !entry.Covers(record.Key) || len(record.Tallies) == 0 {
 			continue
 		}
 		last := record.Tallies[len(record.Tallies)-1]

@@ -35,7 +35,8 @@ type Entry struct {
 // Name is the entry's test, with its module.
 func (e *Entry) Name() string { return history.Key{ID: e.Test, Module: e.Module}.Name() }
 
-func (e *Entry) covers(key history.Key) bool {
+// Covers reports whether the entry is for a test.
+func (e *Entry) Covers(key history.Key) bool {
 	return e.Test == key.ID && e.Module == key.Module && (len(e.Cases) == 0 || slices.Contains(e.Cases, key.Case))
 }
 

@@ -107,7 +107,7 @@ func (g *Gate) entry(key history.Key) *Entry {
 			g.entries[entry.Test] = append(g.entries[entry.Test], entry)
 		}
 	}
-	if i := slices.IndexFunc(g.entries[key.ID], func(e *Entry) bool { return e.covers(key) }); i >= 0 {
+	if i := slices.IndexFunc(g.entries[key.ID], func(e *Entry) bool { return e.Covers(key) }); i >= 0 {
 		return g.entries[key.ID][i]
 	}
 	return nil

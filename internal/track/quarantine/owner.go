@@ -40,20 +40,31 @@ func suggestOwner(ctx context.Context, project *checkout.Checkout, test checkout
 	if test.File == "" {
 		return "", ""
 	}
-	for _, file := range []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"} {
-		if rules := project.Read(file); rules != "" {
-			owners := codeOwners(rules, test.File)
-			if i := slices.IndexFunc(owners, func(owner string) bool { return checkOwner(owner) == nil }); i >= 0 {
-				return owners[i], file
-			}
-			break
-		}
+	rules := ReadCodeOwners(project)
+	owners := rules.Of(test.File)
+	if i := slices.IndexFunc(owners, func(owner string) bool { return checkOwner(owner) == nil }); i >= 0 {
+		return owners[i], rules.file
 	}
 	return mainAuthor(ctx, project, test), "git blame"
 }
 
-// codeOwners returns the owners in the last rule that matches a file.
-func codeOwners(rules, file string) []string {
+// CodeOwners is a project's CODEOWNERS file. Its zero value has no rule.
+type CodeOwners struct {
+	file  string
+	rules codeowners.Ruleset
+}
+
+// ReadCodeOwners looks where GitHub and GitLab do.
+func ReadCodeOwners(project *checkout.Checkout) CodeOwners {
+	for _, file := range []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"} {
+		if rules := project.Read(file); rules != "" {
+			return CodeOwners{file, parseCodeOwners(rules)}
+		}
+	}
+	return CodeOwners{}
+}
+
+func parseCodeOwners(rules string) codeowners.Ruleset {
 	// GitLab allows more in a name than GitHub does, and checkOwner judges it anyway.
 	anyOwner := codeowners.OwnerMatchFunc(func(name string) (codeowners.Owner, error) { return codeowners.Owner{Value: name}, nil })
 	var ruleset codeowners.Ruleset
@@ -62,8 +73,13 @@ func codeOwners(rules, file string) []string {
 		rule, _ := codeowners.ParseFile(strings.NewReader(line), codeowners.WithOwnerMatchers([]codeowners.OwnerMatcher{anyOwner}))
 		ruleset = append(ruleset, rule...)
 	}
+	return ruleset
+}
+
+// Of returns the owners in the last rule that matches a file.
+func (c CodeOwners) Of(file string) []string {
 	var owners []string
-	if rule, err := ruleset.Match(file); err == nil && rule != nil {
+	if rule, err := c.rules.Match(file); err == nil && rule != nil {
 		for _, owner := range rule.Owners {
 			owners = append(owners, owner.Value)
 		}

@@ -97,7 +97,7 @@ func TestCodeOwners(t *testing.T) {
 	t.Parallel()
 	const rules = "* @any\n*.java @java # note\n/docs/* @docs\nbuild/ @build\n/free/\n[Section]\n"
 	for file, want := range map[string]string{"a.go": "@any", "x/A.java": "@java", "docs/a.md": "@docs", "docs/x/a.md": "@any", "x/build/y/A.java": "@build", "free/a": ""} {
-		if got := strings.Join(codeOwners(rules, file), " "); got != want {
+		if got := strings.Join(CodeOwners{rules: parseCodeOwners(rules)}.Of(file), " "); got != want {
 			t.Errorf("%s: %q, want %q", file, got, want)
 		}
 	}

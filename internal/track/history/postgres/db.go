@@ -25,8 +25,6 @@ const (
 	// schemaVersion is the number of the last migration.
 	schemaVersion = 1
 	versionTable  = "nf_migrations"
-	// maxConnections is for a service. A command uses one.
-	maxConnections = 8
 )
 
 // Open opens an existing history, or returns history.ErrNoHistory.
@@ -48,7 +46,6 @@ func connect(ctx context.Context, address Address, create bool) (history.Store, 
 		db.Close()
 		return nil, e.Explain(err)
 	}
-	db.SetMaxOpenConns(maxConnections)
 	return sqlstore.New(db, e), nil
 }
 
