@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/base/cachelimit"
 	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/predict/encoder"
 )
@@ -33,6 +34,7 @@ func addEncoderLocationFlags(cmd *cobra.Command) *encoderFlags {
 // addEncoderFlags serves commands whose encoder is named by a trained head.
 func addEncoderFlags(cmd *cobra.Command) *encoderFlags {
 	f := addEncoderLocationFlags(cmd)
+	cmd.Flags().StringVar(&f.settings.CacheLimit, "cache-limit", "", "the most that cached embeddings may take, as a `SIZE` like 500MB (default "+cachelimit.Default+")")
 	cmd.Flags().BoolVar(&f.settings.CUDA, "cuda", false, "run the encoder with ONNX Runtime's CUDA provider")
 	cmd.Flags().IntVar(&f.settings.Threads, "encoder-threads", 0, "threads for the encoder (default: one for each core)")
 	cmd.Flags().BoolVar(&f.pull, "pull", false, "first install what is missing of the encoder, as model pull does")

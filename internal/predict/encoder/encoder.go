@@ -14,20 +14,28 @@ import (
 	"fmt"
 	"io/fs"
 	"sync"
+	"sync/atomic"
 
 	"neuroflake/features"
+	"neuroflake/internal/base/cachelimit"
 	"neuroflake/internal/predict/encoder/onnxrt"
 	"neuroflake/internal/predict/encoder/vectorcache"
 )
 
+// vectorsBetweenTrims bounds how far a service overshoots the cache's limit. A command trims as it closes.
+const vectorsBetweenTrims = 1000
+
 // Encoder embeds tests, and loads the runtime only when one is not in the cache.
 // It is safe for concurrent use, and fastest with one caller for each thread.
 type Encoder struct {
-	spec      Spec
-	settings  Settings
-	installed installation
-	library   string
-	cache     vectorcache.Cache
+	spec       Spec
+	settings   Settings
+	installed  installation
+	library    string
+	cache      vectorcache.Cache
+	cacheLimit int64
+	// added counts the vectors that this encoder has put in the cache.
+	added atomic.Int64
 
 	// inUse is held for reading by every run, so that Close waits for them.
 	inUse   sync.RWMutex
@@ -43,6 +51,10 @@ func Open(settings Settings, spec Spec) (*Encoder, error) {
 	if err != nil {
 		return nil, err
 	}
+	cacheLimit, err := cachelimit.Parse(settings.CacheLimit)
+	if err != nil {
+		return nil, err
+	}
 	installed, err := findInstallation(settings, spec)
 	if err != nil {
 		return nil, err
@@ -55,7 +67,7 @@ func Open(settings Settings, spec Spec) (*Encoder, error) {
 		return nil, err
 	}
 	spec.Fingerprint = installed.Fingerprint
-	return &Encoder{spec: spec, settings: settings, installed: installed, library: library, cache: settings.vectors()}, nil
+	return &Encoder{spec: spec, settings: settings, installed: installed, library: library, cache: settings.vectors(), cacheLimit: cacheLimit}, nil
 }
 
 // Name identifies the encoder's vectors. ParseSpec reads it.
@@ -79,6 +91,8 @@ func (e *Encoder) Embed(ctx context.Context, test *features.Test) ([]float32, er
 	}
 	if err := e.cache.Put(key, vector); err != nil {
 		e.warning.Do(func() { e.settings.Warn("embeddings are not being cached: " + err.Error()) })
+	} else if e.added.Add(1)%vectorsBetweenTrims == 0 {
+		e.cache.Trim(e.cacheLimit)
 	}
 	return vector, nil
 }
@@ -122,6 +136,7 @@ func (e *Encoder) Close() error {
 	if engine == nil {
 		return nil
 	}
+	e.cache.Trim(e.cacheLimit)
 	return engine.session.Close()
 }
 

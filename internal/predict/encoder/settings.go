@@ -16,6 +16,8 @@ const maxThreads = 1024
 type Settings struct {
 	// CacheDir defaults to NEUROFLAKE_CACHE_DIR, and then to neuroflake in the user's cache folder.
 	CacheDir string
+	// CacheLimit is the size of the cache of embeddings, as cachelimit.Parse reads it.
+	CacheLimit string
 	// Library is ONNX Runtime's shared library or its folder. It defaults to NEUROFLAKE_ONNXRUNTIME, and then to a search.
 	Library string
 	CUDA    bool

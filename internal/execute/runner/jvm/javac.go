@@ -15,8 +15,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/base/cachelimit"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
 )
@@ -68,6 +70,13 @@ func sourcesDigest() string {
 func (s jarSpec) jar(ctx context.Context, host *proc.Host) (string, error) {
 	key := sha256.Sum256(fmt.Appendln(nil, sourcesDigest(), s.sources, s.version, s.files))
 	jar := filepath.Join(cacheFolder(host), fmt.Sprintf("%s-%x.jar", s.folder, key[:12]))
+	limit, err := cachelimit.Parse("")
+	if err != nil {
+		return "", err
+	}
+	cachelimit.Touch(jar)
+	// Another process's JVMs may be using a jar for as long as a hunt takes.
+	cachelimit.Trim(filepath.Dir(jar), "*", limit, 24*time.Hour)
 	if runner.Exists(jar, "") {
 		return jar, nil
 	}

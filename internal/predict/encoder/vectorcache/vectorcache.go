@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/base/cachelimit"
 )
 
 // formatDir keeps formats apart, so that releases can share a folder.
@@ -46,6 +47,7 @@ func (c Cache) Get(key Key) ([]float32, bool) {
 	if err != nil || size <= 0 || check(key, data[:size]) != binary.LittleEndian.Uint32(data[size:]) {
 		return nil, false
 	}
+	cachelimit.Touch(c.path(key))
 	vector := make([]float32, size/valueBytes)
 	for i := range vector {
 		vector[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[i*valueBytes:]))
@@ -61,6 +63,9 @@ func (c Cache) Put(key Key, vector []float32) error {
 	}
 	return atomicfile.WriteBytes(c.path(key), binary.LittleEndian.AppendUint32(data, check(key, data)))
 }
+
+// Trim deletes the vectors that were used least lately, until the rest fit in so many bytes.
+func (c Cache) Trim(limit int64) { cachelimit.Trim(filepath.Join(c.Dir, formatDir), "*/*", limit, 0) }
 
 // Size counts the vectors and their bytes, leaving out what cannot be read.
 func (c Cache) Size() (vectors int, bytes int64) {

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/base/cachelimit"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
 )
@@ -53,6 +54,7 @@ func cachedJar(ctx context.Context, host *proc.Host, config Config) (string, err
 		path = host.Path(name) // A CI user may have no home to write to.
 	}
 	if jar, err := zip.OpenReader(path); err == nil {
+		cachelimit.Touch(path)
 		return path, jar.Close()
 	}
 	classes, err := compile(ctx, host, config)
