@@ -18,18 +18,22 @@ func trendOf(days []history.Day) *trend {
 	if len(days) == 0 {
 		return nil
 	}
+	const secondsPerDay = 24 * 60 * 60
 	number := func(day history.Day) int {
 		start, _ := time.Parse(time.DateOnly, day.Date) // A store has checked it.
-		return int(start.Unix() / (24 * 60 * 60))
+		return int(start.Unix() / secondsPerDay)
 	}
-	first, last := days[0], days[len(days)-1]
-	length := max(1, number(last)-number(first)+1)
+	last := days[len(days)-1]
+	// A few days would each fill a wide part of the chart.
+	const minDays = 14
+	length := max(minDays, number(last)-number(days[0])+1)
+	first := number(last) - length + 1
 	daysEach := (length + plotColumns - 1) / plotColumns
 	columns := make([]column, (length+daysEach-1)/daysEach)
 	for _, day := range days {
-		columns[min(max(0, number(day)-number(first))/daysEach, len(columns)-1)].add(day.Date, day.Totals)
+		columns[min(max(0, number(day)-first)/daysEach, len(columns)-1)].add(day.Date, day.Totals)
 	}
-	t := &trend{First: first.Date, Last: last.Date, Shares: plotOf(columns, true), Lost: plotOf(columns, false)}
+	t := &trend{First: history.DateOf(time.Unix(int64(first)*secondsPerDay, 0)), Last: last.Date, Shares: plotOf(columns, true), Lost: plotOf(columns, false)}
 	most := 0.0
 	for _, c := range columns {
 		most = max(most, c.LostSeconds)
