@@ -32,19 +32,19 @@ func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool)
 }
 
 // machine returns a machine that is ready to run a test, or with nil, to summarise a method.
-func (a *Analysis) machine(test *ir.Test, tracing bool) *machine {
+func (a *Analysis) machine(test *ir.Test) *machine {
 	m, ok := a.machines.Get().(*machine)
 	if !ok {
 		m = &machine{Analysis: a, fields: map[*ir.Field]Value{}, unbound: map[string]Value{}}
 	}
-	m.reset(test, tracing)
+	m.reset(test)
 	return m
 }
 
 // Run runs the test at the given index, and passes what it did to read. The Trace
 // and its slices are reused once read returns; a Site stays valid.
 func (a *Analysis) Run(test int, read func(*Trace)) {
-	m := a.machine(&a.tests[test], true)
+	m := a.machine(&a.tests[test])
 	defer a.machines.Put(m)
 	m.runTest()
 	m.inventory.addBases(m.test.Class)

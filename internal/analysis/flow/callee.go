@@ -15,7 +15,7 @@ var travels = [NumEffects]bool{
 	library.UsesDatabase: true, library.RunsProcess: true, library.Randomizes: true, library.Polls: true,
 }
 
-const returnedKinds = orderKinds&^(Composite|ObjectText) | dataKinds&^(FixedPath|PortNumber|RemoteAddress) | partKinds | Ordered | Pending | Offloaded | Thread
+const returnedKinds = orderKinds&^(Composite|ObjectText) | dataKinds | Ordered | Pending | Offloaded | Thread
 
 func isWait(effect library.Effect) bool {
 	return effect == library.Waits || effect == library.WaitsBounded || effect == library.Polls
@@ -49,8 +49,7 @@ func (f *frame) through(inner *Site) *Site {
 func (f *frame) inheritEvents(s *summary, trust float32) {
 	for _, e := range s.events {
 		strength := e.Strength * trust * f.certainty()
-		// A run that looks only for polluters needs no events.
-		if strength < Faintest || f.test != nil && !f.tracing {
+		if strength < Faintest {
 			continue
 		}
 		strongest := &f.strongest[f.phase][e.Effect]
@@ -87,15 +86,11 @@ func (f *frame) limitCallee(wait *Event) {
 	}
 }
 
-func (f *frame) inheritResult(s *summary, certainty float32, receiver, result Value) Value {
+func (f *frame) inheritResult(s *summary, certainty float32, result Value) Value {
 	if s.result.Has(Ordered) && !s.result.Has(Hashed|Unordered) {
 		result = result.only(^(Hashed | Unordered))
 	}
 	for _, m := range s.result {
-		if m.Kind == Own {
-			result = result.merge(receiver, partKinds, callDecay*certainty)
-			continue
-		}
 		m.Strength *= resultDecay * certainty
 		if m.parameter > 0 {
 			result = result.with(f.substitute(m))

@@ -18,7 +18,7 @@ func (f *frame) call() Value {
 	}
 	result := f.apply(f.effect(link), receiver, f.operands())
 	for _, callee := range link.Callees {
-		result = f.applySummary(callee, receiver, result)
+		result = f.applySummary(callee, result)
 	}
 	result = f.timeOfCall(link, receiver, result)
 	if link.Has(ir.Scalar) && !result.Has(Matched) {

@@ -98,7 +98,7 @@ func (f *frame) pickAt(sequence Value, index ir.Ref) Value {
 }
 
 func (f *frame) lookUp(receiver Value) Value {
-	entry := receiver.only(dataKinds|Unordered|Element|Thread|Pending|Indexed).merge(receiver, partKinds, dataThroughCall)
+	entry := receiver.only(dataKinds | Unordered | Element | Thread | Pending | Indexed)
 	order, _ := receiver.Find(Unordered)
 	switch args := f.method.Args(f.op); {
 	case order.Has(Rows) && !f.link().Has(ir.Positional):
@@ -173,16 +173,8 @@ func (f *frame) view(receiver, args Value) Value {
 
 // change handles a method that stores its arguments in its receiver, or empties it.
 func (f *frame) change(effect library.Effect, receiver, args Value) Value {
-	kind := Writes
-	if effect == library.Resets {
-		kind = Resets
-	}
-	// A project's own method is judged by its summary, not by its name.
-	if len(f.link().Callees) == 0 {
-		f.mutate(receiver, kind)
-	}
 	f.handOver(args)
-	stored := args.only(dataKinds&^(FixedPath|PortNumber) | Thread | Pending)
+	stored := args.only(dataKinds | Thread | Pending)
 	isText := effect == library.Appends && !receiver.Has(Hashed|Ordered)
 	switch {
 	case len(f.link().Callees) > 0:

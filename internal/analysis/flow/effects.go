@@ -48,7 +48,7 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		f.update(f.op.Target, func(v Value) Value { return v.only(^Random) })
 		return nil
 	case library.NamesFile:
-		return f.fileName(input)
+		return input.only(dataKinds)
 	case library.Serializes:
 		return f.serialize(input)
 	case library.ParsesStructure:
@@ -59,7 +59,7 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		return passThrough(receiver, args).with(Mark{Kind: Unordered, Strength: declaredHashed, Origin: f.here(), Notes: Rows})
 	case library.UsesDates:
 		return f.dates(receiver, args)
-	case library.GetsGlobal:
+	case library.GetsGlobal, library.MakesTemporary:
 		return nil
 	case library.Asserts, library.AssertsEqual, library.AssertsOrder, library.AssertsAnyOrder, library.AssertsThat:
 		return f.assert(effect)
@@ -67,16 +67,4 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		return f.marked(nil, Mock)
 	}
 	return passThrough(receiver, args)
-}
-
-// fileName keeps FixedPath only for a path that is literal from its start.
-func (f *frame) fileName(input Value) Value {
-	first := f.op.Target
-	if args := f.method.Args(f.op); len(args) > 0 && (first == ir.None || f.method.LinkAt(first).IsClass) {
-		first = args[0]
-	}
-	if !f.valueOf(first).Has(FixedPath) || input.Has(Random|Clock) {
-		return input.only(dataKinds &^ FixedPath)
-	}
-	return input.only(dataKinds)
 }

@@ -14,7 +14,7 @@ func (f *frame) combine() Value {
 		if args := f.method.Args(f.op); len(args) == 2 {
 			all = shift(difference(f.valueOf(args[0]), f.valueOf(args[1])))
 		}
-		return all.only(dataKinds &^ PortNumber)
+		return all.only(dataKinds)
 	case ir.Plus:
 		if all.Has(Clock) && !f.joinsText() {
 			all = shift(all)
@@ -49,10 +49,10 @@ func (f *frame) combine() Value {
 	}
 	if args := f.method.Args(f.op); len(args) == 2 && all.Has(dataKinds) {
 		if relation := f.relation(f.op); relation != ir.Unrelated {
-			return f.relate(relation, f.side(args[0]), f.side(args[1])).only(dataKinds &^ PortNumber)
+			return f.relate(relation, f.side(args[0]), f.side(args[1])).only(dataKinds)
 		}
 	}
-	return all.only(dataKinds&^PortNumber).noted(Clock, shifted)
+	return all.only(dataKinds).noted(Clock, shifted)
 }
 
 func (f *frame) joinsText() bool {

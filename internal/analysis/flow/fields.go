@@ -10,7 +10,7 @@ func (f *frame) read() Value {
 	if link.Field != nil && f.tracing {
 		f.inventory.addField(link.Field)
 	}
-	v := f.target().only(dataKinds | partKinds | Element | Mock | Indexed)
+	v := f.target().only(dataKinds | Element | Mock | Indexed)
 	if order, _ := f.target().Find(Unordered); order.Has(Picked) {
 		v = v.with(order)
 	}
@@ -36,9 +36,6 @@ func (f *frame) readField(field *ir.Field, v Value) Value {
 	if field.Mock {
 		v = f.marked(v, Mock)
 	}
-	if field.Managed {
-		return f.marked(v, Temporary)
-	}
 	return v
 }
 
@@ -46,7 +43,6 @@ func (f *frame) write() { f.store(&f.method.Ops[f.op.Target], f.operands()) }
 
 // store remembers the value of the field that a Read names, for the rest of the run.
 func (f *frame) store(read *ir.Op, v Value) {
-	v = v.only(^partKinds)
 	if field := f.method.Link(read).Field; field != nil {
 		f.fields[field] = v
 	} else if read.Target == ir.None {

@@ -16,7 +16,7 @@ const (
 type machine struct {
 	*Analysis
 	test *ir.Test // Nil when one method is being summarised.
-	// tracing is set when a Trace is wanted, and not only the effects on shared state.
+	// tracing is set when a test is run, and so a Trace is wanted.
 	tracing bool
 
 	phase       Phase
@@ -54,13 +54,13 @@ type frame struct {
 	returned Value
 }
 
-func (m *machine) reset(test *ir.Test, tracing bool) {
+func (m *machine) reset(test *ir.Test) {
 	clear(m.fields)
 	clear(m.unbound)
-	*m = machine{Analysis: m.Analysis, test: test, tracing: tracing, phase: Body, fields: m.fields, unbound: m.unbound,
+	*m = machine{Analysis: m.Analysis, test: test, tracing: test != nil, phase: Body, fields: m.fields, unbound: m.unbound,
 		stack: m.stack[:0], events: m.events[:0], started: m.started[:0],
 		repeats: m.repeats[:0], assertions: m.assertions[:0], tasks: m.tasks[:0], inventory: m.inventory}
-	if tracing {
+	if m.tracing {
 		m.inventory.reset()
 	}
 }
@@ -109,8 +109,6 @@ func (f *frame) step() Value {
 	switch f.op.Kind {
 	case ir.Text, ir.Number:
 		return f.literal(f.method.Class.File, f.op)
-	case ir.This, ir.Super:
-		return f.marked(nil, Own)
 	case ir.Parameter:
 		return f.parameter()
 	case ir.Local:
@@ -175,7 +173,7 @@ func (f *frame) marked(v Value, kind Kinds) Value { return f.markedAt(v, kind, 1
 
 func (f *frame) markedAt(v Value, kind Kinds, strength float32) Value {
 	m := Mark{Kind: kind, Strength: strength}
-	if strength >= Faintest && (kind&sourceKinds != 0 || kind&literalKinds != 0 && f.tracing) {
+	if strength >= Faintest && (kind&sourceKinds != 0 || kind == ObjectText && f.tracing) {
 		m.Origin = f.here()
 	}
 	return v.with(m)
@@ -222,8 +220,6 @@ func (f *frame) declaredAs(v Value) Value {
 		return v.only(^(orderKinds | Ordered)).with(Mark{Kind: Ordered, Strength: 1, Notes: sortedBy})
 	case library.FixesClock:
 		return f.marked(v, FixedClock)
-	case library.MakesTemporary:
-		return f.marked(v, Temporary)
 	case library.StartsAsync:
 		return f.marked(v, Pending)
 	}

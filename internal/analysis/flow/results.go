@@ -43,9 +43,9 @@ func (f *frame) usesCallersClock() bool {
 
 // passThrough is the result of a method about which nothing is known.
 func passThrough(receiver, args Value) Value {
-	result := receiver.only(dataKinds&^FixedPath|Element|Unordered|Serialized|ObjectText|Composite|Pending|FixedClock|Indexed|Tolerant|Parallel|Offloaded).
-		merge(receiver, partKinds|Hashed, orderThroughCall).
-		merge(args, dataKinds&^(FixedPath|PortNumber), dataThroughCall).
+	result := receiver.only(dataKinds|Element|Unordered|Serialized|ObjectText|Composite|Pending|FixedClock|Indexed|Tolerant|Parallel|Offloaded).
+		merge(receiver, Hashed, orderThroughCall).
+		merge(args, dataKinds, dataThroughCall).
 		merge(args, Serialized|Element|Indexed|Offloaded, dataThroughCall)
 	return result.merge(withOrder(args), Hashed|Unordered, orderThroughCall)
 }
@@ -54,13 +54,13 @@ func passThrough(receiver, args Value) Value {
 var marksResult = map[library.Effect]Kinds{
 	library.MakesDuration: Duration, library.MakesThread: Thread, library.Spawns: Pending, library.StartsAsync: Pending,
 	library.ThreadSafe: ThreadSafe, library.ReadsClock: Clock, library.UsesDefaultZone: Zone, library.ReadsFileTime: FileTime,
-	library.ReflectsOrder: Unordered, library.ListsDirectory: Unordered, library.MakesTemporary: Temporary, library.Randomizes: Random,
+	library.ReflectsOrder: Unordered, library.ListsDirectory: Unordered, library.Randomizes: Random,
 	library.MakesSequence: Composite, library.MakesInstant: Instant, library.Parallelises: Parallel, library.Measures: Elapsed,
 }
 
 // keptBy returns the marks of its input that the result of one of the effects in marksResult keeps.
 func (f *frame) keptBy(effect library.Effect, input Value) Value {
-	const kept = dataKinds&^FixedPath | Unordered | Element
+	const kept = dataKinds | Unordered | Element
 	switch {
 	case effect == library.ReadsClock, effect == library.Measures: // Each reading is a new one.
 		return input.only(kept &^ Clock)
@@ -89,9 +89,5 @@ func (f *frame) unknownCall(receiver, args Value) Value {
 		f.record(HandsOverWork, nil)
 	}
 	f.handOver(args)
-	result := passThrough(f.streamStep(receiver), args)
-	if f.op.Kind == ir.New {
-		result = result.merge(args, RemoteAddress|PortNumber, 1)
-	}
-	return result
+	return passThrough(f.streamStep(receiver), args)
 }

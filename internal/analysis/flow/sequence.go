@@ -11,8 +11,6 @@ type Ahead struct {
 	Assertion *Event
 	// Waits and Polls say whether the body does so before that assertion, or before its end.
 	Waits, Polls bool
-	// Deletes says whether a file is deleted later, in any phase.
-	Deletes bool
 	// Spawns counts the later places where test code starts a thread or task.
 	Spawns int
 }
@@ -42,9 +40,6 @@ func (t *Trace) Events(yield func(*Event, Ahead) bool) {
 }
 
 func (a *Ahead) prepend(e *Event) {
-	if e.Effect == library.DeletesFile {
-		a.Deletes = true
-	}
 	if e.Effect == library.Spawns && !e.InCallee {
 		a.Spawns++
 	}

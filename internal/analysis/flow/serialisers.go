@@ -6,7 +6,7 @@ import (
 )
 
 func (f *frame) serialize(input Value) Value {
-	result := input.only(dataKinds&^FixedPath|Hashed|Unordered).Exposed(Hashed, Unordered)
+	result := input.only(dataKinds|Hashed|Unordered).Exposed(Hashed, Unordered)
 	subject := f.subject()
 	text := Mark{Kind: Serialized, Origin: f.here(), Strength: f.openOrder(subject)}
 	if op := f.method.Source(subject); op != nil && op.Kind == ir.Parameter && f.test == nil {

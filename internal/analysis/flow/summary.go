@@ -73,7 +73,7 @@ func (a *Analysis) reachable(p *ir.Program) (methods []*ir.Method, callers [][]*
 }
 
 func (a *Analysis) summariseOne(method *ir.Method) *summary {
-	m := a.machine(nil, false)
+	m := a.machine(nil)
 	defer a.machines.Put(m)
 	s := summary{result: m.run(frame{method: method}).merge(m.deciding, allKinds, 1).only(returnedKinds)}
 	s.events = m.travellingEvents()
@@ -93,12 +93,12 @@ func (s *summary) equal(other *summary) bool {
 }
 
 // applySummary adds what a callee does to the current run, and what it returns to result.
-func (f *frame) applySummary(callee ir.Callee, receiver, result Value) Value {
+func (f *frame) applySummary(callee ir.Callee, result Value) Value {
 	s := f.summaries[callee.Method.ID]
 	if s == nil {
 		return result
 	}
 	trust := callDecay * callee.Certainty
 	f.inheritEvents(s, trust)
-	return f.inheritResult(s, callee.Certainty, receiver, result)
+	return f.inheritResult(s, callee.Certainty, result)
 }

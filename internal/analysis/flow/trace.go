@@ -115,10 +115,5 @@ type Task struct {
 	AssertionsBefore int
 }
 
-// CalleeStrength returns how surely the code under test has an effect during a phase, or 0.
-func (t *Trace) CalleeStrength(phase Phase, effect library.Effect) float32 {
-	return t.run.strongest[phase][effect]
-}
-
 // ChecksShapeOnly reports whether the assertion looks at presence, size, type or membership, and at no order.
 func (a *Assertion) ChecksShapeOnly() bool { return a.Effect == library.AssertsAnyOrder }

@@ -24,15 +24,11 @@ const (
 
 	// What literals look like.
 
-	ObjectText    // Two or more named members.
-	RemoteAddress // A host outside the machine.
-	FixedPath     // Could be a path.
-	PortNumber    // Could be a port.
-	Composite     // Several entries in a fixed order.
+	ObjectText // Two or more named members.
+	Composite  // Several entries in a fixed order.
 
 	// What a value is, as opposed to what it was made from.
 
-	Temporary  // A fresh temporary file or folder.
 	Duration   // A length of time.
 	Ordered    // A container with a defined order.
 	FixedClock // A fake clock.
@@ -41,24 +37,20 @@ const (
 	ThreadSafe // Made for threads to share.
 	Mock       // A test double, whose calls are not followed.
 	Subject    // The object of a fluent assertion.
-	Shared     // Static state, or part of it.
-	Own        // The receiver of the current method, or part of it.
 )
 
 const (
 	orderKinds = Hashed | Element | Unordered | Serialized | Composite | ObjectText
-	dataKinds  = Clock | Elapsed | Zone | FileTime | Random | RemoteAddress | FixedPath | PortNumber | Temporary | derivedKinds
-	partKinds  = Shared | Own
+	dataKinds  = Clock | Elapsed | Zone | FileTime | Random | derivedKinds
 	allKinds   = ^Kinds(0)
 
 	// The kinds that findings point to. Recording an origin for the others would only cost time.
-	sourceKinds  = Hashed | Element | Unordered | Serialized | Clock | Elapsed | Zone | FileTime | Random | Interleaved | Parallel | Indexed
-	literalKinds = ObjectText | RemoteAddress | FixedPath | PortNumber
+	sourceKinds = Hashed | Element | Unordered | Serialized | Clock | Elapsed | Zone | FileTime | Random | Interleaved | Parallel | Indexed
 )
 
 // Mark is a belief about a value.
 type Mark struct {
-	// Origin is where it arose. It is set for the kinds from Hashed to PortNumber.
+	// Origin is where it arose. It is set for the kinds that findings point to.
 	Origin   *Site
 	Kind     Kinds // Just one.
 	Strength float32
