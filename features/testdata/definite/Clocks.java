@@ -137,6 +137,31 @@ class ClocksTest {
         Files.writeString(file.toPath(), "new");
         assertTrue(Spool.hasChanged(file, before) && file.lastModified() > before);
     }
+
+    @Test void expectsDistinctIds() throws Exception { // clock-read-twice
+        assertNotEquals(new Ticket().id(), new Ticket().id());
+    }
+
+    @Test void sortsByTheTimeOfMaking() throws Exception { // clock-read-twice
+        Ticket first = new Ticket(), second = new Ticket();
+        assertEquals(second, Ticket.latest(List.of(first, second)));
+    }
+
+    @Test void sleepsToJustBeforeAnExpiry() throws Exception { // elapsed-time
+        Ticket ticket = new Ticket();
+        Thread.sleep(80);
+        assertFalse(ticket.isExpired());
+    }
+
+    @Test void sleepsPastAnExpiry() throws Exception {
+        Ticket ticket = new Ticket();
+        Thread.sleep(120);
+        assertTrue(ticket.isExpired());
+    }
+
+    @Test void dependsOnTheWeekday() throws Exception { // time-of-day
+        assertTrue(Ticket.isOnSale());
+    }
 }
 
 // The code under test.
@@ -147,7 +172,16 @@ import java.util.*;
 class Ticket {
     private final Instant issued = Instant.now();
     private final LocalDate day = LocalDate.now();
+    private final String id = "T" + System.currentTimeMillis();
     private Instant used = Instant.now();
+
+    String id() { return id; }
+
+    boolean isExpired() { return Duration.between(issued, Instant.now()).toMillis() > 100; }
+
+    static Ticket latest(List<Ticket> tickets) { return tickets.stream().max(Comparator.comparing(Ticket::issued)).get(); }
+
+    static boolean isOnSale() { return LocalDate.now().getDayOfWeek() != DayOfWeek.SUNDAY; }
 
     Instant issued() { return issued; }
 

@@ -12,6 +12,7 @@ class WaitsTest {
     private static final long PATIENCE = 2 * 100;
     private static final Duration BRIEF = Duration.ofMillis(80);
     private final Oven oven = new Oven();
+    @Autowired private Oven bean;
     private final Bell bell = mock(Bell.class);
     private final CountDownLatch rung = new CountDownLatch(1);
     
@@ -192,6 +193,54 @@ class WaitsTest {
         Observable.just("rye").subscribeOn(Schedulers.trampoline()).subscribe(got::set);
         assertEquals("rye", got.get());
     }
+
+    @Test void waitsForASignalThatComesFirst() throws Exception { // unawaited-async
+        oven.ringThenCount(rung::countDown);
+        assertTrue(rung.await(10, TimeUnit.SECONDS));
+        assertEquals(1, oven.loaves());
+    }
+
+    @Test void waitsForASignalThatComesLast() throws Exception {
+        oven.countThenRing(rung::countDown);
+        assertTrue(rung.await(10, TimeUnit.SECONDS));
+        assertEquals(1, oven.loaves());
+    }
+
+    @Test void pollsForAnEarlierChange() throws Exception { // unawaited-async
+        oven.renameThenCount();
+        await().until(() -> oven.name().equals("hot"));
+        assertEquals(1, oven.loaves());
+    }
+
+    @Test void pollsForTheLastChange() throws Exception {
+        oven.renameThenCount();
+        await().until(() -> oven.loaves() == 1);
+        assertEquals("hot", oven.name());
+    }
+
+    @Test void waitsForTheFutureAndNotItsCallback() throws Exception { // unawaited-async
+        oven.nameAndCount().get();
+        assertEquals(1, oven.loaves());
+    }
+
+    @Test void waitsForTheCallbackToo() throws Exception {
+        oven.nameThenCount().get();
+        assertEquals(1, oven.loaves());
+    }
+
+    @Test void callsAnAsynchronousBean() throws Exception { // unawaited-async
+        bean.warmUp();
+        assertEquals("warm", bean.name());
+    }
+
+    @Test void callsItWithoutAContainer() throws Exception {
+        oven.warmUp();
+        assertEquals("warm", oven.name());
+    }
+
+    @Test void limitsALibrarysJoin() throws Exception { // tight-limit
+        assertTrue(exporter.flush().join(500, TimeUnit.MILLISECONDS).isSuccess());
+    }
 }
 
 // The code under test.
@@ -227,6 +276,22 @@ class Oven {
     void bake(Bell bell) { bakers.execute(() -> bell.ring()); }
 
     void bakeOn(Executor executor, Runnable done) { executor.execute(done); }
+
+    void ringThenCount(Bell bell) { bakers.execute(() -> { bell.ring(); loaves = 1; }); }
+
+    void countThenRing(Bell bell) { bakers.execute(() -> { loaves = 1; bell.ring(); }); }
+
+    void renameThenCount() { bakers.execute(() -> { name = "hot"; loaves = 1; }); }
+
+    CompletableFuture<String> nameAndCount() {
+        CompletableFuture<String> named = CompletableFuture.supplyAsync(this::name);
+        named.whenComplete((result, error) -> count());
+        return named;
+    }
+
+    CompletableFuture<String> nameThenCount() { return CompletableFuture.supplyAsync(this::name).whenComplete((result, error) -> count()); }
+
+    @Async void warmUp() { name = "warm"; }
 
     void bakeOne() { bakers.submit(this::count); }
 

@@ -6,7 +6,7 @@ import (
 )
 
 // checkedKinds are those that the subject of a fluent assertion keeps.
-const checkedKinds = orderKinds | dataKinds | Ordered | Indexed | Tolerant | Matched
+const checkedKinds = orderKinds | dataKinds | verdicts | Ordered | Indexed | Tolerant | Matched
 
 // assert records what reaches an assertion. A fluent one is recorded as its chain goes on.
 func (f *frame) assert(effect library.Effect) Value {
@@ -22,14 +22,17 @@ func (f *frame) assert(effect library.Effect) Value {
 		return f.marked(together(sides).only(checkedKinds), Subject)
 	case effect == library.AssertsThat:
 		f.match(sides[len(sides)-2], sides[len(sides)-1].ref)
-	case f.link().Has(ir.Tolerates) && effect == library.Asserts:
-		f.recordAssertion(library.AssertsAnyOrder, together(sides), f.link())
+	case f.link().Has(ir.Tolerates) && effect == library.Asserts, f.dialect().TypeTraits(f.link().Owner)&ir.Tolerates != 0:
+		f.recordAssertion(library.AssertsAnyOrder, f.marked(together(sides), Tolerant), f.link())
 	case len(sides) == 3 && effect == library.AssertsEqual && !f.isZero(sides[2].ref):
 		f.recordAssertion(effect, f.relate(ir.Near, sides[0], sides[1]).merge(sides[2].Value, dataKinds, 1).only(^Interleaved), f.link())
 	case len(sides) == 2 || len(sides) == 3 && effect == library.AssertsEqual:
 		f.recordAssertion(effect, f.relate(f.relation(f.op), sides[0], sides[1]), f.link())
 	default:
 		f.recordAssertion(effect, together(sides), f.link())
+		if len(sides) == 1 && f.link().Declared == nil { // It may begin a chain, as in check(x).is(y).
+			return f.marked(sides[0].only(checkedKinds), Subject)
+		}
 	}
 	return nil
 }
@@ -98,6 +101,8 @@ func (f *frame) continueAssertion(subject Value) Value {
 		return f.marked(subject, Tolerant)
 	case effect == library.None && f.link().Has(ir.Selects):
 		return subject.merge(args, checkedKinds, 1)
+	case effect == library.None && f.op.NumOperands > 0 && subject.Has(Hashed|Unordered): // It may select some of the entries.
+		return subject.changed(Hashed|Unordered, func(m *Mark) { m.Entries = SomeEntries })
 	case effect == library.None:
 		return subject
 	case f.link().Has(ir.FailsOnExpiry):
@@ -107,12 +112,25 @@ func (f *frame) continueAssertion(subject Value) Value {
 	return subject
 }
 
+// callMock handles a call on a test double. When it is being verified, its arguments are what is expected.
+func (f *frame) callMock(mock Value) Value {
+	if f.tracing && f.op.NumOperands > 0 && f.method.LinkAt(f.op.Target).Effect == library.Verifies {
+		if args := f.operands(); args.Has(ObjectText) {
+			f.recordAssertion(library.AssertsEqual, args.only(ObjectText|Composite), f.link())
+		}
+	}
+	return mock.only(Mock)
+}
+
 // recordAssertion takes the link of the call that says what is demanded.
 func (f *frame) recordAssertion(effect library.Effect, input Value, link *ir.Link) {
 	if !f.tracing {
 		return
 	}
 	denies := link.Has(ir.Denies)
+	if tolerant, ok := input.Find(Tolerant); ok && tolerant.Strength < 1 {
+		input = input.only(^Tolerant) // Only one side was parsed.
+	}
 	switch {
 	case denies && f.relation(f.op) != ir.Differs:
 		input = negated(input)
@@ -136,11 +154,8 @@ func (f *frame) compare(receiver Value) Value {
 	}
 	relation := f.relation(f.op)
 	result := f.relate(relation, left, f.side(args[len(args)-1]))
-	if relation != ir.Same && relation != ir.Unrelated {
-		return result.only(dataKinds)
-	}
-	if f.test == nil {
-		return result.only(dataKinds)
+	if relation != ir.Same && relation != ir.Unrelated || f.test == nil {
+		return result.only(dataKinds | verdicts)
 	}
 	return f.marked(result.only(checkedKinds&^Hashed), Matched)
 }

@@ -15,7 +15,7 @@ var travels = [NumEffects]bool{
 	library.UsesDatabase: true, library.RunsProcess: true, library.Randomizes: true, library.Polls: true,
 }
 
-const returnedKinds = orderKinds&^(Composite|ObjectText) | dataKinds | Ordered | Pending | Offloaded | Thread
+const returnedKinds = orderKinds&^(Composite|ObjectText) | dataKinds | Bounded | Ordered | Pending | Offloaded | Thread
 
 func isWait(effect library.Effect) bool {
 	return effect == library.Waits || effect == library.WaitsBounded || effect == library.Polls
@@ -30,7 +30,9 @@ func (m *machine) travellingEvents() (events []Event) {
 		if e.Effect == library.Spawns && slices.ContainsFunc(m.events[at:min(at+maxTaskEvents, len(m.events))], func(later Event) bool { return later.waitsFor(&e) }) {
 			e.Circumstances |= Awaited
 		}
-		if i := slices.IndexFunc(events, func(old Event) bool { return old.Effect == e.Effect }); i < 0 {
+		if i := slices.IndexFunc(events, func(old Event) bool {
+			return old.Effect == e.Effect && old.Circumstances&Trailing == e.Circumstances&Trailing
+		}); i < 0 {
 			events = append(events, e)
 		} else if events[i].Strength < e.Strength {
 			events[i] = e

@@ -9,7 +9,7 @@ func (f *frame) call() Value {
 	link, receiver := f.link(), f.target()
 	switch {
 	case receiver.Has(Mock):
-		return receiver.only(Mock)
+		return f.callMock(receiver)
 	case receiver.Has(Subject):
 		return f.continueAssertion(receiver)
 	}
@@ -22,7 +22,7 @@ func (f *frame) call() Value {
 	}
 	result = f.timeOfCall(link, receiver, result)
 	if link.Has(ir.Scalar) && !result.Has(Matched) {
-		return result.only(dataKinds | Indexed)
+		return result.only(dataKinds | verdicts | Indexed | Tolerant)
 	}
 	return result
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"regexp"
 	"slices"
 	"time"
 
@@ -25,6 +26,9 @@ func (f *frame) side(ref ir.Ref) side { return side{f.valueOf(ref), ref} }
 // relate returns what both sides of a comparison are made of, with what follows from comparing them.
 func (f *frame) relate(relation ir.Relation, left, right side) Value {
 	all := left.merge(right.Value, allKinds, 1)
+	if table, ok := all.Find(Hashed); relation == ir.Same && (left.Has(Tolerant) && right.Has(Tolerant) || ok && table.Strength == 1 && table.Entries != noEntry && !all.Has(Unordered|Composite)) {
+		all = f.marked(all, Tolerant) // Trees and tables are equal in any order.
+	}
 	if relation == ir.Unrelated || !all.Has(Clock|Elapsed|FileTime|Zone|Wrapped) {
 		return all
 	}
@@ -34,8 +38,8 @@ func (f *frame) relate(relation ir.Relation, left, right side) Value {
 	drawn := f.conclude(relation, left, right).merge(f.conclude(mirrored[relation], right, left), allKinds, 1)
 	if f.test == nil {
 		// Only a test says what must hold. In the code under test, a comparison chooses among results.
-		drawn = drawn.only(Wrapped | FileTie)
-		f.deciding = f.deciding.merge(drawn, allKinds, 1)
+		drawn = drawn.only(Wrapped | FileTie | Bounded)
+		f.deciding = f.deciding.merge(drawn, Wrapped|FileTie, 1)
 	}
 	return all.merge(drawn, allKinds, 1)
 }
@@ -54,13 +58,13 @@ func (f *frame) conclude(relation ir.Relation, one, other side) (drawn Value) {
 		switch {
 		case twice:
 			drawn = f.reread(relation, clock, again)
-		case isOrdering && clock.Has(cyclic):
+		case (isOrdering || f.test == nil) && clock.Has(cyclic):
 			drawn = drawn.concluded(Wrapped, clock)
-		case relation == ir.Same && isFixed && !clock.Has(shifted|stored):
+		case relation == ir.Same && isFixed && !clock.Has(shifted|stored) && f.couldBeDate(other.ref):
 			drawn = drawn.concluded(Dated, clock)
 		}
 	}
-	if elapsed, ok := one.Find(Elapsed); ok && relation != ir.Differs && !other.Has(Elapsed) {
+	if elapsed, ok := one.Find(Elapsed); ok && (isOrdering || relation == ir.Near) && elapsed.Strength >= isATime && !elapsed.Has(shifted) && !other.Has(Elapsed) {
 		drawn = drawn.merge(f.bound(relation, elapsed, other), allKinds, 1)
 	}
 	if stamp, ok := one.Find(FileTime); ok && (isOrdering || relation == ir.Differs) && other.Has(FileTime|Clock) {
@@ -68,10 +72,24 @@ func (f *frame) conclude(relation ir.Relation, one, other side) (drawn Value) {
 			drawn = drawn.concluded(FileTie, stamp)
 		}
 	}
-	if zone, ok := one.Find(Zone); ok && relation == ir.Same && isFixed && zone.Strength >= holdsATime && one.Has(Instant) {
-		drawn = drawn.concluded(Zoned, zone)
+	if zone, ok := one.Find(Zone); ok && relation == ir.Same && isFixed && zone.Strength >= storedData && f.couldBeDate(other.ref) {
+		instant, _ := one.Find(Instant)
+		if instant.Strength >= dataThroughCall || zone.Has(sinceEpoch) && !f.method.LinkAt(other.ref).Has(ir.Textual) {
+			drawn = drawn.concluded(Zoned, zone)
+		}
 	}
 	return drawn
+}
+
+// dateLike matches a number other than 0, and text with a year or a time of day in it.
+var dateLike = regexp.MustCompile(`^[1-9][0-9]*L?$|(19|20)[0-9][0-9]|[0-9]:[0-9][0-9]`)
+
+func (f *frame) couldBeDate(literal ir.Ref) bool {
+	op, file := f.method.Source(literal), f.method.Class.File
+	if field := f.method.Link(op).Field; field != nil {
+		op, file = field.Constant, field.Class.File
+	}
+	return dateLike.MatchString(file.Symbols[op.Name])
 }
 
 // reread finds two readings of the clock that must agree, although time passes, or must differ, although none may.
@@ -85,18 +103,12 @@ func (f *frame) reread(relation ir.Relation, clock, again Mark) Value {
 			return Value(nil).concluded(Reread, clock)
 		}
 	case ir.Above, ir.Differs:
-		if !clock.Has(shifted|fine) && !again.Has(shifted|fine) && !f.hasPaused() {
+		if !clock.Has(shifted|fine) && !again.Has(shifted|fine) && !f.paused {
 			clock.Notes |= Tie
 			return Value(nil).concluded(Reread, clock)
 		}
 	}
 	return nil
-}
-
-func (m *machine) hasPaused() bool {
-	return slices.ContainsFunc(m.events, func(e Event) bool {
-		return e.Phase == Body && (e.Effect == library.Sleeps || e.Effect == library.Polls || e.Effect == library.WaitsBounded)
-	})
 }
 
 // generousBound is a limit on an elapsed time that a loaded machine still meets. It is a judgement.
@@ -136,7 +148,7 @@ func difference(left, right Value) Value {
 	case one.Origin == other.Origin || one.Has(cyclic):
 		return all.only(^Clock)
 	}
-	return all.Converted(Clock, Elapsed)
+	return all.noted(Clock, other.Notes&shifted).Converted(Clock, Elapsed)
 }
 
 // shift notes arithmetic on a time. A time of day, or a field of a date, may wrap around.
@@ -153,7 +165,7 @@ func (f *frame) timeOfCall(link *ir.Link, receiver, result Value) Value {
 		if receiver.Has(Instant) {
 			return result.only(^Zone) // There and back again.
 		}
-		result = f.marked(result, Instant)
+		result = result.noted(Zone, sinceEpoch)
 	}
 	clock, ok := result.Find(Clock)
 	switch {

@@ -52,6 +52,9 @@ func (f *frame) exposeOrder(input Value) Value {
 	result := input.only(dataKinds|orderKinds|Thread|Pending|Indexed).Exposed(Hashed, Unordered)
 	switch link := f.link(); {
 	case link.Has(ir.Prints):
+		if f.tracing && !input.Has(Ordered) && f.op.NumOperands == 0 {
+			return f.markedAt(result, Indexed, firstOfSeveral) // Whatever it prints, it prints in some order.
+		}
 		return result.merge(input, Ordered, 1)
 	case link.Has(ir.Formats): // The pattern's commas are not expected entries.
 		return result.only(^Composite)
@@ -119,18 +122,23 @@ func (f *frame) ignoreOrder(receiver, args, input Value) Value {
 	switch {
 	case link.Has(ir.Searches) && args.Has(Composite) && (args.Has(ObjectText) || f.op.Target != ir.None && f.method.LinkAt(f.op.Target).Has(ir.Textual)):
 		return f.compare(receiver)
+	case link.Has(ir.Tolerates) && f.tracing:
+		return f.marked(nil, Tolerant)
 	case link.Has(ir.Reduces):
 		return f.reduce(receiver, input.only(dataKinds))
 	case link.Has(ir.Extreme):
 		return orderedByTime(input.only(dataKinds))
 	}
-	return input.only(Clock|Elapsed|Zone|Random|conclusions&^Interleaved).weakened(Clock|Zone, shapeOfData)
+	return input.only(Clock|Elapsed|Zone|Random|Wrapped).weakened(Clock|Zone, shapeOfData)
 }
 
-// orderedByTime notes that files are put in the order of their timestamps.
+// orderedByTime notes that files are put in the order of their timestamps, or objects in that of their making.
 func orderedByTime(v Value) Value {
 	if stamp, ok := v.Find(FileTime); ok {
 		return v.concluded(FileTie, stamp)
+	}
+	if clock, _ := v.Find(Clock); clock.Has(stored) && !clock.Has(shifted|fine) && clock.Strength >= isATime {
+		return v.concluded(ClockTie, clock)
 	}
 	return v
 }
@@ -142,7 +150,7 @@ func (f *frame) sort(input Value) Value {
 	result := orderedByTime(input.only(dataKinds &^ Interleaved)).with(Mark{Kind: Ordered, Strength: 1, Notes: sortedBy})
 	if f.link().Has(ir.SortsInPlace) {
 		sorted := func(v Value) Value {
-			return v.only(^(Hashed | Unordered | Interleaved)).merge(result, Ordered|FileTie, 1)
+			return v.only(^(Hashed | Unordered | Interleaved)).merge(result, Ordered|FileTie|ClockTie, 1)
 		}
 		f.update(f.op.Target, sorted)
 		if args := f.method.Args(f.op); len(args) > 0 {
@@ -178,7 +186,7 @@ func (f *frame) change(effect library.Effect, receiver, args Value) Value {
 	isText := effect == library.Appends && !receiver.Has(Hashed|Ordered)
 	switch {
 	case len(f.link().Callees) > 0:
-		stored = stored.weakened(allKinds, storedInObject)
+		stored = stored.only(dataKinds).weakened(allKinds, storedInObject)
 	case !isText:
 		stored = stored.weakened(Clock|Zone, dataThroughCall)
 	}
@@ -198,7 +206,7 @@ func (f *frame) change(effect library.Effect, receiver, args Value) Value {
 	}
 	changed := func(v Value) Value {
 		if effect == library.Mutates {
-			v = v.noted(Clock, shifted)
+			v = v.noted(Clock, shifted).weakened(Clock, dataThroughCall)
 		}
 		return f.counted(v, args).merge(stored, allKinds, 1)
 	}
@@ -216,7 +224,7 @@ func (f *frame) counted(table, args Value) Value {
 			m.Notes |= Varies
 		}
 		switch {
-		case m.Entries == SeveralEntries:
+		case m.Entries == SeveralEntries && (len(refs) > 1 || f.link().Has(ir.AddsOne)):
 		case nested.Entries == SeveralEntries:
 			*m = nested
 		case m.Entries == SomeEntries, !f.link().Has(ir.AddsOne), f.op.Flags&(ir.InLoop|ir.Deferred) != 0 && f.op.Flags != m.Origin.op.Flags:

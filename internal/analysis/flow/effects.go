@@ -33,6 +33,9 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 		if effect == library.Spawns || effect == library.StartsAsync {
 			f.recordTasks(effect)
 		}
+		if effect == library.Spawns {
+			return f.marked(f.keptBy(effect, input), kind).noted(Pending, running)
+		}
 		return f.marked(f.keptBy(effect, input), kind)
 	}
 	switch effect {

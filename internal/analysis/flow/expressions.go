@@ -49,7 +49,7 @@ func (f *frame) combine() Value {
 	}
 	if args := f.method.Args(f.op); len(args) == 2 && all.Has(dataKinds) {
 		if relation := f.relation(f.op); relation != ir.Unrelated {
-			return f.relate(relation, f.side(args[0]), f.side(args[1])).only(dataKinds)
+			return f.relate(relation, f.side(args[0]), f.side(args[1])).only(dataKinds | verdicts)
 		}
 	}
 	return all.only(dataKinds).noted(Clock, shifted)

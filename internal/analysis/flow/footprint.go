@@ -78,6 +78,7 @@ type Change struct {
 
 	object object
 	own    bool // The object belongs to one task alone.
+	turn   int  // Its place in the order of the task's changes.
 }
 
 // IsOwn reports whether the changed object belongs to one task alone.
@@ -96,6 +97,9 @@ type footprint struct {
 	// callsBack says that it runs a function or a listener that it was given, and waits that it blocks or sleeps.
 	callsBack, waits bool
 	ops              int
+	// calledBackAt is the count of operations at the last such call. A callback's changes take their turns there.
+	calledBackAt int
+	inCallback   bool
 }
 
 // stretch is a run of operations, with how it was reached.
@@ -198,7 +202,9 @@ func (p *footprint) scanCall(s *stretch, ref ir.Ref) {
 	if name := method.NameOf(call); !slices.Contains(p.calls, name) {
 		p.calls = append(p.calls, name)
 	}
-	p.callsBack = p.callsBack || link.Has(ir.CallsBack) && link.Declared == nil || link.Declared != nil && link.Declared.Is(ir.Abstract)
+	if !p.inCallback && (link.Has(ir.CallsBack) && link.Declared == nil || link.Declared != nil && link.Declared.Is(ir.Abstract)) {
+		p.callsBack, p.calledBackAt = true, p.ops
+	}
 	p.read(s.in, call.Target, !link.Has(ir.Glances))
 	switch effect := link.Effect; {
 	case effect.IsAssertion():
@@ -244,6 +250,9 @@ func (p *footprint) scanOwn(s stretch) {
 }
 
 func (p *footprint) add(change Change) {
+	if change.turn = p.ops * maxFootprintOps; p.inCallback {
+		change.turn = p.calledBackAt*maxFootprintOps + p.ops
+	}
 	if change.object != (object{}) && len(p.changes) < maxChanges {
 		p.changes = append(p.changes, change)
 	}

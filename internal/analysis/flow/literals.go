@@ -27,10 +27,22 @@ func objectTextStrength(text string) float32 {
 	switch {
 	case len(text) < len("a=1&b=2"):
 		return 0
-	case strings.Count(text, `":`)+strings.Count(text, `" :`)+strings.Count(text, `':`) >= 2:
+	case !strings.ContainsAny(text, ":="):
+		return 0
+	}
+	// A piece that ends in a comma has another member after it.
+	more := 0
+	if strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(text, `\n`), " "), ",") {
+		more = 1
+	}
+	switch quoted := strings.Count(text, `":`) + strings.Count(text, `" :`) + strings.Count(text, `':`); {
+	case quoted+more >= 2 && strings.Contains(text, ","):
 		return 1
-	case strings.Count(text, "=") >= 2 && strings.ContainsAny(text, `,&;<`),
-		strings.Count(text, ":") >= 2 && strings.Contains(text, "{") && strings.Contains(text, ","):
+	case quoted > 0:
+		return 0
+	case strings.Count(text, "=")+more >= 2 && strings.ContainsAny(text, `,&;</`),
+		strings.Count(text, ":") >= 2 && strings.Contains(text, "{") && strings.Contains(text, ","),
+		strings.Count(text, ": ") >= 2 && strings.Count(text, `\n`) >= 2:
 		return handWrittenText
 	}
 	return 0

@@ -26,6 +26,7 @@ type machine struct {
 	inlined     int
 	events      []Event
 	deciding    Value                             // What comparisons that choose among a summarised method's results have concluded.
+	paused      bool                              // The body has slept or waited for some time.
 	sortsOutput bool                              // A serialiser has been told to sort what it writes.
 	strongest   [TearDown + 1][NumEffects]float32 // Among the events that callees added.
 
@@ -126,7 +127,11 @@ func (f *frame) step() Value {
 	case ir.Lambda:
 		return f.lambda()
 	case ir.Return:
-		f.returned = f.returned.merge(f.target(), ^Subject, 1)
+		result := f.target()
+		if f.op.Flags&ir.Guarded != 0 { // An empty table that is returned early says nothing about the other results.
+			result = withOrder(result)
+		}
+		f.returned = f.returned.merge(result, ^Subject, 1)
 	}
 	return nil
 }
@@ -186,6 +191,7 @@ func (f *frame) record(effect library.Effect, input Value) {
 	if effect == library.Sleeps || effect == library.WaitsBounded {
 		e.Limit = f.limit()
 	}
+	f.paused = f.paused || f.phase == Body && (effect == library.Sleeps || effect == library.Polls || effect == library.WaitsBounded)
 	f.events = append(f.events, e)
 }
 

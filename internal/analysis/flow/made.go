@@ -67,6 +67,9 @@ func (a *Analysis) surveyAssignment(field *ir.Field, method *ir.Method, value ir
 		return
 	}
 	m := Mark{Kind: kind, Strength: 1, Origin: made, Notes: stored | notesOfMaking(made)}
+	if made.Link().Has(ir.FineClock) {
+		m.Notes |= fine
+	}
 	if dataKinds&kind != 0 {
 		m.Strength = storedData
 	}
@@ -104,7 +107,10 @@ func maker(method *ir.Method, ref ir.Ref, depth int) *Site {
 	link, args := method.Link(op), method.Args(op)
 	var inner *Site
 	switch {
-	case op.Kind != ir.Call || depth == 0:
+	case depth == 0:
+	case op.Kind == ir.Combine && method.NameOf(op) == ir.Plus && len(args) == 2 && method.LinkAt(args[0]).Has(ir.Textual): // As in "id-" + now().
+		inner = maker(method, args[1], depth-1)
+	case op.Kind != ir.Call:
 	case len(link.Callees) == 1 && link.Effect == library.None:
 		if result := soleResult(link.Callees[0].Method); result != ir.None {
 			inner = maker(link.Callees[0].Method, result, depth-1)

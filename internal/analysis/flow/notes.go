@@ -10,6 +10,7 @@ const (
 	Bounded                              // An elapsed time must stay within a bound.
 	Zoned                                // A fixed instant, seen in the default zone, must equal a literal.
 	FileTie                              // Files' timestamps must tell an order.
+	ClockTie                             // Readings of the clock must tell an order.
 	Interleaved                          // It depends on the order in which threads ran.
 
 	Query      // The text of a query that can give several rows.
@@ -22,12 +23,14 @@ const (
 	Parallel  // A stream that several threads work on.
 	Offloaded // A stream whose work runs on another thread.
 
-	conclusions  = Reread | Dated | Wrapped | Bounded | Zoned | FileTie | Interleaved
+	// verdicts belong to a truth value, and pass into nothing that is made of it.
+	verdicts     = Reread | Dated | Bounded | Zoned
+	conclusions  = Wrapped | FileTie | ClockTie | Interleaved
 	derivedKinds = conclusions | Query | SortClause | Instant
 )
 
 // Notes refine a mark.
-type Notes uint16
+type Notes uint32
 
 // The notes.
 const (
@@ -42,18 +45,20 @@ const (
 
 	// Of a time.
 
-	stored  // It was kept in a field.
-	shifted // Something was added to it or taken from it.
-	cyclic  // It is a time of day, or a field of a date.
-	fine    // Its clock never repeats a value.
-	Tie     // The two readings must differ.
-	atLeast // The bound is a lower one.
+	stored     // It was kept in a field.
+	shifted    // Something was added to it or taken from it.
+	cyclic     // It is a time of day, or a field of a date.
+	fine       // Its clock never repeats a value.
+	Tie        // The two readings must differ.
+	sinceEpoch // A date in the default zone was turned into a count.
+	atLeast    // The bound is a lower one.
 
 	// Of a stream or a pool.
 
 	Rounds     // The order of the threads changes only how a sum is rounded.
 	fractional // Its elements are fractions.
 	oneThread
+	running // The pending work is on another thread.
 )
 
 // Entries says how many entries a collection is known to have.

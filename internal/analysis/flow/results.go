@@ -15,11 +15,11 @@ func (f *frame) effect(link *ir.Link) library.Effect {
 	switch {
 	case effect == library.Starts && receiver.Has(Thread),
 		(effect == library.StartsAsync || link.Has(ir.RunsTask)) && receiver.Has(Thread),
-		f.startsOnStream(link, receiver):
+		f.startsOnStream(link, receiver), f.trailsFuture(link, receiver), f.runsElsewhere(link):
 		return library.Spawns
 	case (effect == library.LooksUp || effect == library.Waits || link.Has(ir.SetsLimit)) && f.operands().Has(Duration):
 		return library.WaitsBounded
-	case effect == library.ExposesOrder && link.Has(ir.JoinsThread) && receiver.Has(Thread):
+	case effect == library.ExposesOrder && link.Has(ir.JoinsThread) && (receiver.Has(Thread) || f.operands().Has(Duration)):
 		return library.WaitsBounded
 	case effect == library.Verifies && f.op.NumOperands == 0, effect == library.None && link.Has(ir.AwaitsResult) && receiver.Has(Pending|Thread):
 		return library.Waits

@@ -12,7 +12,7 @@ func (f *frame) serialize(input Value) Value {
 	if op := f.method.Source(subject); op != nil && op.Kind == ir.Parameter && f.test == nil {
 		text.parameter = f.parameterNumber(op)
 	}
-	if f.sortsOutput || input.Has(Tolerant) {
+	if f.sortsOutput {
 		result, text.Strength = result.only(dataKinds), 0
 	}
 	if text.Strength == 0 && !result.Has(Unordered) {
@@ -64,5 +64,5 @@ func (f *frame) parse(input Value) Value {
 	if input.Has(ObjectText | Serialized | Unordered) {
 		return f.marked(result, Tolerant)
 	}
-	return result
+	return f.markedAt(result, Tolerant, orderThroughCall)
 }

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
@@ -19,17 +21,43 @@ func (f *frame) circumstances(effect library.Effect, input Value) (known Circums
 		if input.Has(Parallel) {
 			known |= Awaited | ForEachElement
 		}
-		if link.Has(ir.Trails) {
-			known |= Trailing | OnStream
+		if link.Has(ir.Periodic) {
+			return known // It runs again and again, and tests seldom depend on any one run.
+		}
+		if f.runsElsewhere(link) {
+			known |= ByFramework
+		}
+		if link.Has(ir.Trails) || link.Effect == library.StartsAsync && f.trailsFuture(link, f.target()) {
+			known |= Trailing | ByFramework
 		}
 		if input.Has(Offloaded) {
-			known |= OnStream
+			known |= ByFramework
 		}
-		if pool.Strength >= storedData || known&(OnStream|ForEachElement) != 0 || f.op.Target != ir.None && f.method.LinkAt(f.op.Target).IsClass && f.op.NumOperands == 1 {
+		if pool.Strength >= storedData || known&(ByFramework|ForEachElement) != 0 && (f.test != nil || !f.runsElsewhere(link)) || f.op.Target != ir.None && f.method.LinkAt(f.op.Target).IsClass && f.op.NumOperands == 1 {
 			known |= OnRealThread
 		}
 	}
 	return known
+}
+
+// trailsFuture recognises a callback on running work whose own future is dropped. Whoever waits for the work does not wait for it.
+func (f *frame) trailsFuture(link *ir.Link, receiver Value) bool {
+	if work, _ := receiver.Find(Pending); link.Effect != library.StartsAsync || !work.Has(running) || f.op.NumOperands == 0 {
+		return false
+	}
+	rest := f.method.Ops[f.index+1:]
+	return !slices.ContainsFunc(rest[:min(len(rest), maxOutcomeOps)], func(op ir.Op) bool {
+		return op.Kind != ir.Lambda && op.Target == f.index || slices.Contains(f.method.Args(&op), f.index)
+	})
+}
+
+// runsElsewhere recognises a call that a container intercepts, to run it on a pool.
+func (f *frame) runsElsewhere(link *ir.Link) bool {
+	if link.Declared == nil || !link.Declared.Is(ir.Asynchronous) || f.op.Target == ir.None {
+		return false
+	}
+	bean := f.method.LinkAt(f.op.Target).Field
+	return bean != nil && (bean.Injected || f.test == nil)
 }
 
 // recordTasks notes what the lambdas given to the current call do on the other thread.

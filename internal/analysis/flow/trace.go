@@ -91,8 +91,8 @@ const (
 	OneAtATime     // The pool has just one.
 	ForEachElement // The task runs for each element of a parallel stream.
 	Awaited        // The call that starts the task waits for it too.
-	OnStream       // The task is a step of a reactive stream.
-	Trailing       // The task runs after a stream's result has been handed on.
+	ByFramework    // The task is a step of a reactive stream, a callback of a future, or a method that a container runs elsewhere.
+	Trailing       // The task runs after the result of a stream or a future has been handed on.
 )
 
 // Assertion is one check of a value. Each link of a fluent chain is one.

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 
 	"neuroflake/internal/analysis/ir"
@@ -11,7 +12,7 @@ import (
 type Work struct {
 	Start   *Event
 	Changes []Change
-	// Outrun is an assertion that looks at what the task does, with no wait or sleep since its start. It may be nil.
+	// Outrun is an assertion that looks at what the task does, before anything has waited for that, and with no sleep in between. It may be nil.
 	Outrun *Event
 	// Gated says that the task itself waits or sleeps, so that the test may control when it acts.
 	Gated bool
@@ -111,6 +112,10 @@ func (w *Work) addCode(in *Site, op *ir.Op, depth int) {
 		}
 		return
 	}
+	if link.Declared != nil && link.Declared.Is(ir.Asynchronous) {
+		w.code = append(w.code, whole(link.Declared, &Site{method: in.method, op: op, caller: in.caller}))
+		return
+	}
 	if op.Kind != ir.New && op.Kind != ir.Call {
 		return
 	}
@@ -133,6 +138,7 @@ func (w *Work) addCode(in *Site, op *ir.Op, depth int) {
 
 // addCallbacks presumes that the functions and listeners that the test has given away are what the task calls.
 func (t *Trace) addCallbacks(w *Work) {
+	w.task.inCallback = true
 	start, called := w.Start.At.Outermost(), slices.Clone(w.task.calls)
 	for _, method := range append(slices.Clip(t.Test.Fixtures.BeforeEach), start.method) {
 		in, ops := &Site{method: method}, method.Ops
@@ -183,32 +189,61 @@ func (t *Trace) follow(w *Work, timeline []*Event, looks map[*Event]*footprint) 
 	if w.Start.Circumstances&Awaited != 0 {
 		w.waited = w.position
 	}
-	paused, checks := false, 0
+	// done is the turn up to which the test knows the task's changes to have been made.
+	paused, checks, done := false, 0, 0
+	if w.waited == w.position {
+		done = math.MaxInt
+	}
 	for i := w.position + 1; i < len(timeline) && checks < maxChecks; i++ {
 		e := timeline[i]
-		isRunning := i < w.waited
 		switch {
 		case t.isInTask(e):
 		case e.waitsFor(w.Start):
-			if e.Polls() && !e.InCallee && (isRunning || endsChainOf(e.At, timeline[w.waited].At)) {
+			if e.Polls() && !e.InCallee && (i < w.waited || endsChainOf(e.At, timeline[w.waited].At)) {
 				w.notePoll(t.looksAt(e, looks))
 			}
 			w.waited = min(w.waited, i)
+			if !beginsPoll(e, timeline[i+1:]) {
+				done = max(done, w.turnAwaited(t.looksAt(e, looks), e))
+			}
 		case e.Effect == library.Sleeps:
 			paused = true
 		case e.Effect.IsAssertion() && e.Flags&ir.Deferred == 0:
 			checks++
-			if w.noteAssertion(e, t.looksAt(e, looks)) && isRunning && !paused && w.Outrun == nil && !e.Denies() {
+			if w.noteAssertion(e, t.looksAt(e, looks), done) && !paused && w.Outrun == nil && !e.Denies() {
 				w.Outrun = e
 			}
 		}
 	}
 }
 
+// beginsPoll recognises a wait that only begins a chain of calls, which ends in a poll.
+func beginsPoll(wait *Event, later []*Event) bool {
+	i := slices.IndexFunc(later[:min(len(later), maxTaskEvents)], (*Event).Polls)
+	return i >= 0 && endsChainOf(later[i].At, wait.At)
+}
+
+// turnAwaited returns the turn of the last change that a wait looks at. A wait that is seen to look at none may be for the whole task.
+func (w *Work) turnAwaited(looks *footprint, wait *Event) int {
+	turn := 0
+	for i := range w.Changes {
+		if change := &w.Changes[i]; looks.has(change.object) {
+			if change.Locked || change.At.op.Flags&ir.Guarded != 0 {
+				return math.MaxInt
+			}
+			turn = max(turn, change.turn)
+		}
+	}
+	if turn == 0 || wait.InCallee {
+		return math.MaxInt
+	}
+	return turn
+}
+
 // endsChainOf reports whether a call is made on the result of another, directly or through further calls.
 func endsChainOf(last, first *Site) bool {
 	ref := last.index
-	for ref > first.index {
+	for ref > first.index && last.method.Ops[ref].Kind == ir.Call {
 		ref = last.method.Ops[ref].Target
 	}
 	return last.method == first.method && ref == first.index
@@ -236,6 +271,9 @@ func (t *Trace) looksAt(e *Event, known map[*Event]*footprint) *footprint {
 		}
 		p.scan(stretch{in: at, from: from, upTo: at.index, depth: 1})
 	}
+	if isWait(e.Effect) {
+		p.read(at, at.op.Target, false)
+	}
 	for _, ref := range at.method.Args(at.op) {
 		p.slice(at, ref)
 	}
@@ -261,14 +299,17 @@ func (p *footprint) has(o object) bool {
 	return ok
 }
 
-// noteAssertion reports whether an assertion looks at anything that the task does.
-func (w *Work) noteAssertion(e *Event, looks *footprint) (sees bool) {
+// noteAssertion reports whether an assertion looks at anything that the task does after a turn.
+func (w *Work) noteAssertion(e *Event, looks *footprint, done int) (sees bool) {
 	for i := range w.Changes {
 		if change := &w.Changes[i]; looks.has(change.object) {
-			if sees = true; change.Asserted == nil {
+			if sees = sees || change.turn > done; change.Asserted == nil {
 				change.Asserted = e
 			}
 		}
+	}
+	if done > 0 {
+		return sees
 	}
 	// A task's handle shows whether it is done.
 	return sees || len(looks.calls) > 0 && slices.Contains(w.task.calls, looks.calls[0]) || !w.Start.InCallee && looks.has(object{made: w.Start.At.op})

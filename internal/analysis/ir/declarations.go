@@ -43,6 +43,7 @@ const (
 	Abstract
 	Variadic
 	Synchronized
+	Asynchronous // A container runs calls to the method on another thread.
 	AnnotationType
 )
 

@@ -48,6 +48,7 @@ const (
 	CallsBack     // It runs a function that it was given.
 	OneThread     // It makes a pool that runs one task at a time.
 	OnCaller      // It makes or names a scheduler that uses no other thread.
+	Periodic      // It runs its argument at intervals.
 	Trails        // It runs its argument after a stream's result has been handed on.
 	AwaitsSignal  // It waits for a stream's result, and for nothing that trails it.
 	RunsEach      // It runs its argument for each element.

@@ -28,6 +28,7 @@ var All = []*Rule{
 	rowOrder,
 	serializedText,
 	literalObjectText,
+	unorderedSource,
 	assumedOrder,
 	staticState,
 	systemState,

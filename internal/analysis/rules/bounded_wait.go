@@ -22,8 +22,8 @@ var boundedWait = &Rule{
 		case e.InCallee, ahead.Polls, isTight(e), e.Limit >= generousFrom:
 		case e.Limit == 0, e.Circumstances&flow.MustExpire != 0:
 			p.report(atEvent(e).weighted(perhapsHarmless))
-		default:
-			p.report(atEvent(e))
+		default: // From 1 at a second, down to a third.
+			p.report(atEvent(e).weighted(float32(2*tightBelow) / float32(tightBelow+e.Limit)))
 		}
 	},
 }

@@ -24,6 +24,7 @@ type pass struct {
 	rule    *Rule // The one being asked.
 	tallies []tally
 	hazards []match
+	known   *backdrop // Nil until a rule asks for it.
 }
 
 // Check applies every rule to a test's trace, and to what it shares. The result does not refer to the trace.

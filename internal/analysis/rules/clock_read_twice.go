@@ -2,6 +2,7 @@ package rules
 
 import (
 	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/core"
 )
 
@@ -22,6 +23,12 @@ var clockReadTwice = &Rule{
 			if reading.Has(flow.Tie) {
 				m.wording = "can give the same time as the other reading in the assertion"
 			}
+			p.report(m)
+		}
+		isOrderChecked := a.Effect == library.AssertsEqual || a.Effect == library.AssertsOrder
+		if reading, ok := a.Input.Find(flow.ClockTie); ok && isOrderChecked && !p.backdrop().sleeps {
+			m := atOrigin(reading, 1, a)
+			m.wording = "can give two objects the same time, and their order reaches the assertion"
 			p.report(m)
 		}
 	},

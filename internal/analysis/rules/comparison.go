@@ -42,13 +42,28 @@ func comparisonOf(a *flow.Assertion) *comparison {
 	return nil
 }
 
+// isFollowed reports whether an unspecified order is known to reach the comparison.
+func (c *comparison) isFollowed() bool {
+	order, _ := c.compared.Find(flow.Unordered)
+	text, _ := c.compared.Find(flow.Serialized)
+	return max(order.Strength, text.Strength) >= followed
+}
+
+// exactness is lower for an assertion of unknown meaning, which may not compare at all.
+func (c *comparison) exactness() float32 {
+	if c.Effect == library.Asserts {
+		return perhapsOneEntry
+	}
+	return 1
+}
+
 // unordered returns the unspecified order that is compared, if there is one, and the effect of the call that made it.
 func (c *comparison) unordered() (m match, madeBy library.Effect, ok bool) {
 	order, ok := c.compared.Find(flow.Unordered)
 	if !ok {
 		return match{}, library.None, false
 	}
-	m = atOrigin(order, 1, c.Assertion)
+	m = atOrigin(order, c.exactness(), c.Assertion)
 	several := c.ofSeveral || order.Entries == flow.SeveralEntries || order.Has(flow.Picked)
 	if !several {
 		m = m.weighted(perhapsOneEntry)
@@ -77,14 +92,4 @@ func (p *pass) reportConclusion(a *flow.Assertion, kind flow.Kinds, sure float32
 	}
 	p.report(m)
 	return true
-}
-
-// hasEvent reports whether any event of the trace passes a test.
-func (p *pass) hasEvent(wanted func(*flow.Event) bool) bool {
-	for e := range p.Events {
-		if wanted(e) {
-			return true
-		}
-	}
-	return false
 }

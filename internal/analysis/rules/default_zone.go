@@ -2,7 +2,6 @@ package rules
 
 import (
 	"neuroflake/internal/analysis/flow"
-	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/core"
 )
 
@@ -19,7 +18,7 @@ var defaultZone = &Rule{
 
 	onAssertion: func(p *pass, a *flow.Assertion) {
 		// A test that sets a default of its own is the matter of the rules on shared state.
-		if !a.Input.Has(flow.Zoned) || p.hasEvent(func(e *flow.Event) bool { return e.Effect == library.SetsGlobal }) || !p.reportConclusion(a, flow.Zoned, heldByObject) {
+		if !a.Input.Has(flow.Zoned) || p.backdrop().setsGlobal || !p.reportConclusion(a, flow.Zoned, heldByObject) {
 			p.reportIfChecked(a, flow.Zone)
 		}
 	},

@@ -17,7 +17,8 @@ var elapsedTime = &Rule{
 	Definite: true,
 
 	onAssertion: func(p *pass, a *flow.Assertion) {
-		if bound, ok := a.Input.Find(flow.Bounded); ok && !bound.IsLowerBound() {
+		// A bound in the code under test matters only if the test sleeps to come close to it.
+		if bound, ok := a.Input.Find(flow.Bounded); ok && !bound.IsLowerBound() && (!bound.Origin.InCallee() || p.backdrop().sleeps) {
 			p.reportConclusion(a, flow.Bounded, followed)
 		} else {
 			p.reportIfChecked(a, flow.Elapsed)

@@ -1,11 +1,7 @@
 package rules
 
 import (
-	"time"
-
 	"neuroflake/internal/analysis/flow"
-	"neuroflake/internal/analysis/ir"
-	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/core"
 )
 
@@ -21,16 +17,11 @@ var fileTimestamp = &Rule{
 	Definite: true,
 
 	onAssertion: func(p *pass, a *flow.Assertion) {
-		if !a.Input.Has(flow.FileTime|flow.FileTie) || p.hasEvent(separatesTimestamps) {
+		if !a.Input.Has(flow.FileTime|flow.FileTie) || p.backdrop().spacesFileTimes {
 			return
 		}
-		writes := p.hasEvent(func(e *flow.Event) bool { return e.Effect == library.WritesFile || e.Effect == library.MakesTemporary })
-		if !writes || !p.reportConclusion(a, flow.FileTie, heldByObject) {
+		if !p.backdrop().writesFiles || !p.reportConclusion(a, flow.FileTie, heldByObject) {
 			p.reportIfChecked(a, flow.FileTime)
 		}
 	},
-}
-
-func separatesTimestamps(e *flow.Event) bool {
-	return e.At.Innermost().Link().Has(ir.SetsFileTime) || e.Effect == library.Sleeps && e.Limit >= time.Second
 }

@@ -16,7 +16,8 @@ var generousLimit = &Rule{
 	effects: []library.Effect{library.WaitsBounded},
 	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {
 		if !e.InCallee && e.Limit >= generousFrom {
-			p.report(atEvent(e))
+			// From a half at five seconds, towards 1: each longer limit is a little safer.
+			p.report(atEvent(e).weighted(float32(e.Limit) / float32(e.Limit+generousFrom)))
 		}
 	},
 }

@@ -18,7 +18,7 @@ var literalObjectText = &Rule{
 		// Text whose order is known, to be fixed or not, is left to the other rules.
 		literal, ok := c.compared.Find(flow.ObjectText)
 		if ok && !c.compared.Has(flow.Serialized|flow.Unordered|flow.Ordered) {
-			p.report(match{Moment: c.Moment}.weighted(literal.Strength).causedBy(literal.Origin))
+			p.report(match{Moment: c.Moment}.weighted(literal.Strength * c.exactness()).causedBy(literal.Origin))
 		}
 	},
 }

@@ -20,8 +20,8 @@ var serializedText = &Rule{
 	onComparison: func(p *pass, c *comparison) {
 		text, ok := c.compared.Find(flow.Serialized)
 		switch {
-		case ok && c.compared.Has(flow.ObjectText) && text.Strength < followed:
-			p.report(atOrigin(text, 1, c.Assertion).onlyRanks())
+		case ok && c.compared.Has(flow.ObjectText) && (text.Strength < followed || c.exactness() < 1):
+			p.report(atOrigin(text, c.exactness(), c.Assertion).onlyRanks())
 		case ok && c.compared.Has(flow.ObjectText):
 			p.report(atOrigin(text, 1, c.Assertion))
 		case ok && c.Effect == library.AssertsEqual:

@@ -22,9 +22,10 @@ var sleepBeforeAssertion = &Rule{
 	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		if !e.InCallee && !e.Polls() && delaysAssertion(e, ahead) {
 			m := atEvent(e).before(ahead.Assertion)
-			// A longer sleep does no harm to a check that nothing happens, or to one that time has passed.
-			letsTimePass := !p.hasBackgroundWork() && p.hasEvent(func(e *flow.Event) bool { return e.Effect == library.ReadsClock || e.Effect == library.ReadsFileTime })
-			if letsTimePass || ahead.Assertion.Denies() && !p.hasBackgroundWork() || e.Limit >= generousFrom {
+			// Oversleeping does no harm to a check that nothing happens, or to one that time has passed.
+			does := p.backdrop()
+			isSafe := ahead.Assertion.Denies() && ahead.Assertion.Effect == library.Verifies || does.readsTime && !does.startsWork && !does.startsService
+			if isSafe {
 				m = m.weighted(perhapsHarmless).onlyRanks()
 			}
 			p.report(m)

@@ -30,7 +30,7 @@ var tightLimit = &Rule{
 		// Nothing need fail when a clean-up or a task stops waiting, or the code under test does so by design.
 		throws := e.Circumstances&flow.ThrowsOnExpiry != 0
 		matters := e.Phase == flow.Body && e.Flags&(ir.Deferred|ir.Cleanup) == 0 && (throws || ahead.Assertion != nil && !ahead.Waits)
-		if !matters || (e.InCallee || e.At.Link().Has(ir.AwaitsResult)) && (!p.hasBackgroundWork() || e.Strength < followed) {
+		if !matters || (e.InCallee || e.At.Link().Has(ir.AwaitsResult)) && (!p.backdrop().startsWork || e.Strength < followed) {
 			m = m.weighted(perhapsHarmless).onlyRanks()
 		}
 		p.report(m)
@@ -49,10 +49,4 @@ const perhapsHarmless = 0.5
 // isTight leaves out a wait that is meant to run out, or is tried again.
 func isTight(wait *flow.Event) bool {
 	return 0 < wait.Limit && wait.Limit < tightBelow && wait.Circumstances&flow.MustExpire == 0 && wait.Flags&ir.Retried == 0
-}
-
-func (p *pass) hasBackgroundWork() bool {
-	return p.hasEvent(func(e *flow.Event) bool {
-		return e.Effect == library.Spawns || e.Effect == library.StartsAsync || e.Effect == library.MakesThread && e.Phase == flow.Body
-	})
 }

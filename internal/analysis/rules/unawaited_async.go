@@ -18,7 +18,7 @@ var unawaitedAsync = &Rule{
 	Definite: true,
 
 	onWork: func(p *pass, w *flow.Work) {
-		if w.Start.InCallee || w.Start.Circumstances&flow.OnStream != 0 {
+		if w.Start.InCallee || w.Start.Circumstances&flow.ByFramework != 0 {
 			p.reportOutrun(w)
 		}
 	},

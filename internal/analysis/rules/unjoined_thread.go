@@ -19,12 +19,12 @@ var unjoinedThread = &Rule{
 	Definite: true,
 
 	onStart: func(p *pass, e *flow.Event, ahead flow.Ahead) {
-		if e.Effect == library.Spawns && ahead.Assertion != nil && !ahead.Waits && e.Circumstances&(flow.Awaited|flow.OnStream) == 0 {
+		if e.Effect == library.Spawns && ahead.Assertion != nil && !ahead.Waits && e.Circumstances&(flow.Awaited|flow.ByFramework) == 0 {
 			p.report(atEvent(e).weighted(perhapsHarmless).onlyRanks().before(ahead.Assertion))
 		}
 	},
 	onWork: func(p *pass, w *flow.Work) {
-		if !w.Start.InCallee && w.Start.Circumstances&flow.OnStream == 0 {
+		if !w.Start.InCallee && w.Start.Circumstances&flow.ByFramework == 0 {
 			p.reportOutrun(w)
 		}
 	},
@@ -36,15 +36,11 @@ func (p *pass) reportOutrun(w *flow.Work) {
 		return
 	}
 	m := match{Moment: w.Start.Moment}.before(w.Outrun)
-	if w.Start.Circumstances&flow.OnRealThread == 0 && !p.makesThread() || w.Start.Flags&ir.Deferred != 0 || w.Start.Strength < likelyStarted {
+	if w.Start.Circumstances&flow.OnRealThread == 0 && (!p.backdrop().makesThread || w.Start.At.Innermost().Link().Has(ir.Periodic)) || w.Start.Flags&ir.Deferred != 0 || w.Start.Strength < likelyStarted {
 		m = m.onlyRanks()
 	}
 	p.report(m)
 }
 
-// likelyStarted is the strength of a start that lies two calls away, and under a condition.
-const likelyStarted = 0.4
-
-func (p *pass) makesThread() bool {
-	return p.hasEvent(func(e *flow.Event) bool { return e.Effect == library.MakesThread && !e.InCallee })
-}
+// likelyStarted is the strength of a start that lies three calls away, or one call away and under a condition.
+const likelyStarted = 0.5

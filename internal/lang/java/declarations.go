@@ -143,6 +143,7 @@ func (u *unit) declareMethod(n *node, m *members) {
 	if n.Child("body") == nil {
 		method.Modifiers |= ir.Abstract
 	}
+	method.Modifiers |= u.impliedModifiers(method)
 	for parameter := range n.Child("parameters").Parts {
 		if parameter.Is("spread_parameter") {
 			method.Modifiers |= ir.Variadic

@@ -120,7 +120,7 @@ func (dialect) FluentStep(m *ir.Method, call *ir.Op, givenObjectText bool) libra
 	case strings.HasPrefix(name, "containsExactly"),
 		name == "inOrder", name == "containsSequence", name == "containsSubsequence", name == "hasToString":
 		return library.AssertsOrder
-	case name == "isEqualTo", name == "startsWith", name == "endsWith", strings.HasPrefix(name, "isEqualToIgnoring"), name == "contains" && givenObjectText:
+	case name == "isEqualTo", name == "is", name == "startsWith", name == "endsWith", strings.HasPrefix(name, "isEqualToIgnoring"), name == "contains" && givenObjectText:
 		return library.AssertsEqual
 	}
 	return library.Asserts

@@ -28,6 +28,7 @@ var valueTypeTraits = byName(map[ir.Traits]string{
 	ir.Fractional:      "float double Float Double DoubleStream",
 	ir.Cyclic:          "LocalTime OffsetTime",
 	ir.Salted:          "IdentityHashMap",
+	ir.Tolerates:       "JSONAssert JsonAssert",
 	ir.SaltedFactory:   "Set Map",
 	ir.UnitOfTime:      "TimeUnit ChronoUnit",
 	ir.KeepsWriteOrder: "JsonNode ObjectNode ArrayNode JsonObject JsonArray JsonElement Document BasicDBObject BsonDocument Element Node",
@@ -36,7 +37,7 @@ var valueTypeTraits = byName(map[ir.Traits]string{
 
 var valueMemberTraits = byName(map[ir.Traits]string{
 	ir.Fractional:    "mapToDouble asDoubleStream summingDouble averagingDouble",
-	ir.Cyclic:        "getHour getMinute getDayOfMonth getDayOfYear getMonthValue getHourOfDay getMonthOfYear toLocalTime",
+	ir.Cyclic:        "getHour getMinute getDayOfWeek getDayOfMonth getDayOfYear getMonthValue getHourOfDay getMonthOfYear toLocalTime",
 	ir.AddsOne:       "add put putIfAbsent computeIfAbsent merge setProperty accumulate",
 	ir.Searches:      "contains startsWith endsWith",
 	ir.Positional:    "get getJSONObject getItem elementAt",
@@ -50,8 +51,10 @@ var valueMemberTraits = byName(map[ir.Traits]string{
 	ir.OneThread:     "newSingleThreadExecutor newSingleThreadScheduledExecutor",
 	ir.OnCaller:      "immediate trampoline directExecutor newDirectExecutorService sameThreadExecutor",
 	ir.RunsTask:      "subscribe doFinally doAfterTerminate doAfterSuccess",
+	ir.Periodic:      "scheduleAtFixedRate scheduleWithFixedDelay",
+	ir.Tolerates:     "containsAll isEqualCollection",
 	ir.Trails:        "doFinally doAfterTerminate doAfterSuccess",
-	ir.AwaitsSignal:  "block blockFirst blockLast blockOptional blockingGet blockingAwait blockingFirst blockingLast blockingSingle verify verifyComplete verifyError verifyErrorMessage awaitDone awaitTerminalEvent",
+	ir.AwaitsSignal:  "get join block blockFirst blockLast blockOptional blockingGet blockingAwait blockingFirst blockingLast blockingSingle verify verifyComplete verifyError verifyErrorMessage awaitDone awaitTerminalEvent",
 	ir.RunsEach:      "forEach",
 	ir.Reduces:       "reduce sum average",
 	ir.TakesAny:      "findAny",
@@ -129,4 +132,17 @@ func (dialect) WritesMembersInOrder(class *ir.Class) bool {
 		}
 	}
 	return members < 2 && class.ForeignBase == "" && !class.Is(ir.Abstract)
+}
+
+// impliedModifiers says what Lombok, Spring or a container of enterprise beans does around a method.
+func (u *unit) impliedModifiers(method *ir.Method) (implied ir.Modifiers) {
+	class := &method.Class.Declaration
+	if hasAnnotation(&method.Declaration, "Synchronized", "Locked") || hasAnnotation(class, "Stateful", "Stateless") ||
+		hasAnnotation(class, "Singleton") && strings.Contains(u.imports["Singleton"], ".ejb.") {
+		implied |= ir.Synchronized
+	}
+	if hasAnnotation(&method.Declaration, "Async", "Asynchronous") {
+		implied |= ir.Asynchronous
+	}
+	return implied
 }

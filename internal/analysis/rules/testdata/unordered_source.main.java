@@ -1,0 +1,7 @@
+class Settings {
+    private int width, height;
+
+    void saveTo(Registry registry) {
+        registry.store(new Gson().toJson(this)); // want
+    }
+}
