@@ -8,8 +8,6 @@ const (
 	// With callDecay, it bounds how far anything travels.
 	Faintest = 0.1
 
-	// GuardedTestCode is the strength up to which the model ignores test code.
-	GuardedTestCode = Faintest
 	// guardedTestCode is for test code in a branch. A hazard under a real condition is still
 	// a hazard; the canonical form has removed the branches that cannot run.
 	guardedTestCode = 0.8
