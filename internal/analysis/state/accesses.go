@@ -49,7 +49,7 @@ func (f *frame) placed(a Access) Access {
 
 // covers reports whether, after the write, it no longer matters what a state held before.
 func (w *write) covers(p place, k key) bool {
-	if w.root != p.root || w.change == counts || w.change == fills {
+	if w.root != p.root || w.change == counts || w.change == latches || w.change == fills {
 		return false
 	}
 	switch w.key {
@@ -66,7 +66,7 @@ func (w *write) undoes(earlier *write) bool {
 	if w.covers(earlier.place, earlier.key) {
 		return w.change != adds
 	}
-	tidies := w.cleanup && w.change != fills || earlier.change == depletes && w.change < depletes || w.change == removes || w.change == restores
+	tidies := w.cleanup && w.change != fills && w.change != latches || earlier.change == depletes && w.change < depletes || w.change == removes || w.change == restores
 	differs := w.key.isLiteral() && earlier.key.isLiteral() && w.key != earlier.key
 	return tidies && w.root == earlier.root && w.part == earlier.part && !differs
 }
@@ -84,6 +84,9 @@ func (f *frame) read(p place, k key) origins {
 		case w.Phase == flow.ClassSetUp:
 			r.afterClassSetUp = true
 		default:
+			if f.test != nil && w.chosen && w.change == sets && (p.root.kind == settingRoot || p.root.kind == staticRoot && !isTestField(w.State())) {
+				return w.given.and(origins{data: testSetting})
+			}
 			return w.given.origins
 		}
 	}
@@ -153,7 +156,7 @@ func (f *frame) ownWrite(p place, k key, how change, given value) {
 		f.eachRead(before, func(r *read) { r.filled = true })
 	}
 	given.sway |= f.conditions() &^ inputBits
-	f.write(write{Access: f.access(p, k), change: how, given: given, chosen: f.test != nil || given.data&parameterBits != 0 || k.input() > 0})
+	f.write(write{Access: f.access(p, k), change: how, given: given, chosen: f.test != nil || given.all()&parameterBits != 0 || k.input() > 0})
 }
 
 // isConditionalOn reports whether the current write runs only after a look at what it writes.
@@ -176,8 +179,11 @@ func (f *frame) madeHere() bool {
 
 func (f *frame) write(w write) {
 	w.cleanup = w.cleanup || f.phase == flow.TearDown || (f.flags|f.op.Flags)&ir.Cleanup != 0
-	if w.change == sets && f.isFirstValue(&w) {
+	switch {
+	case w.change == sets && f.isFirstValue(&w):
 		w.change = restores
+	case w.change == fills && f.test != nil && !isTestField(w.State()):
+		f.judgeFill(&w)
 	}
 	if (w.change == removes || w.change == restores) && f.test != nil && f.phase == flow.Body && !w.cleanup && f.takesSeeds(&w) {
 		w.change = depletes

@@ -36,7 +36,7 @@ func (f *frame) callAssertion() (result value, ok bool) {
 	case effect == library.Verifies:
 		f.reached(f.steers, swaysAssertion, someValue)
 		return value{place: f.arg(0).place, traits: isVerified, expects: max(aLiteral, f.arg(1).expects)}, true
-	case effect == library.AssertsThat && f.op.NumOperands == 1 && f.target().all() == 0:
+	case effect == library.AssertsThat && f.op.NumOperands == 1 && f.target().all()&^inputBits == 0:
 		return value{origins: f.whole(f.arg(0)), traits: isSubject}, true
 	case f.link.Use == library.ExpectsError:
 		f.expectError()

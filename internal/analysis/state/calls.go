@@ -163,6 +163,9 @@ func (f *frame) callObject(use library.Use, receiver value) value {
 	}
 	switch use {
 	case library.Finds:
+		if bean, ok := f.lookUpBean(receiver); ok {
+			return bean
+		}
 		return entryOf(receiver, f.readContents(receiver, f.soughtKey(receiver)).and(f.operands().loosely()))
 	case library.Lists:
 		return entryOf(receiver, f.readContents(receiver, contents))
@@ -173,6 +176,16 @@ func (f *frame) callObject(use library.Use, receiver value) value {
 		return entryOf(receiver, f.readContents(receiver, key(property)))
 	}
 	return f.unknownResult(receiver)
+}
+
+// lookUpBean handles a container that is asked for the object of a class.
+func (f *frame) lookUpBean(container value) (bean value, ok bool) {
+	class := f.lastArg().constant
+	if container.root == nil || container.root.kind != beanRoot || class == nil || class.kind != ir.ClassLiteral {
+		return value{}, false
+	}
+	t := ir.Type{Name: ir.SimpleName(class.text), Class: f.program.FindClass(f.method.Class, class.text)}
+	return value{place: f.bean(container.root.container, t, f.dialect())}, true
 }
 
 // soughtKey returns the entry that a look-up names: with its first argument or, in a service, with the first literal.
@@ -230,7 +243,7 @@ func (f *frame) unknownResult(receiver value) value {
 			}
 		case arg.root.kind == mockRoot: // Whatever takes it is trusted to close it.
 			f.release(arg)
-		case f.op.Target == ir.None || f.method.LinkAt(f.op.Target).IsClass:
+		case f.op.Target == ir.None || f.method.LinkAt(f.op.Target).IsClass || f.link.Effect == library.Serializes:
 			result.origins = result.and(f.readContents(arg, contents))
 		}
 	}

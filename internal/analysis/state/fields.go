@@ -98,8 +98,10 @@ func (m *machine) isMocked(field *ir.Field) bool {
 
 func (f *frame) load(holder value, field *ir.Field) value {
 	v := f.follow(holder, field)
-	if f.survey[field].reassigned {
+	if facts := f.survey[field]; facts.reassigned {
 		v.origins = v.and(f.read(f.variableOf(holder, field), variable))
+	} else if facts.setting.root != nil {
+		v.origins = v.and(f.loadClass(facts.root, facts.setting))
 	}
 	return v
 }

@@ -164,7 +164,11 @@ func (f *frame) conditions() set {
 }
 
 func (f *frame) literal(file *ir.File, op *ir.Op) value {
-	return value{constant: &constant{file.Symbols[op.Name], op.Kind, file, op}}
+	v := value{constant: &constant{file.Symbols[op.Name], op.Kind, file, op}}
+	if f.test != nil {
+		v.data = testLiteral
+	}
+	return v
 }
 
 func (f *frame) parameter() value {

@@ -115,6 +115,7 @@ const (
 	variable key = ""      // The variable itself, and not what its object holds.
 	contents key = "\x00*" // All entries.
 	anEntry  key = "\x00?" // One whose name is not known.
+	anyField key = "\x00#" // In the index of writers: any field of the object.
 	anyKey   key = "\x00+" // In the index of writers: all of them but variable.
 )
 

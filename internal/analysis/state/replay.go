@@ -168,7 +168,7 @@ func (r *replay) replayWrite(in *write) origins {
 	if at.root == nil {
 		return r.absorb(in.root.input, given.loosely())
 	}
-	chosen := in.chosen && (r.test != nil || given.data&parameterBits != 0)
+	chosen := in.chosen && (r.test != nil || given.all()&parameterBits != 0)
 	r.write(write{Access: r.access(at, r.key(in.key)), given: given, change: in.change, chosen: chosen, cleanup: in.cleanup})
 	return origins{}
 }

@@ -51,7 +51,7 @@ type Dependency struct {
 const (
 	sideEffect          = 0.8 // The code under test writes for its own ends.
 	perhapsAnotherEntry = 0.35
-	perhapsUncommitted  = 0.35
+	perhapsUncommitted  = 0.5
 	onlySways           = 0.7
 	onlySteers          = 0.35
 	// sameSetUp is for a value that the test's own fixtures set as well.
@@ -72,6 +72,9 @@ func (a *Analysis) Report(test int) *Report {
 		w := &o.leaks[i]
 		// Libraries read settings, and classes that were not given read their own state, unseen.
 		isUnseen := w.root.kind == settingRoot || w.root.kind == foreignRoot || w.root.kind == mockRoot
+		if w.change == latches && !w.chosen {
+			continue
+		}
 		if isUnseen || a.observed[audience{State: State{root: w.root, part: w.part}, module: module}] && (w.Phase == flow.Body || !isTestField(w.State())) {
 			leak := w.Access
 			leak.Strength = w.weight()
@@ -104,6 +107,8 @@ func overlapsOf(r *read) []overlap {
 	switch {
 	case r.key == variable:
 		return []overlap{{variable, 1}}
+	case r.key == contents && r.part == nil && r.expects != presence:
+		return []overlap{{anyKey, 1}, {anyField, perhapsAnotherEntry}}
 	case r.key == contents:
 		return []overlap{{anyKey, 1}}
 	case r.key == anEntry && r.root.kind == settingRoot:
@@ -135,11 +140,14 @@ func (a *Analysis) appendDependencies(all []Dependency, index int, r *read) []De
 					continue
 				}
 				strength := o.factor * conflict(r, w.write)
-				if w.Phase < flow.Body && w.change == sets && !r.State().IsMock() && a.outcomes[index].makes(w.write) {
+				if w.Phase < flow.Body && (w.change == sets || w.change == latches) && !r.State().IsMock() && a.outcomes[index].makes(w.write) {
 					strength *= sameSetUp
 				}
 				if isSibling && test.Isolation.Ordered {
 					strength *= inFixedOrder
+				}
+				if strength == 0 {
+					continue
 				}
 				if strength > others.Strength {
 					others.Strength, others.Root, others.Role = strength, rootOf(w.write, list.several || ofModule != nil && ofModule.several), a.roleOf(r, w.write)
@@ -152,7 +160,7 @@ func (a *Analysis) appendDependencies(all []Dependency, index int, r *read) []De
 		}
 		for i := range a.outcomes[index].leaks {
 			w := &a.outcomes[index].leaks[i]
-			if w.root == r.root && w.part == r.part && w.Phase != flow.ClassSetUp && (w.key == o.key || o.key == anyKey && w.key != variable) {
+			if w.Phase != flow.ClassSetUp && w.change != latches && slices.Contains(w.headings(), s) {
 				if strength := o.factor * conflict(r, w); strength > own.Strength {
 					own.Strength, own.Root = strength, rootOf(w, ofModule != nil && ofModule.several)
 				}
@@ -179,6 +187,9 @@ func (o *outcome) makes(w *write) bool {
 
 // conflict returns how likely a write is to change what the test makes of a read.
 func conflict(r *read, w *write) float32 {
+	if w.change == latches && !w.chosen && !r.mustBeFirst {
+		return 0
+	}
 	strength := r.Strength * w.weight()
 	if r.reach == steersCode {
 		strength *= onlySteers
@@ -189,11 +200,11 @@ func conflict(r *read, w *write) float32 {
 		strength *= perhapsAnotherEntry
 	}
 	// A count, a zone or a locale mostly goes into what is expected as well, unless that is a literal.
-	if r.reach == isAsserted && r.expects == someValue && (w.change == counts && w.root.kind == staticRoot || r.State().IsSetting() && r.key == variable) {
+	if r.reach == isAsserted && r.expects == someValue && (w.change == counts && w.root.kind == staticRoot || w.root.inSessions || r.State().IsSetting() && r.key == variable) {
 		strength *= mayCancelOut
 	}
 	isSameEntry := r.key == w.key && r.key.isLiteral() && w.change != counts
-	grows := w.change != sets || w.key != variable && w.key != contents
+	grows := w.change != sets && w.change != latches || w.key != variable && w.key != contents
 	isTolerated := r.expects == presence && w.change != depletes || r.reach != isAsserted && (w.change == counts || !w.chosen)
 	if grows && !isSameEntry && isTolerated {
 		strength *= toleratesMore

@@ -14,14 +14,15 @@ func (f *frame) callSetting(use library.Use) value {
 			entry = f.asKey(f.arg(0))
 		}
 		switch {
+		case setting.Folder:
+			if entry.isLiteral() {
+				return value{constant: &constant{"${" + string(entry) + "}", ir.Text, f.method.Class.File, f.op}, traits: isName}
+			}
 		case use == library.Consults:
 			result.origins = result.and(f.read(at, entry))
 			result.place = at
 			if setting.Keyed || f.link.Effect != library.GetsGlobal {
 				result.traits = isName // A copy, which can be put back but not changed.
-			}
-			if setting.Folder {
-				return value{constant: &constant{"${" + string(entry) + "}", ir.Text, f.method.Class.File, f.op}}
 			}
 		case use == library.Unconfigures || setting.Usual:
 			f.write(write{Access: f.access(at, entry), change: restores})

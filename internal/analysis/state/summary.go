@@ -47,7 +47,7 @@ func (a *Analysis) summarise(method *ir.Method) *summary {
 func (m *machine) lastingWrites() []write {
 	writes := slices.DeleteFunc(m.writes, func(w write) bool {
 		isOnlyAValue := w.root.kind == inputRoot && w.key == variable && !m.survey[w.part].reassigned
-		return w.undone != never || w.change == fills && w.given.root == nil ||
+		return w.undone != never || w.change == fills && !w.chosen && w.given.root == nil && w.given.data&^inputBits == 0 ||
 			isOnlyAValue && w.given.root == nil && w.given.constant == nil && w.given.all()&^inputBits == 0
 	})
 	kind := func(w *write) (kind int) {

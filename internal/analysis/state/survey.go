@@ -14,10 +14,11 @@ type fieldFacts struct {
 	constant *constant
 	// initialised is set when its class gives it a first value, and fromMachine when that is one of the machine's settings.
 	initialised, fromMachine bool
-	reassigned               bool // It can be set after that.
-	counted                  bool // It is a counter.
-	seeded                   bool // Its collection has entries from the start.
-	key                      key  // Of an entry that it names, if it holds text.
+	reassigned               bool       // It can be set after that.
+	setting                  settingKey // The one that its first value is read from.
+	counted                  bool       // It is a counter.
+	seeded                   bool       // Its collection has entries from the start.
+	key                      key        // Of an entry that it names, if it holds text.
 }
 
 func (a *Analysis) surveyProgram(p *ir.Program) {
@@ -58,18 +59,29 @@ func (a *Analysis) surveyWrite(method *ir.Method, op *ir.Op) {
 		facts.reassigned = true
 		facts.counted = facts.counted || given != nil && given.Kind == ir.Combine && method.NameOf(given) == ir.Accumulate
 	case given == nil || given.Kind == ir.Null:
-	case given.Kind == ir.Text || given.Kind == ir.Number:
-		facts.initialised, facts.constant = true, &constant{method.NameOf(given), given.Kind, method.Class.File, given}
 	default:
-		link := method.Link(given)
-		facts.initialised, facts.fromMachine = true, useOf(link) == library.Consults
-		facts.seeded = given.NumOperands > 0 && slices.ContainsFunc(method.Args(given), func(arg ir.Ref) bool { return arg != ir.None && method.Ops[arg].Kind == ir.Call })
-		if link.Field != nil && link.Field.Constant != nil {
-			file, literal := link.Field.Class.File, link.Field.Constant
-			facts.constant = &constant{file.Symbols[literal.Name], literal.Kind, file, literal}
+		facts.initialised, facts.constant, facts.fromMachine = true, literalOf(method, given), useOf(method.Link(given)) == library.Consults
+		if field.Is(ir.Static) && field.Is(ir.Final) && !field.Class.File.TestCode {
+			facts.setting = a.settingIn(method, given, maxConditionDepth)
 		}
+		facts.seeded = given.NumOperands > 0 && slices.ContainsFunc(method.Args(given), func(arg ir.Ref) bool { return arg != ir.None && method.Ops[arg].Kind == ir.Call })
 	}
 	a.survey[field] = facts
+}
+
+// literalOf returns the literal that an operation is, or that the constant which it reads has. Otherwise it returns nil.
+func literalOf(method *ir.Method, op *ir.Op) *constant {
+	if op == nil {
+		return nil
+	}
+	file := method.Class.File
+	if field := method.Link(op).Field; field != nil && field.Constant != nil {
+		file, op = field.Class.File, field.Constant
+	}
+	if op.Kind != ir.Text && op.Kind != ir.Number {
+		return nil
+	}
+	return &constant{file.Symbols[op.Name], op.Kind, file, op}
 }
 
 func (a *Analysis) surveyCall(method *ir.Method, op *ir.Op) {

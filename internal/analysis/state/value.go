@@ -114,6 +114,7 @@ const (
 	adds                   // Adds an entry.
 	counts                 // Computes the new value from the old.
 	depletes               // Takes out entries that were there before any test.
+	latches                // Fills a cache with a value that depends on the test.
 	fills                  // Sets what was missing, as a cache or a lazy singleton does.
 	removes                // Takes an entry out.
 	restores               // Empties, or puts back the first or a saved value.
@@ -161,6 +162,7 @@ type read struct {
 	// afterClassSetUp is set when the set-up of the class, but not that of each test, gave the state a value.
 	afterClassSetUp bool
 	filled          bool // The code supplies a value when there is none.
+	mustBeFirst     bool // The test fills it with a value of its own, unless another has filled it.
 	needed          bool // The code fails when there is none.
 }
 

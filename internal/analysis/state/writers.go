@@ -50,12 +50,20 @@ func (a *Analysis) indexOutcomes() {
 	}
 }
 
-func (a *Analysis) addWriter(test *ir.Test, w writer) {
-	states := []State{w.State()}
+// headings returns the states under which a read looks for the write.
+func (w *write) headings() []State {
+	states := append(make([]State, 0, 3), w.State())
 	if w.key != variable {
 		states = append(states, State{w.root, w.part, anyKey})
 	}
-	for _, s := range states {
+	if w.part != nil && w.root.kind == staticRoot && w.chosen {
+		states = append(states, State{w.root, nil, anyField})
+	}
+	return states
+}
+
+func (a *Analysis) addWriter(test *ir.Test, w writer) {
+	for _, s := range w.headings() {
 		if w.undone == never {
 			a.writersOf(audience{State: s, module: test.Class.File.Module}).add(w)
 		}

@@ -56,7 +56,7 @@ func (d dialect) Settings(m *ir.Method, call *ir.Op) []ir.Setting {
 		return []ir.Setting{{Name: "the security providers"}}
 	case name == "getenv":
 		return nil // No test can change it.
-	case name == "getProperty" && call.NumOperands > 0 && folderProperties[constantText(m, m.Args(call)[0])]:
+	case name == "getResource", name == "getProperty" && call.NumOperands > 0 && folderProperties[constantText(m, m.Args(call)[0])]:
 		return []ir.Setting{{Name: properties[0].Name, Keyed: true, Folder: true}}
 	case strings.HasSuffix(name, "Property"):
 		return properties
