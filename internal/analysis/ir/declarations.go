@@ -157,6 +157,7 @@ type Test struct {
 	Framework     string
 	Disabled      bool
 	Parameterized bool
+	ExpectsError  bool // It passes only if its body raises one.
 	Fixtures      *Fixtures
 	Isolation     Isolation
 }

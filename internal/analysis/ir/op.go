@@ -43,9 +43,11 @@ const (
 	And        = "&&"
 	Or         = "||"
 	Equal      = "=="
-	// Branch decides, by its operand, whether the Guarded or InLoop operations after it run. Throw raises an error. Neither has a value.
+	// Branch decides, by its operand, whether the Guarded or InLoop operations after it run. Throw raises an error,
+	// and Leave returns early with no value. None of them has a value.
 	Branch = "if"
 	Throw  = "throw"
+	Leave  = "return"
 )
 
 // False is the Name of the Number that stands for that truth value.

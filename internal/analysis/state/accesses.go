@@ -47,6 +47,14 @@ func (f *frame) placed(a Access) Access {
 	return a
 }
 
+// innermost returns the operation that makes the current access.
+func (f *frame) innermost() *ir.Op {
+	if f.inherited != nil {
+		return f.inherited.At.Innermost().Op()
+	}
+	return f.op
+}
+
 // covers reports whether, after the write, it no longer matters what a state held before.
 func (w *write) covers(p place, k key) bool {
 	if w.root != p.root || w.change == counts || w.change == latches || w.change == fills {
@@ -95,7 +103,8 @@ func (f *frame) read(p place, k key) origins {
 	}
 	for i := range f.reads {
 		if first := &f.reads[i]; first.place == p && first.key == k {
-			if first.Strength < r.Strength && first.reach == unused {
+			first.twice = first.twice || p.root.kind == settingRoot && first.At.Innermost().Op() != f.innermost()
+			if first.Strength < r.Strength && first.reach == unused || first.Phase == flow.ClassSetUp && r.Phase != flow.ClassSetUp {
 				first.Access = f.placed(r.Access)
 			}
 			first.afterClassSetUp = first.afterClassSetUp || r.afterClassSetUp

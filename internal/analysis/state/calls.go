@@ -232,7 +232,7 @@ func (f *frame) unknownResult(receiver value) value {
 		receiver.origins = result.origins
 		return receiver
 	}
-	if receiver.isShared() && f.link.Use != library.Releases {
+	if receiver.isShared() && receiver.root.kind != serviceRoot && f.link.Use != library.Releases {
 		result.sway |= f.readContents(receiver, contents).all()
 	}
 	for i := range int(f.op.NumOperands) {
@@ -261,6 +261,9 @@ func (f *frame) changeObject(use library.Use, object value) value {
 	}
 	if object.root == nil || object.traits&isName != 0 {
 		given.sway |= f.conditions() &^ inputBits
+		if use == library.Stores && object.data&^inputBits != 0 { // What a calendar is given in the default zone, it gives back in that zone.
+			f.eachRead(object.data&f.defaults(), func(r *read) { r.twice = true })
+		}
 		if given.all() != 0 {
 			f.update(f.op.Target, func(v *value) { v.origins = v.and(given.origins) })
 		}
@@ -293,6 +296,8 @@ func (f *frame) changeObject(use library.Use, object value) value {
 	default:
 		how, entry = restores, contents
 	}
+	// The name of a method that the program declares is only a hint, unless it is a database's.
+	object.inEntry = object.inEntry || f.link.Declared != nil && object.root.kind != databaseRoot && object.root.kind != inputRoot
 	if object.inEntry && how != restores {
 		entry = anEntry
 	}

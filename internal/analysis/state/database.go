@@ -14,7 +14,7 @@ func (f *frame) openDatabase(factory value) value {
 	case factory.root != nil && (factory.root.kind == databaseRoot || factory.root.kind == inputRoot):
 		return factory
 	case factory.isShared():
-		return value{place: place{root: f.root(root{kind: databaseRoot, name: "the database of " + factory.root.name, inSessions: true})}}
+		return value{place: place{root: f.root(root{kind: databaseRoot, name: "the database of " + factory.root.name, field: factory.root.field, inSessions: true})}}
 	}
 	address := f.arg(0)
 	if address.isShared() {

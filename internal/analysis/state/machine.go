@@ -69,7 +69,7 @@ type frame struct {
 
 func (m *machine) run(f *frame) value {
 	ops, base := f.method.Ops, len(m.stack)
-	if m.test != nil && (f.depth > 0 || m.phase == flow.TearDown) {
+	if m.test != nil && (f.depth > 0 || m.phase != flow.Body) {
 		ops = ops[:min(len(ops), maxInlinedOps)]
 		m.inlined += len(ops)
 	}
@@ -82,6 +82,9 @@ func (m *machine) run(f *frame) value {
 		if len(m.writes) > writes {
 			f.lastWriter, f.writesBefore = f.index, writes
 		}
+	}
+	if f.depth == 0 && m.phase == flow.Body && m.test != nil && m.test.ExpectsError && len(ops) > 0 {
+		f.expectError()
 	}
 	m.stack = m.stack[:base]
 	return f.returned
@@ -258,6 +261,8 @@ func (f *frame) combine() value {
 			f.raises |= f.guards
 			f.fail(f.guards)
 		}
+	case ir.Leave:
+		f.leave(value{})
 	case ir.Choice:
 		v := either(first, second)
 		v.sway |= f.guards

@@ -141,8 +141,10 @@ func (r *replay) replayRead(in *read) (o origins) {
 	default:
 		o = r.readContents(r.at(in.place), r.key(in.key))
 	}
-	if in.filled || in.needed {
-		r.eachRead(o.data, func(own *read) { own.filled, own.needed = own.filled || in.filled, own.needed || in.needed })
+	if in.filled || in.needed || in.twice {
+		r.eachRead(o.data, func(own *read) {
+			own.filled, own.needed, own.twice = own.filled || in.filled, own.needed || in.needed, own.twice || in.twice
+		})
 	}
 	return o
 }

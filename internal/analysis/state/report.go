@@ -58,7 +58,7 @@ const (
 	sameSetUp = 0.3
 	// toleratesMore is for an entry that is added, when the test looks for no exact number of them.
 	toleratesMore = 0.3
-	mayCancelOut  = 0.35
+	cancelsOut    = 0.35
 	inFixedOrder  = 0.3
 	// sure is the least strength of a dependency that is Sure.
 	sure = 0.4
@@ -136,7 +136,7 @@ func (a *Analysis) appendDependencies(all []Dependency, index int, r *read) []De
 			}
 			for _, w := range list.surest {
 				isSibling := a.tests[w.test].Class == test.Class
-				if w.test == index || isSibling && w.Phase == flow.ClassSetUp {
+				if w.test == index || isSibling && (w.Phase == flow.ClassSetUp || r.Phase == flow.ClassSetUp) {
 					continue
 				}
 				strength := o.factor * conflict(r, w.write)
@@ -160,7 +160,7 @@ func (a *Analysis) appendDependencies(all []Dependency, index int, r *read) []De
 		}
 		for i := range a.outcomes[index].leaks {
 			w := &a.outcomes[index].leaks[i]
-			if w.Phase != flow.ClassSetUp && w.change != latches && slices.Contains(w.headings(), s) {
+			if r.Phase != flow.ClassSetUp && w.Phase != flow.ClassSetUp && w.change != latches && slices.Contains(w.headings(), s) {
 				if strength := o.factor * conflict(r, w); strength > own.Strength {
 					own.Strength, own.Root = strength, rootOf(w, ofModule != nil && ofModule.several)
 				}
@@ -199,9 +199,8 @@ func conflict(r *read, w *write) float32 {
 	if r.inEntry && !w.inEntry {
 		strength *= perhapsAnotherEntry
 	}
-	// A count, a zone or a locale mostly goes into what is expected as well, unless that is a literal.
-	if r.reach == isAsserted && r.expects == someValue && (w.change == counts && w.root.kind == staticRoot || w.root.inSessions || r.State().IsSetting() && r.key == variable) {
-		strength *= mayCancelOut
+	if r.mayCancelOut(w) {
+		strength *= cancelsOut
 	}
 	isSameEntry := r.key == w.key && r.key.isLiteral() && w.change != counts
 	grows := w.change != sets && w.change != latches || w.key != variable && w.key != contents
@@ -210,6 +209,14 @@ func conflict(r *read, w *write) float32 {
 		strength *= toleratesMore
 	}
 	return strength
+}
+
+// mayCancelOut recognises a count, a zone or a locale that goes into what is expected as well, as it mostly does unless that is a literal.
+func (r *read) mayCancelOut(w *write) bool {
+	if r.State().IsSetting() && r.key == variable {
+		return r.twice || r.expects == someValue
+	}
+	return r.reach == isAsserted && r.expects == someValue && (w.change == counts && w.root.kind == staticRoot || w.root.inSessions)
 }
 
 // roleOf tells a test that needs a write from one that suffers from it: the first reads what has no value of its own, and expects one.

@@ -36,15 +36,19 @@ func (f *frame) callSetting(use library.Use) value {
 
 // overrideSettings handles a call that gives its receiver a zone or a locale of its own, in place of the default.
 func (f *frame) overrideSettings(receiver value) value {
-	var defaults set
-	for i := range f.reads {
-		if r := &f.reads[i]; r.root.kind == settingRoot && r.key == variable {
-			defaults |= readBit(i)
-		}
-	}
-	given := f.operands()
+	defaults, given := f.defaults(), f.operands()
 	override := func(v *value) { v.origins = v.without(defaults).and(given) }
 	f.update(f.op.Target, override)
 	override(&receiver)
 	return receiver
+}
+
+// defaults returns the reads of settings that are no entry of a table, such as the zone and the locale.
+func (m *machine) defaults() (s set) {
+	for i := range m.reads {
+		if r := &m.reads[i]; r.root.kind == settingRoot && r.key == variable {
+			s |= readBit(i)
+		}
+	}
+	return s
 }

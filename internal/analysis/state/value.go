@@ -163,6 +163,7 @@ type read struct {
 	afterClassSetUp bool
 	filled          bool // The code supplies a value when there is none.
 	mustBeFirst     bool // The test fills it with a value of its own, unless another has filled it.
+	twice           bool // At more than one place, whose values may cancel out.
 	needed          bool // The code fails when there is none.
 }
 

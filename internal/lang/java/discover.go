@@ -92,6 +92,7 @@ func (d *discovery) testsOf(class *ir.Class) []ir.Test {
 			}
 			seen[method] = true
 			test := ir.Test{Class: class, Method: method, Framework: marked.framework, Parameterized: (marked.role|classRole)&isParameterized != 0}
+			test.ExpectsError = expectsError(method)
 			test.Disabled = isDisabled(&test, marked.role, classRole)
 			tests = append(tests, test)
 		}

@@ -63,12 +63,13 @@ func (d *discovery) annotationsOf(class *ir.Class) (all []ir.Annotation) {
 func (d *discovery) isolationOf(class *ir.Class) (isolation ir.Isolation) {
 	var configuration []string
 	contained := strings.Contains(class.ForeignBase, "SpringContextTests")
-	for _, a := range d.annotationsOf(class) {
+	annotations := d.annotationsOf(class)
+	applyAnnotations(&isolation, annotations, true)
+	for _, a := range annotations {
 		contained = contained || containerAnnotations[a.Name] || slices.ContainsFunc(a.Words, func(word string) bool { return containerRunners[word] })
 		if containerAnnotations[a.Name] || containerOptions[a.Name] {
 			configuration = append(append(configuration, a.Name), a.Words...)
 		}
-		applyAnnotation(&isolation, a, true)
 	}
 	for _, ancestor := range class.Lineage {
 		for _, field := range ancestor.Fields {
@@ -85,12 +86,27 @@ func (d *discovery) isolationOf(class *ir.Class) (isolation ir.Isolation) {
 }
 
 func isolationOfTest(ofClass ir.Isolation, test *ir.Test) ir.Isolation {
-	for _, a := range test.Method.Annotations {
-		a.Name = ir.SimpleName(a.Name)
-		applyAnnotation(&ofClass, a, false)
-	}
+	applyAnnotations(&ofClass, test.Method.Annotations, false)
 	ofClass.SharedInstance = ofClass.SharedInstance || test.Framework == testNG
 	return ofClass
+}
+
+func expectsError(test *ir.Method) bool {
+	return slices.ContainsFunc(test.Annotations, func(a ir.Annotation) bool {
+		return slices.Contains(a.Words, "expected") || slices.Contains(a.Words, "expectedExceptions")
+	})
+}
+
+func applyAnnotations(isolation *ir.Isolation, annotations []ir.Annotation, onClass bool) {
+	commits := false
+	for _, a := range annotations {
+		a.Name = ir.SimpleName(a.Name)
+		commits = commits || a.Name == "Commit" || a.Name == "Rollback" && slices.Contains(a.Words, "false")
+		applyAnnotation(isolation, a, onClass)
+	}
+	if commits {
+		isolation.AfterEach &^= ir.Database
+	}
 }
 
 func applyAnnotation(isolation *ir.Isolation, a ir.Annotation, onClass bool) {
@@ -100,10 +116,6 @@ func applyAnnotation(isolation *ir.Isolation, a ir.Annotation, onClass bool) {
 	switch {
 	case rollingBack[a.Name]:
 		isolation.AfterEach |= ir.Database
-	case a.Name == "Commit" || a.Name == "Rollback" && says("false"):
-		if !onClass {
-			isolation.AfterEach &^= ir.Database
-		}
 	case a.Name == "Sql" || a.Name == "SqlGroup" || a.Name == "DataSet" || a.Name == "DatabaseSetup":
 		isolation.BeforeEach |= ir.Database
 	case settingAnnotations[a.Name]:

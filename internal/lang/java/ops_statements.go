@@ -112,6 +112,8 @@ func (e *emitter) statement(n *node) ir.Ref {
 			*e.results = append(*e.results, value)
 		} else if value != ir.None {
 			e.op(ir.Return, "", value, n)
+		} else if e.flags&ir.Guarded != 0 {
+			e.op(ir.Combine, ir.Leave, ir.None, n)
 		}
 	case "class_body":
 		e.lambda(n, ir.None)
