@@ -56,7 +56,7 @@ func (j *job) parsersAtHand() []jsonParser {
 
 func (j *job) offerJSON(parser jsonParser, mode, description string) {
 	j.offerRewritten(description, func(p *javaedit.Patch, a *assertion, f failure) {
-		if !comparesJSON(a, f) || parser.throws && !p.Throws(a.call, "java.lang.Exception") {
+		if !comparesJSON(a, f) || mode == "STRICT" && f.Failure == "" && lacksKeys(a) || parser.throws && !p.Throws(a.call, "java.lang.Exception") {
 			return
 		}
 		expected, actual := asString(a.expected), asString(a.actual)
@@ -127,6 +127,15 @@ func comparesJSON(a *assertion, f failure) bool {
 	mayBeText := func(side *node) bool { return isText(side) || side.Type() == "" }
 	return mayBeText(a.expected) && mayBeText(a.actual) && strings.Contains(f.Failure, `":`) ||
 		(isText(a.expected) || isText(a.actual)) && jsonMadeBy(a.expected)+jsonMadeBy(a.actual) != ""
+}
+
+// lacksKeys reports whether an assertion is on arrays that hold no object, as far as the test shows.
+func lacksKeys(a *assertion) bool {
+	texts := []string{textOf(a.expected)}
+	if texts[0] == "" {
+		texts = slices.Concat(textsBehind(a.expected), textsBehind(a.actual), []string{jsonMadeBy(a.expected), jsonMadeBy(a.actual)})
+	}
+	return !strings.Contains(strings.Join(texts, ""), "{")
 }
 
 // jsonMadeBy returns the first character of the JSON that an expression writes, as far as its names tell, or "".
