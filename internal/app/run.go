@@ -19,10 +19,11 @@ import (
 // RunOptions says which command to run in the working folder, and how to judge it.
 type RunOptions struct {
 	Command []string
-	// Runner, Reports and KeepGoing are as in buildtool.Options.
-	Runner    string
-	Reports   []string
-	KeepGoing bool
+	// Runner, Reports, KeepGoing and FailureCode are as in buildtool.Options.
+	Runner      string
+	Reports     []string
+	KeepGoing   bool
+	FailureCode int
 	supervise.Limits
 	// RetryOnly, unless it is empty, has some of RetryKinds.
 	RetryOnly []string
@@ -63,7 +64,8 @@ func Run(ctx context.Context, o RunOptions) (*supervise.Verdict, error) {
 	}
 	// Build daemons stay, as they would without us.
 	defer host.Close(context.WithoutCancel(ctx))
-	command, err := buildtool.Recognise(buildtool.Options{Host: host, Project: project, Command: o.Command, Runner: o.Runner, Reports: o.Reports, KeepGoing: o.KeepGoing})
+	command, err := buildtool.Recognise(buildtool.Options{Host: host, Project: project, Command: o.Command, Runner: o.Runner, Reports: o.Reports,
+		KeepGoing: o.KeepGoing, FailureCode: o.FailureCode})
 	if err != nil {
 		return nil, BadInput(err)
 	}

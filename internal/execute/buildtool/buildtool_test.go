@@ -3,6 +3,7 @@ package buildtool
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"regexp"
 	"strings"
@@ -66,7 +67,7 @@ func TestCommandLines(t *testing.T) {
 		{"go test -run TestA/fast ./...", "m/p#TestA/fast", `-run=TestA/fast m/p$`, `\^`},
 		{"go test a_test.go", "command-line-arguments#TestA", `a_test.go$`, "command-line"},
 		{"pytest -x -- tests", "", `^pytest -x -p neuroflake_build -- tests$`, "^$"},
-		{"jest --shard 1/30 --reporters default jest-junit --ci", "a.test.js#adds (1+1)", `^jest --ci .*--testNamePattern=\^ \?adds \\\(1\\\+1\\\)\$`, "shard|junit"},
+		{"jest --shard 1/30 --reporters default jest-junit --ci", "a.test.js#adds (1+1)", `^jest --ci .*--testNamePattern=\S+adds \\\(1\\\+1\\\)`, "shard|junit"},
 		{"vitest run src --project web --outputFile.junit r.xml", "a.test.js#adds", `^vitest run --project web .* a.test.js$`, " src|r.xml"},
 		{"cargo nextest run --partition hash:1/3 -E all()", "c#m::t", `-E binary_id\(=c\) & test\(=m::t\)`, `partition|all\(`},
 	} {
@@ -77,7 +78,7 @@ func TestCommandLines(t *testing.T) {
 		call, err := command.Whole()
 		if c.failed != "" {
 			id, testCase := testreport.SplitID(c.failed)
-			call, err = command.Retry([]Test{{&testreport.Test{ID: id, Case: testCase}, "target/surefire-reports/TEST-p.Cucumber.xml"}})
+			call, err = command.Retry([]Test{{Test: &testreport.Test{ID: id, Case: testCase}, Report: "target/surefire-reports/TEST-p.Cucumber.xml"}})
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -86,6 +87,20 @@ func TestCommandLines(t *testing.T) {
 		if !regexp.MustCompile(c.want).MatchString(got) || regexp.MustCompile(c.unwanted).MatchString(got) {
 			t.Errorf("%s: got %s", c.line, got)
 		}
+	}
+}
+
+func TestMavenIsNotToldToIgnoreWhatOtherPluginsWouldHide(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := errors.Join(os.Mkdir("its", 0o700), os.WriteFile("its/pom.xml", []byte("<artifactId>maven-invoker-plugin</artifactId>"), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	command, err := recognise(t, "mvn verify")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if call, _ := command.Whole(); len(call.Args) != 2 {
+		t.Errorf("got %v", call.Args)
 	}
 }
 

@@ -40,8 +40,8 @@ func newCargo(c command) Tool {
 		parseArguments(harness, among("--format --skip")).without("-- -q --quiet --format")}
 }
 
-func (c *cargoTest) Rest(context.Context) (*Call, error) { return nil, nil }
-func (c *cargoTest) Whole() (*Call, error)               { return c.call(c.KeepGoing, c.harness.words()), nil }
+func (c *cargoTest) Rest() (*Call, error)  { return nil, nil }
+func (c *cargoTest) Whole() (*Call, error) { return c.call(c.KeepGoing, c.harness.words()), nil }
 
 // Retry leaves the user's filters in place: beside --exact they name nothing.
 func (c *cargoTest) Retry(tests []Test) (*Call, error) {

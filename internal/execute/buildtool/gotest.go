@@ -102,7 +102,7 @@ func (g *goTest) Retry(tests []Test) (*Call, error) {
 }
 
 // Rest runs one package without its failed tests, so that its TestMain sees a pass.
-func (g *goTest) Rest(context.Context) (*Call, error) {
+func (g *goTest) Rest() (*Call, error) {
 	if len(g.unproven) == 0 {
 		return nil, nil
 	}

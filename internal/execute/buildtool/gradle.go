@@ -57,7 +57,7 @@ func (g *gradle) Whole() (*Call, error) {
 	return g.call(plan{KeepGoing: g.KeepGoing}, g.parsed)
 }
 
-func (g *gradle) Rest(context.Context) (*Call, error) {
+func (g *gradle) Rest() (*Call, error) {
 	if len(g.excluded) == 0 || !g.isSelective || g.wrapped {
 		return nil, nil
 	}
@@ -82,7 +82,7 @@ func (g *gradle) Retry(tests []Test) (*Call, error) {
 	}
 	// The options of a task go with it.
 	kept := g.parsed.drop(argument.isOperand).without("--tests --fail-fast --rerun --rerun-tasks --scan")
-	call, err := g.call(plan{true, only}, kept, slices.Sorted(maps.Keys(only))...)
+	call, err := g.call(plan{KeepGoing: true, Only: only}, kept, slices.Sorted(maps.Keys(only))...)
 	if err == nil {
 		outputs = sortedSet(outputs)
 		call.Aside = slices.DeleteFunc(slices.Clone(outputs), func(path string) bool {

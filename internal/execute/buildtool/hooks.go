@@ -17,6 +17,8 @@ const planVariable = "NEUROFLAKE_BUILD_PLAN"
 // plan is what the hooks inside a tool are told. They write their results beside it.
 type plan struct {
 	KeepGoing bool `json:"keepGoing"`
+	// AddsDefault says that Vitest's default reporter is our choice, and not the user's.
+	AddsDefault bool `json:"addsDefault"`
 	// Only is nil except in a retry. It has the tests to run, by file or task.
 	Only map[string][]string `json:"only"`
 }

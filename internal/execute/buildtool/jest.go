@@ -38,7 +38,7 @@ func newJest(c command) *jest {
 	return &jest{c, parsed}
 }
 
-func (j *jest) Rest(context.Context) (*Call, error) { return nil, nil }
+func (j *jest) Rest() (*Call, error) { return nil, nil }
 
 func (j *jest) Whole() (*Call, error) {
 	s, err := j.newScratch(plan{})
@@ -72,7 +72,7 @@ func titlePatterns(tests []Test) map[string][]string {
 	for _, test := range tests {
 		file, title := core.SplitID(test.ID)
 		// Between the parts of a title, Vitest's filter has " > " from version 5 on, and a space before.
-		pattern := "^ ?" + strings.ReplaceAll(regexp.QuoteMeta(title), " > ", "(?: >)? ") + "$"
+		pattern := `^\s*` + strings.ReplaceAll(regexp.QuoteMeta(title), " > ", "(?: >)? ") + `\s*$`
 		if test.Setup {
 			pattern = "^"
 		}

@@ -3,19 +3,13 @@ package buildtool
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/core"
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/execute/runner"
-	"neuroflake/internal/track/buildlog"
 )
 
 // maven is told to ignore failed tests, so any other failure shows in its exit code.
@@ -25,6 +19,10 @@ type maven struct {
 	publishes string
 	// root is the folder of the POM, as reached from the working folder.
 	root string
+	// goesOn says that it is told to ignore failed tests.
+	goesOn bool
+	// retriesLate says that the phase test is not enough for a retry of Surefire's tests.
+	retriesLate bool
 }
 
 var (
@@ -32,6 +30,8 @@ var (
 		"-D --define -pl --projects -rf --resume-from -T --threads -l --log-file -b --builder")
 	mavenPublishing = regexp.MustCompile(`(?i)deploy|release|publish|push|\bjib\b.*:build$|build-image`)
 	mavenTestGoal   = regexp.MustCompile(`surefire|failsafe`)
+	// quietlyIgnoring matches the other plugins that obey maven.test.failure.ignore, and then may not say in the log what failed.
+	quietlyIgnoring = regexp.MustCompile(`<artifactId>\s*(?:maven-invoker|maven-karma|jasmine-maven|clojure-maven|gwt-maven|munit-maven|robotframework-maven|specs2-maven)-plugin`)
 )
 
 func newMaven(c command) *maven {
@@ -42,6 +42,9 @@ func newMaven(c command) *maven {
 	} else if given {
 		m.root = filepath.Dir(pom)
 	}
+	m.goesOn = c.KeepGoing && m.publishes == "" && !slices.ContainsFunc(m.modules(), func(module string) bool { return quietlyIgnoring.Match(readPOM(module)) })
+	// A quiet log does not show which executions there are.
+	m.retriesLate = m.parsed.has("-q --quiet")
 	return m
 }
 
@@ -62,16 +65,14 @@ func withProperties(parsed arguments, properties ...string) []string {
 
 var mavenGoOn = []string{"maven.test.failure.ignore=true", "surefire.skipAfterFailureCount=0", "failsafe.skipAfterFailureCount=0"}
 
-func (m *maven) goesOn() bool { return m.KeepGoing && m.publishes == "" }
-
 func (m *maven) Whole() (*Call, error) {
-	if !m.goesOn() {
+	if !m.goesOn {
 		return m.call(m.args), nil
 	}
 	return m.call(withProperties(m.parsed, mavenGoOn...)), nil
 }
 
-func (m *maven) Rest(context.Context) (*Call, error) { return nil, nil }
+func (m *maven) Rest() (*Call, error) { return nil, nil }
 
 func (m *maven) Retry(tests []Test) (*Call, error) {
 	var unit, integration, modules []string
@@ -90,16 +91,18 @@ func (m *maven) Retry(tests []Test) (*Call, error) {
 		"test=" + cmp.Or(strings.Join(sortedSet(unit), ","), nothing), "it.test=" + cmp.Or(strings.Join(sortedSet(integration), ","), nothing),
 		"surefire.failIfNoSpecifiedTests=false", "failsafe.failIfNoSpecifiedTests=false", "it.failIfNoSpecifiedTests=false", "failIfNoTests=false",
 		"jacoco.skip=true", "maven.build.cache.enabled=false"})...)
-	if parsed.operand(mavenTestGoal.MatchString) == "" && integration != nil {
-		// This phase still stops the servers that an earlier one started.
-		args = append(args, "post-integration-test")
-	} else if parsed.operand(mavenTestGoal.MatchString) == "" {
-		args = append(args, "test")
-	}
+	args = append(args, m.retryPhase(integration != nil)...)
 	if modules = sortedSet(modules); modules[0] != "" && !slices.Contains(modules, ".") && !parsed.has("-pl --projects -rf --resume-from") {
 		args = append(args, "-pl", strings.Join(modules, ","), "-am")
 	}
 	call := m.call(args)
+	read := call.Read
+	call.Read = func(ctx context.Context, exit *proc.Exit) *Results {
+		r := read(ctx, exit)
+		// A module may need its neighbours packaged.
+		m.retriesLate = m.retriesLate || len(r.Reports) == 0
+		return r
+	}
 	call.Aside = m.reportFolders()
 	for _, test := range tests {
 		if !slices.Contains(call.Aside, filepath.Dir(test.Report)) && !slices.Contains(call.Aside, test.Report) {
@@ -109,122 +112,29 @@ func (m *maven) Retry(tests []Test) (*Call, error) {
 	return call, nil
 }
 
+// retryPhase returns the earliest phase that reaches the tests, or none if the user names their goal.
+func (m *maven) retryPhase(forFailsafe bool) []string {
+	switch late := forFailsafe || m.retriesLate; {
+	case m.parsed.operand(mavenTestGoal.MatchString) != "":
+		return nil
+	case late && m.parsed.operand(among("integration-test post-integration-test verify install deploy")) != "":
+		// This still stops the servers that an earlier phase started.
+		return []string{"post-integration-test"}
+	case late && m.parsed.operand(among("package")) != "":
+		return []string{"package"}
+	}
+	return []string{"test"}
+}
+
 // moduleOf returns the module that wrote a report, from the root, or "".
 func (m *maven) moduleOf(report string) string {
 	if module := filepath.Dir(filepath.Dir(filepath.Dir(report))); runner.Exists(module, "pom.xml") {
-		return runner.Within(m.root, module)
+		return runner.Within(m.absolute(m.root), m.absolute(module))
 	}
 	return ""
-}
-
-var (
-	javaName  = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
-	javaClass = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*(?:\.[\pL_$][\pL\pN_$]*)*$`)
-)
-
-// jvmTarget returns the class of a test, and its method unless only the whole class can be chosen.
-func jvmTarget(test Test) (class, method string) {
-	class, method = core.SplitID(test.ID)
-	if end := strings.IndexAny(class, "(["); end > 0 {
-		class, method = class[:end], ""
-	}
-	if !javaClass.MatchString(class) {
-		// A display name, or a feature of Cucumber. The file is named after the class that ran it.
-		class, method = strings.TrimSuffix(strings.TrimPrefix(filepath.Base(test.Report), "TEST-"), ".xml"), ""
-	}
-	if test.Case != "" || test.Namesake || !javaName.MatchString(method) {
-		method = ""
-	}
-	return class, method
 }
 
 func surefireSelector(test Test) string {
 	class, method := jvmTarget(test)
 	return strings.TrimSuffix(class+"#"+method, "#")
-}
-
-// reportFolders returns those of all modules.
-func (m *maven) reportFolders() (places []string) {
-	// A folder that cannot be listed yields no report, which is a fault of its own.
-	_ = filepath.WalkDir(m.root+trailer(m.root), func(path string, entry fs.DirEntry, _ error) error {
-		switch {
-		case entry == nil || !entry.IsDir() || filepath.Clean(path) == filepath.Clean(m.root):
-		case entry.Name() == "target" && !runner.Exists(path, "pom.xml"):
-			outputs, _ := os.ReadDir(path)
-			for _, output := range outputs {
-				if name := output.Name(); strings.HasPrefix(name, "surefire-reports") || strings.HasPrefix(name, "failsafe-reports") {
-					places = append(places, filepath.Join(path, name))
-				}
-			}
-			return filepath.SkipDir
-		case entry.Name() == "node_modules" || entry.Name()[0] == '.' || entry.Name() == "src" && runner.Exists(path, "main", "test"):
-			return filepath.SkipDir
-		}
-		return nil
-	})
-	return places
-}
-
-func (m *maven) call(args []string) *Call {
-	w := &watcher{places: func() []string { return append(m.reportFolders(), expand(m.Reports)...) }}
-	return &Call{Args: slices.Concat(m.program, args), Watch: w.start, Read: func(_ context.Context, exit *proc.Exit) *Results {
-		r := &Results{}
-		_, stale := w.collect(r)
-		log := logOf(exit)
-		if path, given := parseArguments(args, mavenValued).last("-l --log-file"); given {
-			text, err := textfile.Read(path, MaxLogBytes)
-			if log += "\n" + string(text); err != nil {
-				r.Faults = append(r.Faults, err.Error())
-			}
-		}
-		if exit.Code == 0 {
-			r.Log = buildlog.ReadMaven(log)
-		} else {
-			r.Log = buildlog.Read(log)
-		}
-		if len(r.Reports) == 0 && exit.Code == 0 {
-			r.Faults = append(r.Faults, noReport("target/surefire-reports or target/failsafe-reports", stale))
-		} else {
-			m.checkModules(r)
-		}
-		m.checkEnd(r)
-		return r
-	}}
-}
-
-// checkModules compares counts, since the log names a module by its artifact and a report by its folder.
-func (m *maven) checkModules(r *Results) {
-	folders, names := map[string]bool{}, map[string]bool{}
-	for _, report := range r.Reports {
-		module := filepath.Dir(filepath.Dir(filepath.Dir(filepath.Join(m.dir, report.Path))))
-		folders[filepath.Dir(report.Path)], names[filepath.Base(module)] = true, true
-	}
-	if lacking := len(r.Log.Tested) - len(folders); lacking > 0 && len(r.Log.Faults) == 0 {
-		suspects := slices.DeleteFunc(slices.Clone(r.Log.Tested), func(module string) bool { return names[module] })
-		r.Faults = append(r.Faults, fmt.Sprintf("tests ran in %d modules, and only %d wrote reports; look at %s, or name other folders with --report",
-			len(r.Log.Tested), len(folders), strings.Join(suspects, ", ")))
-	}
-}
-
-var skipsAfterFailure = regexp.MustCompile(`<skipAfterFailureCount>\s*[1-9]`)
-
-// checkEnd finds what a POM's own settings, which outrank ours, kept from running.
-func (m *maven) checkEnd(r *Results) {
-	if len(r.Log.Steps) > 0 {
-		r.Unfinished = "Maven stopped at " + r.Log.Steps[0].Name
-	}
-	_, byFlag := m.parsed.last("-Dsurefire.skipAfterFailureCount -Dfailsafe.skipAfterFailureCount")
-	for _, test := range r.failed() {
-		skips := byFlag && !m.goesOn()
-		for dir := filepath.Dir(test.Report); !skips; dir = filepath.Dir(dir) {
-			pom, _ := textfile.Read(filepath.Join(dir, "pom.xml"), maxManifestBytes) // Most folders have none.
-			if skips = skipsAfterFailure.Match(pom); dir == filepath.Dir(dir) {
-				break
-			}
-		}
-		if skips {
-			r.Unfinished = "Surefire's skipAfterFailureCount skips the tests after a failed one"
-			return
-		}
-	}
 }

@@ -27,7 +27,7 @@ func (n nextest) parse() (parsed arguments, filters []string) {
 	return parseArguments(own, among("--max-fail "+nextestChoices)), filters
 }
 
-func (n nextest) Rest(context.Context) (*Call, error) { return nil, nil }
+func (n nextest) Rest() (*Call, error) { return nil, nil }
 
 func (n nextest) Whole() (*Call, error) {
 	parsed, _ := n.parse()

@@ -9,7 +9,7 @@ import (
 )
 
 // other is a command of which we know only where its reports go. It may do anything after its tests,
-// so nothing but an exit code of 0 shows that it ran to its end.
+// so nothing but an exit code of 0, or the FailureCode, shows that it ran to its end.
 type other struct{ command }
 
 func (o other) Whole() (*Call, error) {
@@ -23,15 +23,20 @@ func (o other) Whole() (*Call, error) {
 		}
 	}
 	return &Call{Args: o.Command, Watch: watch, Read: func(_ context.Context, exit *proc.Exit) *Results {
-		// It may well hide its runner's exit code, so its log always counts.
-		r := &Results{Log: buildlog.Read(logOf(exit)), OwnExitCode: true}
+		r := &Results{OwnExitCode: true}
 		for i, w := range watchers {
 			// When a failed test stopped the command, its later reports are still to come.
 			if fresh, stale := w.collect(r); fresh == 0 && (exit.Code == 0 || len(watchers) == 1) {
 				r.Faults = append(r.Faults, noReport(o.Reports[i], stale))
 			}
 		}
-		r.noteExit(exit)
+		// Unless the user vouches for its exit codes, it may well hide its runner's.
+		if r.readLog(exit); r.Log == nil && o.FailureCode == 0 {
+			r.Log = buildlog.Read(logOf(exit))
+		}
+		if exit.Code != o.FailureCode {
+			r.noteExit(exit)
+		}
 		return r
 	}}, nil
 }
@@ -43,5 +48,5 @@ func noReport(place string, stale int) string {
 	return "no report was written in " + place
 }
 
-func (other) Retry([]Test) (*Call, error)         { return nil, nil }
-func (other) Rest(context.Context) (*Call, error) { return nil, nil }
+func (other) Retry([]Test) (*Call, error) { return nil, nil }
+func (other) Rest() (*Call, error)        { return nil, nil }

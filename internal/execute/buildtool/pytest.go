@@ -21,8 +21,8 @@ type pytest struct {
 	hasCoverage bool
 }
 
-func (p *pytest) Whole() (*Call, error)               { return p.call(plan{KeepGoing: p.KeepGoing}) }
-func (p *pytest) Rest(context.Context) (*Call, error) { return nil, nil }
+func (p *pytest) Whole() (*Call, error) { return p.call(plan{KeepGoing: p.KeepGoing}) }
+func (p *pytest) Rest() (*Call, error)  { return nil, nil }
 
 func (p *pytest) Retry(tests []Test) (*Call, error) {
 	only := map[string][]string{}
@@ -32,9 +32,9 @@ func (p *pytest) Retry(tests []Test) (*Call, error) {
 	}
 	if p.hasCoverage {
 		// A few tests would miss the threshold, and replace the build's own coverage.
-		return p.call(plan{true, only}, "--no-cov")
+		return p.call(plan{KeepGoing: true, Only: only}, "--no-cov")
 	}
-	return p.call(plan{true, only})
+	return p.call(plan{KeepGoing: true, Only: only})
 }
 
 func (p *pytest) call(plan plan, flags ...string) (*Call, error) {
@@ -79,6 +79,7 @@ func (p *pytest) read(s scratch) *Results {
 	for _, path := range s.results(".json") {
 		var account struct {
 			Faults   []string
+			Failures int
 			Coverage bool
 		}
 		text, err := os.ReadFile(path)
@@ -87,6 +88,9 @@ func (p *pytest) read(s scratch) *Results {
 		}
 		if err != nil {
 			account.Faults = []string{"cannot read pytest's account of its run: " + err.Error()}
+		}
+		if account.Failures > 0 && !r.HasFailures() {
+			r.Faults = append(r.Faults, fmt.Sprintf("pytest counts %d failures, and its report shows none", account.Failures))
 		}
 		r.Faults, p.hasCoverage = append(r.Faults, account.Faults...), p.hasCoverage || account.Coverage
 	}

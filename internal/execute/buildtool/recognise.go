@@ -24,6 +24,8 @@ var launcher = regexp.MustCompile(`^(?:env(?: \w+=\S*)*|time|nice(?: -n \d+)?|xv
 	`(?:npx|bunx)(?: --?(?:y|yes|no|no-install))*|(?:yarn|pnpm)(?: run| exec)?|node(?: --\S+)*|cross-env(?: \w+=\S*)*|` +
 	`(?:uv|poetry|pipenv|pdm|hatch) run(?: --\S+)*|(?:python|pypy|py)[\d.]*(?: -[A-Za-z]+| -[WX] \S+)* -m|coverage run(?: --\S+| -[pa])* -m)(?: |$)`)
 
+var publishingWord = regexp.MustCompile(`(?:^|[\s/:_-])(?:deploy|publish)(?:$|\s|\.\w+$)`)
+
 func programName(word string) string {
 	name := filepath.Base(word)
 	if extension := filepath.Ext(name); among(".exe .cmd .bat .js .mjs .cjs")(strings.ToLower(extension)) {
@@ -88,7 +90,7 @@ func Recognise(o Options) (*Command, error) {
 		return nil, fmt.Errorf("cannot tell where %q writes its test reports: name them with --report, or give --runner if it passes its arguments on to one of %s",
 			strings.Join(o.Command, " "), strings.Join(Runners(), ", "))
 	}
-	return &Command{Tool: other{c}, Name: "command"}, nil
+	return &Command{other{c}, "command", parseArguments(o.Command, among("")).operand(publishingWord.MatchString)}, nil
 }
 
 // open returns nil for a command that runs no tests in a way that we know.

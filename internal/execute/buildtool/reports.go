@@ -18,7 +18,9 @@ import (
 type watcher struct {
 	// places returns files and folders that may hold reports.
 	places func() []string
-	before map[string]fs.FileInfo
+	// skipsDumps is for a caller who learns of crashes from the log. Surefire also writes a dump when a JVM is only slow to exit.
+	skipsDumps bool
+	before     map[string]fs.FileInfo
 }
 
 func (w *watcher) start() {
@@ -60,7 +62,7 @@ func (w *watcher) collect(r *Results) (fresh, stale int) {
 			stale++
 			return false
 		}
-		return true
+		return !w.skipsDumps || filepath.Ext(path) != ".dump"
 	})
 	r.read(files)
 	return len(files.Paths), stale
@@ -71,6 +73,7 @@ func (r *Results) read(files *testreport.Files) {
 	for _, report := range r.Reports {
 		seen[report.Path] = true
 	}
+	files.ReadAhead()
 	for report, err := range files.Reports(nil) {
 		if err == nil && !seen[report.Path] {
 			r.Reports = append(r.Reports, report)

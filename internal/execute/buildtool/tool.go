@@ -7,6 +7,7 @@ package buildtool
 import (
 	"context"
 	"io"
+	"path/filepath"
 
 	"neuroflake/internal/execute/proc"
 	"neuroflake/internal/project/checkout"
@@ -21,13 +22,15 @@ type Tool interface {
 	// Retry returns a call that runs some tests, and few others. It is nil if the tool cannot choose.
 	Retry(tests []Test) (*Call, error)
 	// Rest returns a call that runs what failed tests kept from running. It is nil if only Whole does that.
-	Rest(ctx context.Context) (*Call, error)
+	Rest() (*Call, error)
 }
 
 // Test is a test with the report that it came from.
 type Test struct {
 	*testreport.Test
 	Report string
+	// NeedsClass marks a test that may rely on those before it in its class.
+	NeedsClass bool
 }
 
 // Call is one start of a tool.
@@ -67,7 +70,7 @@ func (r *Results) failed() (tests []Test) {
 	for _, report := range r.Reports {
 		for _, test := range report.Tests {
 			if len(test.Failures()) > 0 {
-				tests = append(tests, Test{test, report.Path})
+				tests = append(tests, Test{Test: test, Report: report.Path})
 			}
 		}
 	}
@@ -85,6 +88,8 @@ type Options struct {
 	Reports []string
 	// KeepGoing tells the tool to go on past failed tests.
 	KeepGoing bool
+	// FailureCode, unless it is 0, is what an unknown command exits with when it ran to its end, and only tests failed.
+	FailureCode int
 }
 
 // Command is a command line that was recognised.
@@ -106,6 +111,13 @@ type command struct {
 	wrapped bool
 	// dir is the absolute working folder.
 	dir string
+}
+
+func (c command) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.dir, path)
 }
 
 // MaxLogBytes is how much of a log is read, from its end.

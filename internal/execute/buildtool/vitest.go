@@ -22,8 +22,8 @@ func newVitest(c command) *vitest {
 	})}
 }
 
-func (v *vitest) Whole() (*Call, error)               { return v.call(plan{KeepGoing: v.KeepGoing}, v.parsed) }
-func (v *vitest) Rest(context.Context) (*Call, error) { return nil, nil }
+func (v *vitest) Whole() (*Call, error) { return v.call(plan{KeepGoing: v.KeepGoing}, v.parsed) }
+func (v *vitest) Rest() (*Call, error)  { return nil, nil }
 
 func (v *vitest) Retry(tests []Test) (*Call, error) {
 	only := titlePatterns(tests)
@@ -36,16 +36,17 @@ func (v *vitest) Retry(tests []Test) (*Call, error) {
 			kept = append(kept, a)
 		}
 	}
-	return v.call(plan{true, only}, kept, append([]string{"--coverage.enabled=false"}, slices.Sorted(maps.Keys(only))...)...)
+	return v.call(plan{KeepGoing: true, Only: only}, kept, append([]string{"--coverage.enabled=false"}, slices.Sorted(maps.Keys(only))...)...)
 }
 
 func (v *vitest) call(plan plan, parsed arguments, more ...string) (*Call, error) {
+	plan.AddsDefault = !parsed.has("--reporter")
 	s, err := v.newScratch(plan)
 	if err != nil {
 		return nil, err
 	}
 	flags := []string{"--reporter=" + s.path("hooks", "vitest-reporter.mjs")}
-	if !parsed.has("--reporter") {
+	if plan.AddsDefault {
 		flags = append([]string{"--reporter=default"}, flags...)
 	}
 	// Without a terminal on stdin, Vitest does not watch.

@@ -23,12 +23,18 @@ import (
 // maxEvidenceBytes is a judgement: the errors that end a build are at the end of its log.
 const maxEvidenceBytes = 4 << 20
 
+// limit is the time that an execution has, or 0 for any. That of a retry comes out of the RetryTimeout.
+type limit struct {
+	time.Duration
+	isOfRetry bool
+}
+
 // execute makes one call, unless preparing it failed, and takes in its results.
-func (s *session) execute(ctx context.Context, purpose Purpose, call *buildtool.Call, err error, limit time.Duration) {
+func (s *session) execute(ctx context.Context, purpose Purpose, call *buildtool.Call, err error, limit limit) {
 	var exit *proc.Exit
 	var results *buildtool.Results
 	run := func() (err error) {
-		if exit, err = s.relay(ctx, purpose, call, limit); err == nil {
+		if exit, err = s.relay(ctx, purpose, call, limit.Duration); err == nil {
 			results = call.Read(context.WithoutCancel(ctx), exit)
 		}
 		return err
@@ -46,8 +52,8 @@ func (s *session) execute(ctx context.Context, purpose Purpose, call *buildtool.
 	}
 	defer exit.Discard()
 	ran := countRan(results.Reports)
-	s.Executions = append(s.Executions, Execution{purpose, exit.Code, ran, exit.Elapsed.Seconds()})
-	if purpose == Retry {
+	s.Executions = append(s.Executions, Execution{purpose, exit.Code, ran, exit.Elapsed.Round(time.Millisecond).Seconds()})
+	if limit.isOfRetry {
 		s.retryTime += exit.Elapsed
 	}
 	if !s.dismiss(purpose, exit, ran, limit) {
@@ -75,12 +81,11 @@ func (s *session) relay(ctx context.Context, purpose Purpose, call *buildtool.Ca
 }
 
 // dismiss reports whether a retry showed nothing, so that its tests stay as they were.
-func (s *session) dismiss(purpose Purpose, exit *proc.Exit, ran int, limit time.Duration) bool {
-	isRetry := purpose == Retry || purpose == Again && limit != s.Timeout
+func (s *session) dismiss(purpose Purpose, exit *proc.Exit, ran int, limit limit) bool {
 	switch {
-	case !isRetry || exit.Stopped == proc.Interrupted:
+	case !limit.isOfRetry || exit.Stopped == proc.Interrupted:
 		return false
-	case limit > 0 && exit.Elapsed >= limit:
+	case limit.Duration > 0 && exit.Elapsed >= limit.Duration:
 		s.note("the retries used up --retry-timeout, which is %s", s.RetryTimeout)
 	case ran == 0 && purpose == Retry && exit.OK():
 		s.note("a retry ran no test, so it proved nothing")
@@ -88,10 +93,6 @@ func (s *session) dismiss(purpose Purpose, exit *proc.Exit, ran int, limit time.
 		s.note("a retry ran no test, so it proved nothing: %s", runner.Complaint(exit))
 	default:
 		return false
-	}
-	// Another try would end the same way.
-	for _, test := range s.failing() {
-		test.retries = s.Retries
 	}
 	return true
 }

@@ -187,7 +187,12 @@ func (l *ledger) passSetups(r *round) {
 var (
 	dependentSkip   = regexp.MustCompile(`(?i)depends on (?:not successfully|\S*test)|(?:previous|earlier) (?:test|step|failure)`)
 	dependentSource = regexp.MustCompile(`dependsOn(?:Methods|Groups)|@Stepwise`)
+	orderedSource   = regexp.MustCompile(`@(?:Test|Fix)MethodOrder|\bpriority *=|` + dependentSource.String())
 )
+
+func (l *ledger) isInOrderedClass(test *Test) bool {
+	return test.Place.File != "" && orderedSource.MatchString(l.project.Read(test.Place.File))
+}
 
 // waitsForAnother recognises the tests that TestNG, Spock and pytest-dependency skip after a failure.
 func (l *ledger) waitsForAnother(test *Test) bool {

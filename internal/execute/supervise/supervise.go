@@ -104,15 +104,15 @@ type session struct {
 	// unfinished says what failed tests may have kept from running.
 	unfinished string
 	retryTime  time.Duration
-	// wholeRuns counts the executions with the purpose Again.
-	wholeRuns int
+	// wholeRuns and rests count the executions with the purposes Again and Rest.
+	wholeRuns, rests int
 }
 
 // Run runs the build to its end. An interrupt is a fault like any other.
 func Run(ctx context.Context, o Options) *Build {
 	s := &session{Options: o, ledger: ledger{project: o.Project, module: o.Module}}
 	call, err := o.Command.Whole()
-	s.execute(ctx, First, call, err, o.Timeout)
+	s.execute(ctx, First, call, err, limit{o.Timeout, false})
 	for len(s.Faults) == 0 && ctx.Err() == nil && (s.retry(ctx) || s.finish(ctx)) {
 		continue
 	}
@@ -163,6 +163,7 @@ func (s *session) retry(ctx context.Context) bool {
 	}
 	var asked []buildtool.Test
 	for _, test := range slices.Concat(wanted, s.held()) {
+		test.NeedsClass = s.isInOrderedClass(test)
 		asked = append(asked, test.Test)
 	}
 	call, err := s.Command.Retry(asked)
@@ -172,7 +173,7 @@ func (s *session) retry(ctx context.Context) bool {
 	s.countRetry(wanted)
 	s.Announce(fmt.Sprintf("retrying %s", describe(wanted)))
 	before := countAttempts(wanted)
-	if s.execute(ctx, Retry, call, err, left); countAttempts(wanted) == before && len(s.Faults)+len(s.Notes) == 0 {
+	if s.execute(ctx, Retry, call, err, limit{left, true}); countAttempts(wanted) == before && len(s.Faults)+len(s.Notes) == 0 {
 		s.note("a retry did not run %s, so it proved nothing", describe(wanted))
 	}
 	return true
@@ -193,7 +194,7 @@ func (s *session) countRetry(tests []*Test) {
 
 // retryWhole is retry for a command that cannot be told which tests to run.
 func (s *session) retryWhole(ctx context.Context, wanted []*Test, left time.Duration) bool {
-	if s.wholeRuns >= s.Retries {
+	if s.wholeRuns >= s.Retries || s.Command.Publishes != "" {
 		return false
 	}
 	if took := time.Duration(s.Executions[0].Seconds * float64(time.Second)); left > 0 && took > left {
@@ -202,13 +203,11 @@ func (s *session) retryWhole(ctx context.Context, wanted []*Test, left time.Dura
 	}
 	s.countRetry(wanted)
 	s.Announce(fmt.Sprintf("running the whole command again, to retry %s", describe(wanted)))
-	started := time.Now()
-	s.runAgain(ctx, left)
-	s.retryTime += time.Since(started)
+	s.runAgain(ctx, limit{left, true})
 	return true
 }
 
-func (s *session) runAgain(ctx context.Context, limit time.Duration) {
+func (s *session) runAgain(ctx context.Context, limit limit) {
 	s.wholeRuns++
 	call, err := s.Command.Whole()
 	s.execute(ctx, Again, call, err, limit)
@@ -219,9 +218,14 @@ func (s *session) finish(ctx context.Context) bool {
 	if s.unfinished == "" || s.Command.Publishes != "" || !s.Judge.Tolerates(ctx, s.failed()) {
 		return false
 	}
-	if call, err := s.Command.Rest(ctx); call != nil || err != nil {
+	// Each call leaves out one more failed test or task, unless the tool disobeys.
+	if s.rests > 2*countFunctions(s.failed()) {
+		return false
+	}
+	if call, err := s.Command.Rest(); call != nil || err != nil {
+		s.rests++
 		s.Announce("running the rest of the build: " + s.unfinished)
-		s.execute(ctx, Rest, call, err, s.Timeout)
+		s.execute(ctx, Rest, call, err, limit{s.Timeout, false})
 		return true
 	}
 	// A test that still fails would stop the command again.
@@ -229,7 +233,7 @@ func (s *session) finish(ctx context.Context) bool {
 		return false
 	}
 	s.Announce("running the whole command again: " + s.unfinished)
-	s.runAgain(ctx, s.Timeout)
+	s.runAgain(ctx, limit{s.Timeout, false})
 	return true
 }
 

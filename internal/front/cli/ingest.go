@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/render/historyreport"
 )
 
@@ -30,17 +31,22 @@ is already recorded counts once. Failed tests do not fail this command.`,
 		RunE:    o.run,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.Origin.Commit, "commit", "", "commit that was tested (default: from the CI's variables or git)")
-	flags.StringVar(&o.Origin.Branch, "branch", "", "its branch (default: from the CI's variables or git)")
-	flags.StringVar(&o.Origin.Run, "run", "", "id of the CI run (default: from the CI's variables)")
-	flags.StringVar(&o.Origin.URL, "run-url", "", "`URL` of the CI run's page (default: from the CI's variables)")
-	flags.StringVar(&o.Origin.Environment, "environment", "", "`NAME` of the matrix entry, such as windows-jdk21; results of different ones are never compared")
+	originFlags(cmd, &o.Origin)
 	flags.StringVar(&o.when, "time", "", "`TIME` of the commit, when git does not know it (default now)")
 	moduleFlag(cmd, &o.Module)
 	dbFlag(cmd)
 	retentionFlag(cmd)
 	o.format = formatFlag(cmd)
 	return cmd
+}
+
+func originFlags(cmd *cobra.Command, origin *checkout.Origin) {
+	flags := cmd.Flags()
+	flags.StringVar(&origin.Commit, "commit", "", "commit that was tested (default: from the CI's variables or git)")
+	flags.StringVar(&origin.Branch, "branch", "", "its branch (default: from the CI's variables or git)")
+	flags.StringVar(&origin.Run, "run", "", "id of the CI run (default: from the CI's variables)")
+	flags.StringVar(&origin.URL, "run-url", "", "`URL` of the CI run's page (default: from the CI's variables)")
+	flags.StringVar(&origin.Environment, "environment", "", "`NAME` of the matrix entry, such as windows-jdk21; results of different ones are never compared")
 }
 
 func moduleFlag(cmd *cobra.Command, module *string) {

@@ -53,10 +53,11 @@ stderr, after the command's own output.`,
 	flags.IntVar(&o.MinTests, "min-tests", 1, "fail if fewer than `N` tests ran; giving it turns off the comparison with earlier builds")
 	flags.StringVar(&o.Job, "job", "", "`NAME` under which the number of tests is compared (default: from the command and the CI's variables)")
 	flags.StringArrayVar(&o.Reports, "report", nil, "a file, folder or `PATTERN` in which the command writes its reports (repeatable)")
+	flags.IntVar(&o.FailureCode, "failure-code", 0, "the exit `CODE` that proves, for such a command, that it ran to its end and only tests failed")
 	c.runner = choiceFlag(cmd, "runner", "the tool to which a wrapper passes its arguments", append([]string{"auto"}, buildtool.Runners()...)...)
 	flags.BoolVar(&o.KeepGoing, "keep-going", true, "tell the tool to go on past failed tests")
 	c.quarantine = quarantineFileFlag(cmd, "quarantine")
-	flags.StringVar(&o.Origin.Environment, "environment", "", "`NAME` of the matrix entry, such as windows-jdk21; results of different ones are never compared")
+	originFlags(cmd, &o.Origin)
 	moduleFlag(cmd, &o.Module)
 	historyFlag(cmd)
 	retentionFlag(cmd)
@@ -96,6 +97,10 @@ func (c *runCommand) run(cmd *cobra.Command, args []string) error {
 
 func (c *runCommand) write(cmd *cobra.Command, verdict *supervise.Verdict) error {
 	fmt.Fprintln(cmd.ErrOrStderr())
+	if c.output.stdout == "github" {
+		// An annotation must start a line, and Maven ends its output in the middle of one.
+		fmt.Fprintln(cmd.OutOrStdout())
+	}
 	written := c.output.writeSummary(cmd, verdict, func(w io.Writer, format string) error {
 		if format == "text" && w == cmd.OutOrStdout() {
 			return nil

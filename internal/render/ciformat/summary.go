@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"path"
 	"strings"
 
 	"neuroflake/internal/base/plaintext"
@@ -48,6 +49,14 @@ func (p Place) Where() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
+// Sentence returns the message after its place. Go's messages begin with the place already.
+func (p Place) Sentence() string {
+	if p.Line == 0 {
+		return joined(": ", p.File, p.Message)
+	}
+	return p.Where() + ": " + strings.TrimPrefix(p.Message, path.Base(p.Where())+": ")
+}
+
 // SummaryFormats lists the formats of Summary.Write.
 func SummaryFormats() []string { return []string{"markdown", "github", "junit"} }
 
@@ -89,9 +98,9 @@ func (s *Summary) writeMarkdown(out io.Writer) error {
 				fmt.Fprintf(w, "\nAnd %s more, which the JSON has.\n", plaintext.Number(len(group.Items)-i))
 				break
 			} else if isList {
-				fmt.Fprintf(w, "- %s\n", MarkdownCell(joined(": ", item.Where(), item.Message, item.Reason)))
+				fmt.Fprintf(w, "- %s\n", MarkdownCell(joined(": ", item.Sentence(), item.Reason)))
 			} else {
-				fmt.Fprintf(w, "| %s | %s | %s |\n", MarkdownCell(item.Name), MarkdownCell(joined(": ", item.Where(), item.Message)), MarkdownCell(item.Reason))
+				fmt.Fprintf(w, "| %s | %s | %s |\n", MarkdownCell(item.Name), MarkdownCell(item.Sentence()), MarkdownCell(item.Reason))
 			}
 		}
 	}
@@ -146,7 +155,7 @@ func (s *Summary) Cases() (cases []Case) {
 
 // asCase returns the item, of a group with a title, without an outcome.
 func (i Item) asCase(title string) Case {
-	c := Case{Class: "neuroflake", Name: cmp.Or(i.Name, plaintext.Clip(joined(": ", i.Where(), i.Message, i.Reason), maxCellRunes)), File: i.File, Line: i.Line,
+	c := Case{Class: "neuroflake", Name: cmp.Or(i.Name, plaintext.Clip(joined(": ", i.Sentence(), i.Reason), maxCellRunes)), File: i.File, Line: i.Line,
 		Message: joined(": ", title, i.Reason), Text: cmp.Or(i.Raw, i.Message)}
 	if core.IsID(i.ID) {
 		c.Class, c.Name = core.SplitID(i.Name)

@@ -48,7 +48,7 @@ func headline(v *supervise.Verdict) string {
 	return fmt.Sprintf("The build %s. Tests: %s.", result, strings.Join(counts, ", "))
 }
 
-var advice = map[triage.Label]string{triage.RealBug: "fix the code", triage.TestBug: "fix the test", triage.Environment: "the environment is to blame"}
+var advice = map[triage.Label]string{triage.RealBug: "fix the code", triage.TestBug: "fix the test", triage.Environment: "edit neither code nor test"}
 
 // story says what the attempts and triage show, and why that blocks or does not.
 func story(f supervise.Failure) string {
@@ -60,7 +60,7 @@ func story(f supervise.Failure) string {
 	}
 	parts = append(parts, f.Reason)
 	if advice[f.Label] != "" && f.Blocks && !f.PassedOnRetry && len(f.Evidence) > 0 {
-		parts = append(parts, fmt.Sprintf("triage says %s: %s", advice[f.Label], f.Evidence[0]))
+		parts = append(parts, fmt.Sprintf("triage: %s (%s)", advice[f.Label], f.Evidence[0]))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -120,7 +120,7 @@ func writeText(out io.Writer, v *supervise.Verdict) error {
 				line("", fmt.Sprintf("and %s more; -o FILE writes them all", plaintext.Number(len(group.Items)-i)))
 				break
 			}
-			word, failure := words[group.Title], strings.TrimPrefix(item.Where()+": "+item.Message, ": ")
+			word, failure := words[group.Title], item.Sentence()
 			if item.Blocks {
 				word = strings.ToUpper(word)
 			}
@@ -135,6 +135,9 @@ func writeText(out io.Writer, v *supervise.Verdict) error {
 	}
 	for _, note := range v.Notes {
 		line("note", note)
+	}
+	if i := slices.IndexFunc(v.Flaky, func(f supervise.Failure) bool { return f.Blocks && !core.IsSetupID(f.ID) }); i >= 0 {
+		line("next", fmt.Sprintf("`%s` looks for the cause, and `neuroflake quarantine add` excuses it meanwhile", plaintext.Command("neuroflake", "rerun", v.Flaky[i].ID)))
 	}
 	fmt.Fprintln(w, headline(v))
 	return w.Flush()

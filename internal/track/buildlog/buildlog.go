@@ -32,6 +32,8 @@ type Account struct {
 	Stops []string
 	// Tested lists the Maven modules in which tests ran.
 	Tested []string
+	// OwnExecutions says that Surefire ran in other executions than its default one.
+	OwnExecutions bool
 	// Alarms are other lines, most at a runner's end, that speak of failure. They matter unless it exited with 0.
 	Alarms []string
 	// Unverified says what the failed tests kept the log from showing.

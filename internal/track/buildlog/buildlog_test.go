@@ -75,6 +75,24 @@ func TestOnlyFailedTestsAreNoFault(t *testing.T) {
 	}
 }
 
+func TestASuccessfulMavenBuildCountsOnlyWhatWasIgnored(t *testing.T) {
+	t.Parallel()
+	for line, faults := range map[string]int{
+		"[ERROR] There are test failures.\nFailed to run task: 'npm test' failed.": 1,
+		"[WARNING] Ignoring that 2 builds failed.":                                 1,
+		"*** 1 TEST FAILED ***":                                                    1,
+		"[ERROR] There was a timeout in the fork":                                  1,
+		"[INFO] Reactor Summary:\n[INFO] till ..... SKIPPED":                       1,
+		"[INFO] The import was SKIPPED":                                            0,
+		"Sample.java:3: error: a test of a compiler expects this":                  0,
+		"[INFO] [ERROR] Failed to execute goal a:b (c) on project nested: boom":    0,
+	} {
+		if got := ReadMaven("[INFO] Scanning for projects...\n" + line + "\n[INFO] BUILD SUCCESS\n").Faults; len(got) != faults {
+			t.Errorf("%s: got %q", line, got)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add("[INFO] BUILD FAILURE\n[ERROR] Failed to execute goal a:surefire:1:test (t) on project a:\n[ERROR] See a/target/r for the individual test results")
 	f.Add("* What went wrong:\nExecution failed for task ':a'.\n> There were failing tests\n2 tests completed, 1 failed\nBUILD FAILED")

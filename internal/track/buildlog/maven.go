@@ -17,7 +17,9 @@ var (
 	testsFailed   = lazyPattern(`^(?:There (?:are|were) test failures\.?|There (?:is|are) \d+ flakes? and failOnFlakeCount is set to \d+\.?)?$`)
 	testPlugin    = lazyPattern(`surefire|failsafe|scalatest`)
 	mavenTestGoal = lazyPattern(`^\[INFO\] --- (?:maven-)?(?:surefire|failsafe)\S* \(.*\) @ (\S+) ---`)
-	helpLink      = lazyPattern(`\s*-> \[Help \d+\]$`)
+	// ignoredElsewhere is what the frontend, Invoker and ScalaTest plugins log under maven.test.failure.ignore.
+	ignoredElsewhere = lazyPattern(`^(?:\[ERROR\] )?Failed to run task: |^\[WARNING\] Ignoring that \d+ builds? failed|^\*\*\* (?:\d+ (?:TEST|SUITE)S? |RUN )(?:FAILED|ABORTED) \*\*\*`)
+	helpLink         = lazyPattern(`\s*-> \[Help \d+\]$`)
 	// mavenAdvice is what Maven and Surefire add to any failure.
 	mavenAdvice = lazyPattern(`^(?:$|(?:See|Please refer to) (?:dump files|.* for the individual test results)|To see the full stack trace|Re-run Maven|` +
 		`For more information about the errors|\[Help \d+\] |After correcting the problems|mvn .* -r)`)
@@ -48,9 +50,11 @@ func ReadMaven(log string) *Account {
 		return Read(log)
 	}
 	m := &mavenReader{Account: &Account{}}
+	inSummary := false
 	for _, line := range linesOf(plain) {
+		inSummary = inSummary || strings.HasPrefix(line, "[INFO] Reactor Summary")
 		// The output of a nested build has two levels.
-		if !strings.HasPrefix(line, "[INFO] [") && !strings.Contains(line, "COMPILATION ERROR") {
+		if !strings.HasPrefix(line, "[INFO] [") && !strings.Contains(line, "COMPILATION ERROR") && (inSummary || !strings.HasSuffix(line, " SKIPPED")) {
 			m.progress(line)
 		}
 	}
@@ -135,6 +139,7 @@ func (m *mavenReader) progress(line string) {
 		m.testing = ""
 		if match := mavenTestGoal().FindStringSubmatch(line); match != nil {
 			m.testing = match[1]
+			m.OwnExecutions = m.OwnExecutions || strings.Contains(line, "surefire") && !strings.Contains(line, "(default-")
 		}
 	case strings.HasSuffix(line, "] Flakes:") || line == "Flaked tests:":
 		m.inFlakes = true
@@ -146,10 +151,14 @@ func (m *mavenReader) progress(line string) {
 		} else if match != nil {
 			m.failedModules++
 		}
-	case containsAny(line, "COMPILATION ERROR", "The forked VM terminated", "There was a timeout in the fork", "There was an error in the fork",
+	case strings.Contains(line, "COMPILATION ERROR") && len(m.Faults) > 0:
+		// The errors themselves are noted.
+	case containsAny(line, "COMPILATION ERROR", "The forked VM terminated", "There was a timeout in the fork", "There was an error in the fork", "SurefireBooterForkException",
 		"[ERROR] Java heap space", "[ERROR] GC overhead limit", "[ERROR] Metaspace"):
 		// When told to ignore failed tests, Surefire only logs these.
 		m.fault("%s", strings.TrimPrefix(line, "[ERROR] "))
+	case containsAny(line, "Failed to run task: ", "Ignoring that ", "*** ") && ignoredElsewhere().MatchString(line):
+		m.fault("a plugin other than Surefire and Failsafe failed, and was told to ignore it: %s", line)
 	}
 }
 

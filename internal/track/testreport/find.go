@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"neuroflake/internal/base/parallel"
 )
 
 // Files is the set of files that some arguments stand for.
@@ -27,6 +29,12 @@ type Files struct {
 	searched    map[string]string
 	seen, named map[string]bool
 	wanted      func(path string) bool
+	ahead       map[string]readResult
+}
+
+type readResult struct {
+	report *Report
+	err    error
 }
 
 // ErrEmptyFolder is the error for a folder without a report.
@@ -93,6 +101,16 @@ func (f *Files) search(arg, dir string) (found int) {
 	return found
 }
 
+// ReadAhead reads all the files at once, for a caller of Reports who keeps them all anyway.
+func (f *Files) ReadAhead() {
+	results := make([]readResult, len(f.Paths))
+	parallel.For(len(f.Paths), func(i int) { results[i].report, results[i].err = ReadFile(f.Paths[i]) })
+	f.ahead = map[string]readResult{}
+	for i, path := range f.Paths {
+		f.ahead[path] = results[i]
+	}
+}
+
 // Reports reads the files one at a time. It gives an error for each argument
 // and each file that yields no report, and goes on.
 func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
@@ -130,6 +148,9 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 }
 
 func (f *Files) read(path string, stdin io.Reader, take func(*Report)) (*Report, error) {
+	if result, isRead := f.ahead[path]; isRead {
+		return result.report, result.err
+	}
 	var split *parts
 	if f.PartSize > 0 {
 		split = &parts{f.PartSize, take}

@@ -36,6 +36,8 @@ type jestTest struct {
 	Duration                                      float64
 }
 
+var jestWorkerCrash = lazyPattern(`(?i)jest worker (?:encountered|ran out|process)|call retries were exceeded`)
+
 // ReadJestJSON reads what Jest or Vitest wrote in the folder root. The ids are those of their JUnit reports.
 func ReadJestJSON(path string, dialect Dialect, root string) (*Report, error) {
 	text, err := textfile.Read(path, maxReportBytes)
@@ -90,6 +92,9 @@ func (r *Report) addJestFile(file jestFile, namesakes map[string][]*Test) {
 	if _, after, found := strings.Cut(StripColours(file.Message), failedToRun); found {
 		// Jest puts a page of general advice before a syntax error.
 		text = after[max(0, strings.LastIndex(after, "SyntaxError: ")):]
+	}
+	if jestWorkerCrash().MatchString(text) {
+		r.addProblem(Aborted, file.Name, "the tests stopped early: "+NewFailure("", "", text).Headline())
 	}
 	if text != "" || file.Status == "failed" && r.FailureEntries == failedBefore {
 		r.FailureEntries++

@@ -86,5 +86,6 @@ class Account:
     def pytest_unconfigure(self, config: pytest.Config) -> None:
         if self.users_report and self.finished and os.path.isfile(self.users_report):
             shutil.copyfile(self.users_report, f"{self.stem}.xml")
-        account = {"faults": self.faults, "coverage": config.pluginmanager.hasplugin("pytest_cov")}
+        coverage = config.pluginmanager.hasplugin("pytest_cov")
+        account = {"faults": self.faults, "failures": self.failures, "coverage": coverage}
         Path(f"{self.stem}.json").write_text(json.dumps(account), encoding="utf-8")
