@@ -11,6 +11,7 @@ const (
 
 	Finds
 	Lists
+	Holds
 	Stores
 	Replaces
 	Adds
@@ -49,7 +50,7 @@ const (
 
 var useNames = [NumUses]string{
 	Unlisted: "unlisted", Inert: "inert",
-	Finds: "finds", Lists: "lists", Stores: "stores", Replaces: "replaces", Adds: "adds", Counts: "counts", Fills: "fills", Removes: "removes", Empties: "empties",
+	Finds: "finds", Lists: "lists", Holds: "holds", Stores: "stores", Replaces: "replaces", Adds: "adds", Counts: "counts", Fills: "fills", Removes: "removes", Empties: "empties",
 	Configures: "configures", Unconfigures: "unconfigures", Consults: "consults",
 	Intercepts: "intercepts", Releases: "releases", ResetsMock: "resets-mock",
 	NamesField: "names-field", GetsField: "gets-field", SetsField: "sets-field",

@@ -17,7 +17,7 @@ func expectationOf(use library.Use) expectation {
 
 // expectation returns what an assertion expects when it is given the value.
 func (v value) expectation() expectation {
-	if v.constant != nil {
+	if v.constant != nil || v.all() == testLiteral {
 		return aLiteral
 	}
 	return v.expects

@@ -141,7 +141,7 @@ func (f *frame) callObject(use library.Use, receiver value) value {
 		if class := f.arg(0).constant; class != nil && class.kind == ir.ClassLiteral {
 			f.wiring.addMocked(ir.SimpleName(class.text))
 		}
-		return value{traits: isMock}
+		return value{origins: f.asDouble(), traits: isMock}
 	case f.link.Effect == library.SetsZone:
 		return f.overrideSettings(receiver)
 	case f.op.Kind == ir.New && f.op.NumOperands == 0:
@@ -167,6 +167,8 @@ func (f *frame) callObject(use library.Use, receiver value) value {
 			return bean
 		}
 		return entryOf(receiver, f.readContents(receiver, f.soughtKey(receiver)).and(f.operands().loosely()))
+	case library.Holds:
+		return value{place: receiver.place, origins: f.readContents(receiver, held)}
 	case library.Lists:
 		return entryOf(receiver, f.readContents(receiver, contents))
 	case library.Stores, library.Replaces, library.Adds, library.Counts, library.Fills, library.Removes, library.Empties:
@@ -287,7 +289,7 @@ func (f *frame) changeObject(use library.Use, object value) value {
 		how, entry = counts, contents
 		result.origins = f.readContents(object, contents)
 	case library.Fills:
-		how, result = fills, entryOf(object, object.and(given.origins))
+		how, result = fills, entryOf(object, f.readContents(object, entry).and(given.origins))
 		if given.isParameter() {
 			how = adds
 		}

@@ -73,7 +73,7 @@ func (m *machine) stored(field *ir.Field) (value, bool) {
 // follow returns the object in a field, without reading the field.
 func (f *frame) follow(holder value, field *ir.Field) value {
 	if field.Mock || holder.traits&isMock != 0 && !field.Is(ir.Static) || holder.isShared() && f.isMocked(field) {
-		return value{traits: isMock}
+		return value{origins: f.asDouble(), traits: isMock}
 	}
 	at := f.variableOf(holder, field)
 	v, known := f.stored(field)

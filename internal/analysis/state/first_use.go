@@ -1,29 +1,41 @@
 package state
 
 import (
+	"slices"
+
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
 
 // A cache or a lazy singleton is harmless while every test would fill it alike. It pollutes when it
-// keeps a test's own argument, or a setting that one test changes and another does not.
+// keeps a test's own argument, what a test's double gave for a key that others use too, or a setting that one test changes and another does not.
 
-// A test has no inputs, so its run uses two of their bits to follow what it chose.
+// A test has no inputs, so its run uses three of their bits to follow what it chose.
 const (
 	testLiteral set = 1 << iota
 	testSetting     // Shared state that the test has set.
+	testDouble      // A mock or a function that the test supplies.
 )
 
+func (m *machine) asDouble() origins {
+	if m.test == nil {
+		return origins{}
+	}
+	return origins{data: testDouble}
+}
+
 // judgeFill turns the filling of a cache into a lasting change, if its value can differ between tests.
-func (m *machine) judgeFill(w *write) {
-	w.chosen = w.given.all()&testSetting != 0 || w.key == variable && w.chosen && w.given.all()&testLiteral != 0
+func (f *frame) judgeFill(w *write) {
+	hasLiteralArgument := slices.ContainsFunc(f.method.Args(f.op), func(ref ir.Ref) bool { return f.valueOf(ref).constant != nil })
+	w.chosen = w.given.all()&testSetting != 0 || w.key == variable && w.chosen && hasLiteralArgument ||
+		w.key.isLiteral() && w.given.all()&testDouble != 0
 	dependsOnSetting := false
-	m.eachRead(w.given.data, func(r *read) { dependsOnSetting = dependsOnSetting || r.root.kind == settingRoot && r.key.isLiteral() })
+	f.eachRead(w.given.data, func(r *read) { dependsOnSetting = dependsOnSetting || r.root.kind == settingRoot && r.key.isLiteral() })
 	if w.chosen || dependsOnSetting {
 		w.change = latches
 	}
 	if w.chosen {
-		m.eachRead(m.readsOf(w.place, w.key == variable), func(r *read) { r.mustBeFirst = true })
+		f.eachRead(f.readsOf(w.place, w.key == variable), func(r *read) { r.mustBeFirst = true })
 	}
 }
 

@@ -50,10 +50,12 @@ type frame struct {
 	site       *flow.Site // Of op, once it is asked for.
 	parameters int
 
-	guards set // The conditions of the branches around op.
-	tested set // All conditions so far.
-	exits  set // Those on which the method has returned early.
-	raises set // Those on which it raises an error itself.
+	guards  set // The conditions of the branches around op.
+	missing set // Those of guards that ask whether something is not there.
+	loops   set // The collections that the loops around op go through.
+	tested  set // All conditions so far.
+	exits   set // Those on which the method has returned early.
+	raises  set // Those on which it raises an error itself.
 	// checked holds the fields that its conditions look at.
 	checked []*ir.Field
 	// lastWriter is the last operation that wrote, and writesBefore counts the writes before it.
@@ -113,7 +115,7 @@ func (f *frame) step() value {
 	case ir.Combine:
 		return f.combine()
 	case ir.Lambda:
-		return computed(f.operands())
+		return computed(f.operands().and(f.asDouble()))
 	case ir.Return:
 		f.leave(f.target())
 	}
@@ -158,14 +160,6 @@ func (f *frame) here() *flow.Site {
 	return f.site
 }
 
-// conditions returns what decides whether the current operation runs.
-func (f *frame) conditions() set {
-	if f.op.Flags&ir.Guarded == 0 {
-		return f.exits
-	}
-	return f.exits | f.guards
-}
-
 func (f *frame) literal(file *ir.File, op *ir.Op) value {
 	v := value{constant: &constant{file.Symbols[op.Name], op.Kind, file, op}}
 	if f.test != nil {
@@ -197,127 +191,6 @@ func input(i int) value {
 
 func (m *machine) container() *root {
 	return m.root(root{kind: containerRoot, name: m.test.Isolation.Container})
-}
-
-func (f *frame) local() value {
-	v := f.target()
-	if f.op.NumOperands > 0 {
-		v = either(v, f.arg(0))
-		v.sway |= f.conditions()
-	}
-	return v
-}
-
-// either returns what is known of a value that is one of two.
-func either(a, b value) value {
-	if b.isShared() && !a.isShared() || a.root == nil && a.constant == nil {
-		a, b = b, a
-	}
-	a.origins, a.traits = a.and(b.origins), a.traits&^isFresh|a.traits&b.traits&isFresh
-	if !a.constant.equal(b.constant) {
-		a.constant = nil
-	}
-	return a
-}
-
-func (f *frame) leave(v value) {
-	v.sway |= f.conditions()
-	if f.op.Flags&ir.Guarded != 0 {
-		f.exits |= f.guards
-	}
-	if f.returns++; f.returns > 1 {
-		v = either(f.returned, v)
-	}
-	f.returned = v
-}
-
-func (f *frame) element() value {
-	all := f.target()
-	if f.name() == ir.Presumed {
-		return computed(all.loosely())
-	}
-	return entryOf(all, f.readContents(all, contents))
-}
-
-// entryOf returns one entry of a collection.
-func entryOf(collection value, o origins) value {
-	entry := value{place: collection.place, origins: o}
-	entry.inEntry = entry.root != nil
-	return entry
-}
-
-func (f *frame) combine() value {
-	all, first, second := f.operands(), f.arg(0), f.arg(1)
-	switch f.name() {
-	case ir.Branch:
-		if f.op.Flags&ir.Guarded == 0 {
-			f.guards = 0
-		}
-		f.guards |= all.all()
-		f.tested |= all.all()
-		f.noteChecked(f.method.Args(f.op)[0], maxConditionDepth)
-	case ir.Throw:
-		if f.op.Flags&ir.Guarded != 0 {
-			f.raises |= f.guards
-			f.fail(f.guards)
-		}
-	case ir.Leave:
-		f.leave(value{})
-	case ir.Choice:
-		v := either(first, second)
-		v.sway |= f.guards
-		return v
-	case ir.Index:
-		return entryOf(first, f.readContents(first, anEntry))
-	case ir.Minus: // The difference of two readings does not depend on where they started.
-		return computed(all.without(first.all() & second.all() &^ inputBits))
-	case ir.Plus:
-		if f.isText(0) || f.isText(1) {
-			all = f.asLabel(all)
-		}
-		return value{origins: all, constant: joined(first.constant, "", second.constant)}
-	case ir.Equal:
-		return value{origins: all, expects: max(first.expectation(), second.expectation())}
-	case "<", ">", "<=", ">=":
-		return computed(all.loosely())
-	}
-	return computed(all)
-}
-
-// maxConditionDepth is how far into a condition its fields are looked for: enough for a null check of a local copy.
-const maxConditionDepth = 4
-
-func (f *frame) noteChecked(ref ir.Ref, depth int) {
-	switch op := f.method.Source(ref); {
-	case op == nil || depth == 0 || len(f.checked) == maxKept:
-	case op.Kind == ir.Read && f.method.Link(op).Field != nil:
-		f.checked = append(f.checked, f.method.Link(op).Field)
-	case op.Kind == ir.Combine && op.NumOperands <= 2:
-		for _, operand := range f.method.Args(op) {
-			f.noteChecked(operand, depth-1)
-		}
-	}
-}
-
-func (f *frame) isText(operand int) bool {
-	refs := f.method.Args(f.op)
-	return operand < len(refs) && refs[operand] != ir.None && f.method.LinkAt(refs[operand]).Has(ir.Textual)
-}
-
-// asLabel returns the origins of a name or an object that is made from others. A counter there only makes it unique.
-func (m *machine) asLabel(o origins) origins {
-	return origins{o.data &^ m.counters, o.sway | o.data&m.counters}
-}
-
-// maxText bounds the text that is joined from literals, and so the cost of a long sum.
-const maxText = 400
-
-// joined returns the text of two constants as one, or nil.
-func joined(a *constant, separator string, b *constant) *constant {
-	if a == nil || b == nil || a.kind != ir.Text || len(a.text) > maxText {
-		return nil
-	}
-	return &constant{a.text + separator + b.text, ir.Text, a.file, a.op}
 }
 
 // update changes an object under each name that the method knows it by.

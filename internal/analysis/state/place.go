@@ -41,6 +41,8 @@ var (
 		}
 		return roots
 	}()
+	// made stands for an object that a summarised method makes, and that its caller may get.
+	made  = &root{input: -1}
 	files = &root{kind: fileRoot, name: "the file"}
 )
 
@@ -114,6 +116,7 @@ type key string
 const (
 	variable key = ""      // The variable itself, and not what its object holds.
 	contents key = "\x00*" // All entries.
+	held     key = "\x00!" // The one object in a holder, as opposed to what that object holds.
 	anEntry  key = "\x00?" // One whose name is not known.
 	anyField key = "\x00#" // In the index of writers: any field of the object.
 	anyKey   key = "\x00+" // In the index of writers: all of them but variable.

@@ -161,6 +161,9 @@ func (r *replay) replayWrite(in *write) origins {
 		if at = r.variableOf(r.holder(at), in.part); !at.isShared() {
 			r.fields[in.part] = given
 		}
+		if at.root == nil && r.test == nil && r.returnsObject() && (given.root != nil || isPort(given.constant)) {
+			r.write(write{Access: r.access(place{root: made, via: in.part, part: in.part}, variable), given: given})
+		}
 	default:
 		object := r.at(at)
 		if at = object.place; object.traits&(isMock|isName) != 0 {
@@ -175,9 +178,12 @@ func (r *replay) replayWrite(in *write) origins {
 	return origins{}
 }
 
+// returnsObject reports whether the method that is being summarised returns one of the program's, as a factory or a builder does.
+func (r *replay) returnsObject() bool { return r.method.Result.Class != nil }
+
 // absorb lets an object that no other test sees depend on what a callee stored in it.
 func (r *replay) absorb(input int, stored origins) origins {
-	if stored = stored.without(inputBits); stored.all() == 0 || r.op.Kind == ir.New && input == 0 {
+	if stored = stored.without(inputBits); stored.all() == 0 || input < 0 || r.op.Kind == ir.New && input == 0 {
 		return stored
 	}
 	ref := r.op.Target

@@ -168,7 +168,7 @@ func (a *Analysis) appendDependencies(all []Dependency, index int, r *read) []De
 		}
 	}
 	others.Sure = others.Strength >= sure
-	own.Sure = own.Strength >= sure
+	own.Sure = own.Strength >= sure && test.Class.Name != "" // A bare method's teardown was not given.
 	if others.Sure || !own.Sure && others.Strength > 0 {
 		own.Strength = 0 // One finding is enough for one fault.
 	}
@@ -193,7 +193,7 @@ func conflict(r *read, w *write) float32 {
 	strength := r.Strength * w.weight()
 	if r.reach == steersCode {
 		strength *= onlySteers
-	} else if r.reach == swaysAssertion || r.reach == raisesError && r.calls > 0 {
+	} else if r.reach == swaysAssertion || r.reach == raisesError && r.calls > 0 && !r.needed {
 		strength *= onlySways
 	}
 	if r.inEntry && !w.inEntry {
@@ -229,7 +229,7 @@ func (a *Analysis) roleOf(r *read, w *write) Role {
 		if first.fromMachine || !first.initialised && (r.expects == presence || r.needed) {
 			return Brittle
 		}
-	case r.key.isLiteral() && r.expects == presence:
+	case r.key.isLiteral() && (r.expects == presence || r.needed):
 		return Brittle
 	}
 	return Victim
