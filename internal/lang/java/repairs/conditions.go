@@ -180,7 +180,7 @@ func equality(p *javaedit.Patch, a *assertion, expected, actual string) string {
 	case expected == "true":
 		return actual
 	case a.check.IsCall("assertSame", "assertNotSame"), expected == "null", typeIs(a.actual, primitiveTypes...),
-		typeIs(a.expected, primitiveTypes...) && !typeIs(a.actual, "Object") && !(a.actual.IsCall("get") && len(a.actual.Arguments()) > 0):
+		typeIs(a.expected, primitiveTypes...) && !typeIs(a.actual, "Object") && (!a.actual.IsCall("get") || len(a.actual.Arguments()) == 0):
 		return actual + " == " + expected
 	case isList || a.expected.Is("string_literal") || a.call.File.Project.Level() < 7:
 		return expected + ".equals(" + actual + ")"

@@ -33,7 +33,7 @@ var readClockOnce = repair{"read-clock-once", []core.Cause{core.Clock}, func(j *
 			}
 			for _, read := range same {
 				if isMutable {
-					p.Replace(read, either(read.Role == "object", "((" + typeName + ") " + name + ".clone())", "(" + typeName + ") " + name + ".clone()"))
+					p.Replace(read, either(read.Role == "object", "(("+typeName+") "+name+".clone())", "("+typeName+") "+name+".clone()"))
 				} else {
 					p.Replace(read, name)
 				}
