@@ -161,7 +161,7 @@ func (c *Checkout) list(record csvfile.Record) error {
 
 // listLines reads a list with one id on each line, and comments after a leading #.
 func (c *Checkout) listLines(path string) error {
-	text, err := textfile.Typed.Read(path, maxFileBytes)
+	text, err := textfile.ReadStrict(path, maxFileBytes)
 	if err != nil {
 		return err
 	}

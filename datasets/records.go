@@ -89,7 +89,7 @@ func parseRecords(raw []byte, columns []csvfile.Column) ([]csvfile.Record, error
 
 // parseJSONRecords reads JSON Lines, and also objects spread over lines or wrapped in one array.
 func parseJSONRecords(raw []byte, columns []csvfile.Column) ([]csvfile.Record, error) {
-	text, err := textfile.Typed.Decode(raw)
+	text, err := textfile.DecodeStrict(raw)
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func (o Options) table(platform *lang.Platform) *library.Table {
 type FileInfo struct {
 	// ErrorLine is the line of the first syntax error, or 0. The rest of the file is still analysed.
 	ErrorLine int
-	// Undecoded is set when some bytes were no characters of the encoding. In UTF-8 they are read as Windows-1252.
+	// Undecoded is set when some bytes were no characters of the encoding. In a comment or a string they do no harm.
 	Undecoded bool
 	// Comments holds the comments that contain "neuroflake".
 	Comments []Comment
@@ -100,17 +100,12 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 	if err != nil {
 		return FileInfo{}, err
 	}
-	undecoded := textfile.LostBytes(source, text)
-	if undecoded {
-		encoding = encoding.Lenient()
-		text, _ = encoding.Decode(source) // It did not fail above.
-	}
 	result, err := languages.For(path).Lower(path, text, lang.Options{Raw: b.options.Raw, AllTokens: b.allTokens})
 	if err != nil {
 		return FileInfo{}, err
 	}
 	result.File.Offsets = encoding.Offsets(source)
-	info := FileInfo{ErrorLine: result.ErrorLine, Undecoded: undecoded}
+	info := FileInfo{ErrorLine: result.ErrorLine, Undecoded: textfile.LostBytes(source, text)}
 	for _, comment := range result.Comments {
 		info.Comments = append(info.Comments, Comment{comment.Text, comment.Line, comment.EndLine})
 		if d := comment.Directive; d != nil {

@@ -100,7 +100,7 @@ func readLibrary(path string) (library *features.Library, text []byte, err error
 	if path == "" {
 		return nil, nil, nil
 	}
-	if text, err = textfile.Typed.Read(path, maxLibraryBytes); err != nil {
+	if text, err = textfile.ReadStrict(path, maxLibraryBytes); err != nil {
 		return nil, nil, err
 	}
 	library, err = features.ParseLibrary(path, text)

@@ -66,7 +66,7 @@ func decode(raw []byte) ([]byte, error) {
 	if bytes.HasPrefix(raw, []byte("PK\x03\x04")) {
 		return nil, errors.New("this is a workbook or an archive: save the table as CSV")
 	}
-	text, err := textfile.Typed.DecodeKeepingLineEndings(raw)
+	text, err := textfile.DecodeKeepingLineEndings(raw)
 	if err != nil {
 		return nil, err
 	}

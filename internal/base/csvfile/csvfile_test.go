@@ -37,7 +37,6 @@ func TestSpellingsOfOneTable(t *testing.T) {
 		"CRLF":             strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":               strings.ReplaceAll(clean, "\n", "\r"),
 		"UTF-16":           wide,
-		"Windows-1252":     strings.ReplaceAll(clean, "é", "\xe9"),
 		"title":            "Our \"flaky\" tests, 2024\n\n" + clean,
 		"semicolons":       "sep=;\nTest Name;Code\ncafé;\"f(1, 2);\ng();\"\nb;h",
 		"tabs":             "TEST\tcode\ncafé\t\"f(1, 2);\ng();\"\nb\th\t\n",
@@ -72,6 +71,7 @@ func TestRefusals(t *testing.T) {
 		"test,code\na,b\nc,\"d\n\n": "line 3: extraneous or missing",
 		"test,code,Code\na,b,c\n":   `two columns are named "code"`,
 		"PK\x03\x04....":            "save the table as CSV",
+		"test,code\ncaf\xe9,b\n":    "line 2: the encoding is not UTF-8",
 	} {
 		if _, err := Parse([]byte(text), columns()...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

@@ -8,7 +8,6 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -31,20 +30,9 @@ var (
 
 // Encoding is the character set of files that have no byte-order mark. The zero value is UTF-8.
 type Encoding struct {
-	name    string
-	legacy  encoding.Encoding
-	lenient bool
+	name   string
+	legacy encoding.Encoding
 }
-
-// Lenient returns the encoding with a byte that is not UTF-8 taken for Windows-1252, and not for Unreadable.
-// Spreadsheets and editors on Windows save that, and release 1.0.0 read it.
-func (e Encoding) Lenient() Encoding {
-	e.lenient = true
-	return e
-}
-
-// Typed is the encoding of the tables, lists and settings that people save themselves.
-var Typed = Encoding{}.Lenient()
 
 // String returns a name that ParseEncoding reads.
 func (e Encoding) String() string { return cmp.Or(e.name, "UTF-8") }
@@ -61,7 +49,7 @@ func ParseEncoding(name string) (Encoding, error) {
 	if found == unicode.UTF8 {
 		return Encoding{}, nil
 	}
-	return Encoding{name: name, legacy: found}, nil
+	return Encoding{name, found}, nil
 }
 
 // decoder passes UTF-8 through unchecked, so that DecodeStrict can tell a bad byte from a real U+FFFD.
@@ -90,7 +78,7 @@ func (e Encoding) Decode(raw []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.normalise(text, nil), nil
+	return normalise(text, nil), nil
 }
 
 // LostBytes reports whether Decode put Unreadable for any bytes of raw in text.
@@ -103,30 +91,26 @@ func Decode(raw []byte) ([]byte, error) { return Encoding{}.Decode(raw) }
 
 // DecodeStrict is Decode, but refuses a byte that is not UTF-8.
 func DecodeStrict(raw []byte) ([]byte, error) {
+	text, err := DecodeKeepingLineEndings(raw)
+	if err != nil {
+		return nil, err
+	}
+	return normalise(text, nil), nil
+}
+
+// DecodeKeepingLineEndings is DecodeStrict for a reader to which CR and CRLF matter.
+func DecodeKeepingLineEndings(raw []byte) ([]byte, error) {
 	text, err := Encoding{}.transcode(raw)
 	if err != nil || utf8.Valid(text) {
-		return Encoding{}.normalise(text, nil), err
+		return text, err
 	}
 	at := 0
 	for !startsWithBadByte(text[at:]) {
 		_, size := utf8.DecodeRune(text[at:])
 		at += size
 	}
-	line := 1 + bytes.Count(Encoding{}.normalise(text[:at], nil), []byte("\n"))
+	line := 1 + bytes.Count(normalise(text[:at], nil), []byte("\n"))
 	return nil, fmt.Errorf("line %d: the encoding is not UTF-8 (byte %#02x): save the file as UTF-8", line, text[at])
-}
-
-// DecodeKeepingLineEndings is Decode for a reader to which CR and CRLF matter.
-func (e Encoding) DecodeKeepingLineEndings(raw []byte) ([]byte, error) {
-	text, err := e.transcode(raw)
-	if err != nil || utf8.Valid(text) {
-		return text, err
-	}
-	pieces := bytes.Split(text, []byte("\r"))
-	for i, piece := range pieces {
-		pieces[i] = e.normalise(piece, nil)
-	}
-	return bytes.Join(pieces, []byte("\r")), nil
 }
 
 func startsWithBadByte(text []byte) bool {
@@ -136,7 +120,7 @@ func startsWithBadByte(text []byte) bool {
 
 // normalise makes every line end in LF, and replaces the bytes that are not UTF-8.
 // It notes in changes, if given, where the result and its input fall out of step.
-func (e Encoding) normalise(text []byte, changes *shifts) []byte {
+func normalise(text []byte, changes *shifts) []byte {
 	if bytes.IndexByte(text, '\r') < 0 && utf8.Valid(text) {
 		return text
 	}
@@ -149,8 +133,6 @@ func (e Encoding) normalise(text []byte, changes *shifts) []byte {
 			if bytes.HasPrefix(text[at:], []byte("\r\n")) {
 				size = 2
 			}
-		case text[at] >= utf8.RuneSelf && size == 1 && e.lenient:
-			out = utf8.AppendRune(out, charmap.Windows1252.DecodeByte(text[at]))
 		case text[at] >= utf8.RuneSelf && size == 1:
 			out = append(out, Unreadable...)
 		default:

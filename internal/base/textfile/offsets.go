@@ -18,7 +18,7 @@ type steps struct{ normalised, transcoded shifts }
 func (e Encoding) Offsets(raw []byte) Offsets {
 	var o steps
 	text, _ := e.transcode(raw) // What Decode refuses has no text to point into.
-	e.normalise(text, &o.normalised)
+	normalise(text, &o.normalised)
 	if bytes.HasSuffix(raw, text) {
 		o.transcoded.note(0, len(raw)-len(text), 1) // At most a byte-order mark was dropped.
 	} else {

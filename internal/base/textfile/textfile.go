@@ -1,8 +1,8 @@
 // Package textfile turns files into text: UTF-8 with LF line endings and no byte-order mark.
 //
-// A file is taken for UTF-8, unless a byte-order mark says UTF-16 or the caller names an Encoding.
-// Read and Decode suit logs, where a stray byte must not cost the whole file, and Typed suits what people save themselves.
-// ReadStrict and DecodeStrict suit a file in which a stray byte is damage.
+// A file is taken for UTF-8, unless a byte-order mark says UTF-16 or the caller names an Encoding. Nothing is guessed.
+// Read and Decode suit logs and sources, where a stray byte must not cost the whole file.
+// ReadStrict and DecodeStrict suit tables and settings, where every character counts.
 package textfile
 
 import (

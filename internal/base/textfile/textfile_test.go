@@ -38,9 +38,6 @@ func TestDecodeGivesTheCleanText(t *testing.T) {
 	if got, err := Decode([]byte("a\xe9\xe8\nb")); err != nil || string(got) != "a\ufffd\ufffd\nb" {
 		t.Errorf("Latin-1 that is not named: got %q, %v", got, err)
 	}
-	if got, err := Typed.DecodeKeepingLineEndings([]byte("\xe9\x80\r\n表")); err != nil || string(got) != "é€\r\n表" {
-		t.Errorf("Windows-1252 beside UTF-8: got %q, %v", got, err)
-	}
 	if got, err := DecodeStrict([]byte("a\ufffd\r\n")); err != nil || string(got) != "a\ufffd\n" {
 		t.Errorf("a real U+FFFD: got %q, %v", got, err)
 	}
@@ -89,9 +86,6 @@ func TestOffsetsLeadToEachCharacterAsSaved(t *testing.T) {
 			starts = append(starts, len(raw))
 		}
 		e := named(t, c.encoding)
-		if c.mark == "" {
-			e = e.Lenient()
-		}
 		text, _ := e.Decode([]byte(raw))
 		offsets, i := e.Offsets([]byte(raw)), 0
 		for at := range string(text) + "." {

@@ -80,7 +80,7 @@ func (s *Service) readRequest(x *exchange, ticket *ticket) (*request, *problem) 
 }
 
 func parseRequest(body []byte) (*request, *problem) {
-	text, err := textfile.Typed.Decode(body)
+	text, err := textfile.Decode(body)
 	if err != nil {
 		return nil, invalid("the body is %v", err)
 	}

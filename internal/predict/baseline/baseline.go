@@ -76,7 +76,7 @@ func (b *Baseline) sort() {
 
 // Read reads a baseline file. Its errors name the file.
 func Read(path string) (*Baseline, error) {
-	text, err := textfile.Typed.Read(path, maxBytes)
+	text, err := textfile.ReadStrict(path, maxBytes)
 	if err != nil {
 		return nil, err
 	}

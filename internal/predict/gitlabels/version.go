@@ -33,7 +33,7 @@ type version struct {
 }
 
 func parseVersion(file string, content []byte, encoding textfile.Encoding) (*version, error) {
-	text, err := encoding.Lenient().Decode(content)
+	text, err := encoding.Decode(content)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}

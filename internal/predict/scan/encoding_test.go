@@ -14,7 +14,7 @@ func TestSourcesInOtherEncodings(t *testing.T) {
 		warns                bool
 	}{
 		"Latin-1 in a comment and a string":  {"// caf\xe9\nclass A { @Test void a() { f(\"\xe9\", '\xe8'); } }", "", "A#a", false},
-		"Latin-1 in a name":                  {"class A { @Test void caf\xe9() {} }", "", "A#café", true},
+		"Latin-1 in a name":                  {"class A { @Test void caf\xe9() {} }", "", "A#caf\ufffd", true},
 		"the same, named":                    {"class A { @Test void caf\xe9() {} }", "ISO-8859-1", "A#café", false},
 		"Shift_JIS that ends in a backslash": {"class A { @Test void a() {}\nString s = \"\x95\x5c\"; }", "", "A#a", true},
 		"Shift_JIS, named":                   {"class A { @Test void \x95\x5c() { f(\"\x95\x5c\"); } }", "Shift_JIS", "A#表", false},

@@ -96,7 +96,7 @@ func (in *Input) Text(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.Encoding.Lenient().Decode(raw)
+	return in.Encoding.Decode(raw)
 }
 
 func (s Source) read() ([]byte, error) {

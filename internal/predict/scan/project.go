@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
 
 	"neuroflake/features"
 	"neuroflake/internal/base/textfile"
@@ -22,8 +20,6 @@ type project struct {
 	warnings    []Warning
 	directives  map[string][]*directive
 	anchors     *anchors
-	// guessed holds the files that parsed well although some of their bytes were no text.
-	guessed map[string]bool
 	// digest covers the sources. Only shards need it.
 	digest []byte
 }
@@ -32,7 +28,6 @@ type loadedFile struct {
 	err        error
 	warnings   []Warning
 	directives []*directive
-	isGuessed  bool
 	digest     [sha256.Size]byte
 	// own is the index of a source that stands alone.
 	own *features.Index
@@ -48,8 +43,7 @@ func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*projec
 	if err != nil {
 		return nil, err
 	}
-	p := &project{contextOnly: map[string]bool{}, guessed: map[string]bool{},
-		directives: map[string][]*directive{}, skipped: slices.Clone(input.Skipped), anchors: newAnchors(input)}
+	p := &project{contextOnly: map[string]bool{}, directives: map[string][]*directive{}, skipped: slices.Clone(input.Skipped), anchors: newAnchors(input)}
 	for i, source := range input.Sources {
 		p.record(source, &loaded[i])
 	}
@@ -57,7 +51,6 @@ func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*projec
 		index, err := builder.Build()
 		if err == nil {
 			p.index.add(index)
-			p.warnOfGuessedNames(input.Encoding)
 		}
 		return err
 	})
@@ -88,29 +81,15 @@ func (s *Scanner) loadFile(builder *features.Builder, source Source, encoding te
 		}
 	}
 	file.directives, file.warnings = readDirectives(source.Path, info.Directives)
-	file.isGuessed = info.Undecoded && info.ErrorLine == 0
 	if info.ErrorLine > 0 {
 		file.warnings = append(file.warnings, Warning{source.Path, info.ErrorLine, describeSyntaxError(info, encoding)})
 	}
 	return nil
 }
 
-const nameTheEncoding = "name its encoding with --encoding, or in the settings"
-
-// warnOfGuessedNames warns once for each file in which the guess at an encoding decides a test's id.
-func (p *project) warnOfGuessedNames(encoding textfile.Encoding) {
-	for i := 0; i < p.index.length && len(p.guessed) > 0; i++ {
-		test := p.index.entry(i)
-		if p.guessed[test.File] && strings.ContainsFunc(test.ID, func(r rune) bool { return r > unicode.MaxASCII }) {
-			delete(p.guessed, test.File)
-			p.warnings = append(p.warnings, Warning{test.File, test.Line, fmt.Sprintf("the file is not %s, so names may be wrong; %s", encoding, nameTheEncoding)})
-		}
-	}
-}
-
 func describeSyntaxError(info features.FileInfo, encoding textfile.Encoding) string {
 	if info.Undecoded {
-		return fmt.Sprintf("syntax error in a file that is not %s, so names may be wrong; %s", encoding, nameTheEncoding)
+		return fmt.Sprintf("syntax error in a file that is not %s, so names may be wrong; name its encoding with --encoding, or in the settings", encoding)
 	}
 	return "syntax error; the rest of the file was analysed"
 }
@@ -145,9 +124,6 @@ func (p *project) record(source Source, file *loadedFile) {
 		p.contextOnly[source.Path] = true
 	} else {
 		p.warnings = append(p.warnings, file.warnings...)
-		if file.isGuessed {
-			p.guessed[source.Path] = true
-		}
 	}
 }
 

@@ -43,7 +43,7 @@ func load(path string, root *cobra.Command) (*file, error) {
 			return nil, nil
 		}
 	}
-	text, err := textfile.Typed.Read(path, maxFileBytes)
+	text, err := textfile.ReadStrict(path, maxFileBytes)
 	if err != nil {
 		return nil, err
 	}

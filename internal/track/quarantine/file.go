@@ -44,7 +44,7 @@ type List struct {
 
 // Load reads and validates a file. A missing file is an empty list.
 func Load(path string) (*List, error) {
-	text, err := textfile.Typed.Read(path, maxFileBytes)
+	text, err := textfile.ReadStrict(path, maxFileBytes)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
 		text = []byte(emptyFile)
 	} else if err != nil {

@@ -95,7 +95,7 @@ func (c *cleanReader) fill() error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		err = io.EOF
 	}
-	text, decodeErr := textfile.Typed.Decode(withoutForbidden(c.chunk))
+	text, decodeErr := textfile.Decode(withoutForbidden(c.chunk))
 	if decodeErr != nil {
 		return decodeErr
 	}

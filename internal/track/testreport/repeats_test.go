@@ -79,7 +79,7 @@ func TestOnlyRetriesMakeAFlake(t *testing.T) {
 		"numbered row":               {suite(gradle, entry("a[1]", failure), entry("a[1]", "")), "a[1]=flaky"},
 		"two methods' rows":          {suite(gradle, entry("x 1", failure), entry("x 2", ""), entry("x 1", ""), entry("x 2", "")), "x 1 (2)=passed x 1=failed x 2 (2)=passed x 2=passed"},
 		"a sentence as a method":     {suite(gradle, entry("is even", "<failure>at p.A.is even(A.kt:3)</failure>"), entry("is even", "")), "is even=flaky"},
-		"garbled names":              {suite("", entry("\x81", failure), entry("\x8d", "")), "\ufffd (2)=passed \ufffd=failed"},
+		"garbled names":              {suite("", entry("\xe9", failure), entry("\xe8", "")), "\ufffd (2)=passed \ufffd=failed"},
 		"pytest on each worker":      {suite(`name="pytest" tests="2"`, entry("a", ""), entry("a", "")), "a=passed"},
 		"pytest under another name":  {"<testsuites>" + suite(`name="x" errors="0" failures="1" skipped="0" tests="1" time="1" timestamp="t" hostname="h"`, entry("a", ""), entry("a", failure)) + "</testsuites>", "a=failed"},
 		"equal titles of any tool":   {suite("", entry("is even", failure), entry("is even", "")), "is even (2)=passed is even=failed"},
