@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/hunt"
 	"neuroflake/internal/predict/scan"
@@ -54,7 +55,7 @@ func forCI(r *hunt.Report) *ciformat.Report {
 			Fingerprint: fmt.Sprintf("%x", sha256.Sum256([]byte(at.File+" "+key)))})
 	}
 	for _, root := range r.RootCauses {
-		title := fmt.Sprintf("%s: %s", root.Cause, count(len(root.Tests), "flaky test"))
+		title := fmt.Sprintf("%s: %s", root.Cause, plaintext.Count(len(root.Tests), "flaky test"))
 		add(string(root.Cause), title, root.Key, root.Tests[0], root.Place,
 			root.Message+".", "Tests: "+strings.Join(FirstFew(root.Tests), ", "), example(root)+": "+root.Failure, "Reproduce: "+root.Reproduce)
 	}
@@ -68,7 +69,7 @@ func forCI(r *hunt.Report) *ciformat.Report {
 		report.Notices = append(report.Notices, ciformat.Place{Message: fmt.Sprintf("%s failed without proof, %s", strings.Join(FirstFew(g.Tests), ", "), g.Text)})
 	}
 	for _, g := range unreachedGroups(r) {
-		report.Notices = append(report.Notices, ciformat.Place{Message: fmt.Sprintf("%s not reached: %s", count(len(g.Tests), "test"), g.Text)})
+		report.Notices = append(report.Notices, ciformat.Place{Message: fmt.Sprintf("%s not reached: %s", plaintext.Count(len(g.Tests), "test"), g.Text)})
 	}
 	return report
 }

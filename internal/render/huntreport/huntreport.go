@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/hunt"
 )
@@ -30,13 +31,6 @@ func Write(w io.Writer, format string, report *hunt.Report) error {
 	return writeText(w, report)
 }
 
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // headline is the one sentence that sums a hunt up. It never calls a test stable.
 func headline(r *hunt.Report) string {
 	took := time.Duration(r.Seconds * float64(time.Second)).Round(time.Second)
@@ -46,11 +40,11 @@ func headline(r *hunt.Report) string {
 	case r.Tests == 0:
 		text.WriteString("No test ran")
 	case flaky == 0:
-		fmt.Fprintf(&text, "No flake was proven among %s", count(r.Tests, "test"))
+		fmt.Fprintf(&text, "No flake was proven among %s", plaintext.Count(r.Tests, "test"))
 	case flaky == 1:
-		fmt.Fprintf(&text, "1 of %s is flaky, for %s", count(r.Tests, "test"), count(len(r.RootCauses), "reason"))
+		fmt.Fprintf(&text, "1 of %s is flaky, for %s", plaintext.Count(r.Tests, "test"), plaintext.Count(len(r.RootCauses), "reason"))
 	default:
-		fmt.Fprintf(&text, "%d of %s are flaky, for %s", flaky, count(r.Tests, "test"), count(len(r.RootCauses), "reason"))
+		fmt.Fprintf(&text, "%d of %s are flaky, for %s", flaky, plaintext.Count(r.Tests, "test"), plaintext.Count(len(r.RootCauses), "reason"))
 	}
 	if broken > 0 {
 		fmt.Fprintf(&text, "; %s broken", map[bool]string{true: "1 is", false: fmt.Sprint(broken, " are")}[broken == 1])
@@ -69,9 +63,9 @@ func coverageText(row hunt.Coverage) string {
 	case row.Exposed == 0 && len(row.NotPossible) == 0:
 		parts = append(parts, "no test is exposed")
 	case row.Covered < row.Exposed:
-		parts = append(parts, fmt.Sprintf("%d of %s, under %s", row.Covered, count(row.Exposed, "exposed test"), count(len(row.Conditions), "condition")))
+		parts = append(parts, fmt.Sprintf("%d of %s, under %s", row.Covered, plaintext.Count(row.Exposed, "exposed test"), plaintext.Count(len(row.Conditions), "condition")))
 	case row.Exposed > 0:
-		parts = append(parts, fmt.Sprintf("%s, under %s", count(row.Exposed, "test"), count(len(row.Conditions), "condition")))
+		parts = append(parts, fmt.Sprintf("%s, under %s", plaintext.Count(row.Exposed, "test"), plaintext.Count(len(row.Conditions), "condition")))
 	}
 	if len(row.NotPossible) > 0 {
 		parts = append(parts, "not possible with "+strings.Join(row.NotPossible, ", "))

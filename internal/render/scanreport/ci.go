@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/render/ciformat"
@@ -79,7 +80,7 @@ func ciRule(f *scan.Finding) ciformat.Rule {
 func (r *Report) ciFinding(f *scan.Finding, fingerprint string) ciformat.Finding {
 	result := ciformat.Finding{
 		Place: r.ciPlace(f.File, f.Line, 0, strings.Join(findingMessage(f), "\n")),
-		Rule:  ruleID(f.Rule), Title: fmt.Sprintf("%s puts %s at risk of flakiness", f.Rule, count(len(f.Tests), "test")),
+		Rule:  ruleID(f.Rule), Title: fmt.Sprintf("%s puts %s at risk of flakiness", f.Rule, plaintext.Count(len(f.Tests), "test")),
 		Rank: 100 * f.Risk, Fingerprint: fingerprint,
 		Properties: map[string]any{"risk": f.Risk, "cause": f.Cause, "tests": f.Tests[:min(len(f.Tests), maxRelatedTests)], "test_count": len(f.Tests)},
 	}

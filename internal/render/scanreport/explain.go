@@ -94,7 +94,7 @@ func (v *View) writeBody(out terminal, d *scan.Detail) {
 		out.line(look.of("%s", mark), dim.of("%5d │", d.Body.Line+i), look.of("%s", strings.TrimRight(" "+plaintext.Clip(code, maxSourceWidth), " ")))
 	}
 	if more := d.Body.EndLine - d.Body.Line + 1 - len(lines); more > 0 {
-		out.line(dim.of("%s│ and %s more", indent, count(more, "line")))
+		out.line(dim.of("%s│ and %s more", indent, plaintext.Count(more, "line")))
 	}
 	out.line()
 }
@@ -165,7 +165,7 @@ func (v *View) writeContributions(out terminal, d *scan.Detail) {
 		out.line(dim.of("  %+5.2f %+5.2f  statistics of its names and size, together", statistics.Weight, statistics.CauseWeight))
 	}
 	if small > 0 {
-		out.line(dim.of("  and %s; --format json lists them", count(small, "small contribution")))
+		out.line(dim.of("  and %s; --format json lists them", plaintext.Count(small, "small contribution")))
 	}
 	out.line()
 }

@@ -30,7 +30,7 @@ func (r *Report) writeMarkdown(w io.Writer) error {
 	r.markdownFindings(&out)
 	r.markdownTests(&out)
 	if all := notices(r.Document); all != nil {
-		fmt.Fprintf(&out, "<details><summary>%s</summary>\n\n", count(len(all), "warning"))
+		fmt.Fprintf(&out, "<details><summary>%s</summary>\n\n", plaintext.Count(len(all), "warning"))
 		for _, n := range all[:min(len(all), maxMarkdownNotices)] {
 			n.File = r.Locator.Locate(n.File)
 			fmt.Fprintf(&out, "- %s: %s\n", cell(noticePlace(n)), cell(n.Message))

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/predict/scan"
 )
 
@@ -64,5 +65,5 @@ func (r *Report) headline() string {
 	if below == 0 {
 		return headline(r.Document)
 	}
-	return fmt.Sprintf("%s The gate fails on %s below the model's threshold.", headline(r.Document), count(below, "test"))
+	return fmt.Sprintf("%s The gate fails on %s below the model's threshold.", headline(r.Document), plaintext.Count(below, "test"))
 }

@@ -64,7 +64,7 @@ func (r *Report) writeEntries(out terminal, entries []entry) {
 		}
 	}
 	if hidden > 0 {
-		out.line(plain.of("And %s; --top 0 shows all.", count(hidden, "more test")))
+		out.line(plain.of("And %s; --top 0 shows all.", plaintext.Count(hidden, "more test")))
 		out.line()
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/core"
 	"neuroflake/internal/predict/scan"
 )
@@ -51,7 +52,7 @@ func (r *Report) writeFindings(out terminal, entries []findingEntry) {
 		out.line()
 	}
 	if more > 0 {
-		out.prose(plain.of(""), plain, "And "+count(more, "more finding")+"; --top 0 shows all. In all: "+tallyRules(r.Findings)+".")
+		out.prose(plain.of(""), plain, "And "+plaintext.Count(more, "more finding")+"; --top 0 shows all. In all: "+tallyRules(r.Findings)+".")
 		out.line()
 	}
 }

@@ -31,14 +31,6 @@ func percent(share float64) string {
 	return fmt.Sprintf("%.0f%%", 100*share)
 }
 
-// count writes "1 test" or "12,345 tests".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return plaintext.Number(n) + " " + noun
-}
-
 func place(file string, line int) string { return fmt.Sprintf("%s:%d", file, line) }
 
 // headline is the one sentence that sums a scan up.
@@ -48,11 +40,11 @@ func headline(d *scan.Document) string {
 	case s.Found == 0 && s.Tests == 0 && s.Files == 0:
 		return "No tests found: no " + languages.Layouts().Names() + " file was analysed."
 	case s.Found == 0 && s.Tests == 0:
-		return "No tests found in " + count(s.Files, languages.Layouts().Names()+" file") + "."
+		return "No tests found in " + plaintext.Count(s.Files, languages.Layouts().Names()+" file") + "."
 	case d.Changed != nil && d.Shard == nil && s.Tests == 0:
-		return fmt.Sprintf("No test is affected by changes since %s (%s found).", d.Changed.Ref, count(s.Found, "test"))
+		return fmt.Sprintf("No test is affected by changes since %s (%s found).", d.Changed.Ref, plaintext.Count(s.Found, "test"))
 	}
-	text := plaintext.Number(s.Findings) + " of " + count(s.Tests, "test") + " at risk"
+	text := plaintext.Number(s.Findings) + " of " + plaintext.Count(s.Tests, "test") + " at risk"
 	if d.Changed != nil {
 		text += ", among those affected by changes since " + d.Changed.Ref
 	}
@@ -90,9 +82,9 @@ func method(d *scan.Document) []string {
 	lines := []string{describeModel(d.Model)}
 	if d.Fused != nil {
 		lines = append(lines, fmt.Sprintf("Within its time budget it scored %s; %s scored the other %s.",
-			count(fused, "test"), d.Fused.Fallback.Name, plaintext.Number(len(d.Tests)-fused)))
+			plaintext.Count(fused, "test"), d.Fused.Fallback.Name, plaintext.Number(len(d.Tests)-fused)))
 	}
-	context := "Context: " + count(d.Summary.Files, "file") + " read; " + tally(
+	context := "Context: " + plaintext.Count(d.Summary.Files, "file") + " read; " + tally(
 		[]string{"scored across files", "scored from one file alone", "scored as a bare method"},
 		[]int{contexts[features.ProjectContext], contexts[features.ClassContext], contexts[features.MethodContext]}) + "."
 	if contexts[features.ProjectContext] == 0 {
@@ -137,7 +129,7 @@ func observation(t *scan.Test) string {
 		proof = fmt.Sprintf("Proven flaky: %s. ", strings.Trim(fmt.Sprint(o.Causes), "[]"))
 	}
 	return proof + fmt.Sprintf("%s from the source alone; %s recorded, with %s, %s flaky",
-		percent(o.StaticRisk), count(o.Runs, "run"), count(o.Failures, "failure"), plaintext.Number(o.Flakes))
+		percent(o.StaticRisk), plaintext.Count(o.Runs, "run"), plaintext.Count(o.Failures, "failure"), plaintext.Number(o.Flakes))
 }
 
 // callPath leaves out the middle of a long path; explain has all of it.

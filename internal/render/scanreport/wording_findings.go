@@ -45,7 +45,7 @@ func findingMessage(f *scan.Finding) []string {
 	if text := pollution(evidenceOf(lead.Exposure)); text != "" {
 		lines[0] += " (" + text + ")"
 	}
-	lines = append(lines, fmt.Sprintf("Puts %s at risk: %s.", count(len(f.Tests), "test"), namedTests(f)))
+	lines = append(lines, fmt.Sprintf("Puts %s at risk: %s.", plaintext.Count(len(f.Tests), "test"), namedTests(f)))
 	if lead.Test.Observed != nil {
 		lines = append(lines, core.ShortID(lead.Test.ID)+": "+observation(lead.Test)+".")
 	}
@@ -71,7 +71,7 @@ func findingsSentence(d *scan.Document) string {
 			added++
 		}
 	}
-	text := " " + count(len(d.Findings), "finding") + " to fix, in " + count(exposed, "test")
+	text := " " + plaintext.Count(len(d.Findings), "finding") + " to fix, in " + plaintext.Count(exposed, "test")
 	if d.Changed != nil {
 		text += "; the change adds " + plaintext.Number(added)
 	}
