@@ -87,13 +87,13 @@ func (e *Exposure) locate(f *features.Finding, facts []features.Fact) {
 	}
 }
 
-// expose gives a scored test its findings. They put it at risk, whichever model scored it.
+// expose gives a scored test its findings. They put it at risk and give it its cause, even under a model file that is older than findings.
 func (t *Test) expose(exposures []Exposure) {
 	t.Findings = exposures
 	for i := range exposures {
 		exposures[i].Cause = cmp.Or(exposures[i].Cause, t.Cause)
 	}
-	if exposures != nil && !t.AtRisk() {
+	if exposures != nil && !slices.ContainsFunc(exposures, func(e Exposure) bool { return e.Cause == t.Class }) {
 		t.Class, t.Cause = exposures[0].Cause, exposures[0].Cause
 	}
 }

@@ -23,7 +23,7 @@ abstract class CartContract {
 class OneTest extends CartContract {}
 class TwoTest extends CartContract {}
 class OtherTest {
-	@Test void startsWithTea() { Cart c = new Cart(); c.add("tea"); c.add("milk"); assertEquals("tea", c.list().get(0)); }
+	@Test void startsWithTea() { Cart c = new Cart(); c.add("tea"); c.add("milk"); assertEquals(List.of("tea", "milk"), c.list()); }
 	@Test void listens() throws Exception { new java.net.ServerSocket(8080).close(); }
 	@Test void adds() { assertEquals(2, 1 + 1); }
 }`
@@ -65,6 +65,18 @@ func TestOneRootCauseIsOneFinding(t *testing.T) {
 	check(t, err)
 	if asJSON(t, saved) != asJSON(t, d) || len(saved.Findings[0].Exposed) == 0 {
 		t.Errorf("saved and read again, the scan is\n%s", asJSON(t, saved))
+	}
+}
+
+func TestAFindingDecidesTheClassWhateverAnOldModelSays(t *testing.T) {
+	findings := []Exposure{{Cause: features.Time}, {Cause: features.AsyncWait}}
+	for predicted, want := range map[features.Class]features.Class{
+		features.NonFlaky: features.Time, features.Concurrency: features.Time, features.AsyncWait: features.AsyncWait,
+	} {
+		test := Test{Class: predicted, Cause: predicted}
+		if test.expose(findings); test.Class != want || test.Cause != want {
+			t.Errorf("%s became %s, with the cause %s", predicted, test.Class, test.Cause)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"neuroflake/internal/base/plaintext"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/execute/hunt"
 )
@@ -68,7 +69,7 @@ func writeHTML(w io.Writer, r *hunt.Report) error {
 		return all
 	}
 	parsed, err := template.New("page").Funcs(template.FuncMap{"style": Style, "headline": headline, "where": where, "excerpt": excerpt, "advice": advice,
-		"proofs": proofs, "lists": lists, "coverage": coverageText, "count": count}).Parse(page)
+		"proofs": proofs, "lists": lists, "coverage": coverageText, "count": plaintext.Count}).Parse(page)
 	if err != nil {
 		return err
 	}

@@ -144,8 +144,9 @@ func callPath(steps []scan.Step) string {
 	return strings.Join(calls, " → ")
 }
 
+// pollution names the tests that change some shared state, unless the message does.
 func pollution(e scan.Evidence) string {
-	if len(e.Polluters) == 0 {
+	if len(e.Polluters) == 0 || strings.Contains(e.Message, core.NameOf(e.Polluters[0])) {
 		return ""
 	}
 	text := "changed by " + core.ShortID(e.Polluters[0])
