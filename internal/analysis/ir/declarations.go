@@ -125,6 +125,8 @@ type Field struct {
 	Mock bool
 	// Managed is set when a framework gives each test a fresh value and cleans it up.
 	Managed bool
+	// KeptForClass is set when that value is made once for all tests of the class, and not reset between them.
+	KeptForClass bool
 	// Injected is set when a container fills the field.
 	Injected bool
 	// NameStart and NameEnd place the name, as an Op's Start and End do.

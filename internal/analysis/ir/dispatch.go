@@ -168,3 +168,6 @@ func (p *Program) narrowFields(class *Class) {
 		}
 	}
 }
+
+// Made returns the class of the field's object, if that is always the same.
+func (f *Field) Made() *Class { return f.made.Class }

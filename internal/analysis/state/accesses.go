@@ -205,10 +205,12 @@ func (f *frame) write(w write) {
 	if f.endOfClass {
 		undone = afterClass
 	}
+	w.checks = f.checks
 	var same *write
 	for i := range f.writes {
 		earlier := &f.writes[i]
 		if w.undoes(earlier) {
+			w.isSecond = w.isSecond || w.change == sets && earlier.Phase == flow.Body && earlier.State() == w.State() && earlier.checks < w.checks
 			earlier.undone = max(earlier.undone, undone)
 		} else if earlier.undone == never && earlier.place == w.place && earlier.key == w.key && earlier.change == w.change && earlier.Phase == w.Phase {
 			same = earlier

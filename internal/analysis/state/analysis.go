@@ -24,6 +24,7 @@ type Analysis struct {
 	summaries   []*summary      // By method ID; nil for one that is not known.
 	outcomes    []outcome       // By test.
 	writers     map[audience]*writers
+	swayed      map[audience]int // How many tests a setting sways.
 	observed    map[audience]bool
 
 	roots    sync.Map
@@ -123,6 +124,9 @@ func (m *machine) outcome() (o outcome) {
 	}
 	for i := range m.writes {
 		w := &m.writes[i]
+		if w.isSecond && (w.checks == m.checks || w.given.text() == "false") {
+			w.change = restores // Nothing checks the second value, or it switches off again, so it is there to tidy up.
+		}
 		switch stores := w.root.stores(); {
 		case isolation.AfterEach&stores != 0:
 			w.undone = afterTest

@@ -1,6 +1,7 @@
 package state
 
 import (
+	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 )
@@ -74,6 +75,9 @@ func (f *frame) continueAssertion(subject value) value {
 
 // assert notes what reaches an assertion. What reaches both of its sides cancels out, as in a count before and after.
 func (f *frame) assert(checked origins, message int) {
+	if f.phase == flow.Body {
+		f.checks++
+	}
 	expects := expectationOf(f.link.Use)
 	if f.link.Use == library.Finds { // As in assertThat(names).contains(name).
 		expects = presence

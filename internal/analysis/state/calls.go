@@ -10,6 +10,9 @@ func (f *frame) call() value {
 	if f.op.Kind == ir.Call && f.op.Target == ir.None && f.link.Declared != nil {
 		receiver = f.receiver
 	}
+	if f.op.Flags&ir.Guarded == 0 {
+		f.guards, f.missing = 0, 0 // The branch has ended, so a later handler is no part of it.
+	}
 	if s := f.conditions(); s != 0 {
 		f.steer(s)
 	}

@@ -51,11 +51,12 @@ func (f *frame) foreignClass(name string) value {
 // variableOf returns the place of an object's field.
 func (f *frame) variableOf(holder value, field *ir.Field) place {
 	switch {
-	case field.Mock || field.Managed && (!field.Is(ir.Static) || field.Type.Class != nil):
+	case field.Mock || field.Managed && (!field.KeptForClass || field.Type.Class != nil):
 	case field.Is(ir.Static):
 		return place{root: f.survey[field].root}
 	case f.test != nil && field.Injected && f.test.Isolation.Container != "" && field.Class.File.TestCode:
 		return f.bean(f.container(), field.Type, f.dialect())
+	case holder.class() != nil && !slices.Contains(holder.class().Lineage, field.Class): // It is not that object after all.
 	case holder.root != nil && holder.traits&isName == 0:
 		return f.child(holder.place, field)
 	}

@@ -19,6 +19,7 @@ type machine struct {
 	phase      flow.Phase
 	endOfClass bool
 	inlined    int
+	checks     int32 // The body's assertions so far.
 	stack      []value
 
 	// fields holds what was last stored in each field, of whichever object. setUp holds the same for the fixtures, and is shared.

@@ -85,6 +85,14 @@ func (p place) isShared() bool { return p.root != nil && p.root.kind != inputRoo
 // isParameter reports whether the place is what a caller passed, or part of it.
 func (p place) isParameter() bool { return p.root != nil && p.root.input > 0 }
 
+// class returns the class of a constant's object, if it is known.
+func (p place) class() *ir.Class {
+	if p.root == nil || p.root.kind != staticRoot || p.part != nil || p.inEntry || !p.root.field.Is(ir.Final) {
+		return nil
+	}
+	return p.root.field.Made()
+}
+
 // child returns the place of a field of the object at p.
 func (a *Analysis) child(p place, field *ir.Field) place {
 	container := p.root.container

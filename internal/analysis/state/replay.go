@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
@@ -18,7 +19,11 @@ func (f *frame) callSummarised(receiver value) (result value) {
 	if f.op.Kind == ir.New {
 		receiver = value{}
 	}
-	for i, callee := range f.link.Callees {
+	callees := f.link.Callees
+	if class := receiver.class(); class != nil && len(callees) > 1 && slices.Contains(class.Lineage, f.link.Declared.Class) {
+		callees = []ir.Callee{{Method: class.Override(f.link.Declared), Certainty: 1}}
+	}
+	for i, callee := range callees {
 		one := computed(receiver.and(f.operands()).loosely())
 		if s := f.summaries[callee.Method.ID]; s == nothing {
 			one = value{}

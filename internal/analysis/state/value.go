@@ -175,6 +175,9 @@ type write struct {
 	chosen  bool
 	cleanup bool // It is in teardown, or in a block that always runs.
 	undone  undoing
+	// checks counts the assertions before it. isSecond is set when it replaces a value that the body has set and checked.
+	checks   int32
+	isSecond bool
 }
 
 // undoing says when a write is undone.

@@ -33,7 +33,7 @@ type writers struct {
 }
 
 func (a *Analysis) indexOutcomes() {
-	a.writers, a.observed = map[audience]*writers{}, map[audience]bool{}
+	a.writers, a.observed, a.swayed = map[audience]*writers{}, map[audience]bool{}, map[audience]int{}
 	for i := range a.outcomes {
 		test, o := &a.tests[i], &a.outcomes[i]
 		if test.Disabled {
@@ -45,6 +45,9 @@ func (a *Analysis) indexOutcomes() {
 		for j := range o.reads {
 			if r := &o.reads[j]; r.reach != unused {
 				a.observed[audience{State: State{root: r.root, part: r.part}, module: test.Class.File.Module}] = true
+				if r.onlySwayedBySetting() {
+					a.swayed[audience{State: r.State(), module: test.Class.File.Module}]++
+				}
 			}
 		}
 	}

@@ -172,6 +172,7 @@ func (u *unit) declareFields(n *node, m *members) {
 		}
 		field.Mock = hasAnnotation(&field.Declaration, mockAnnotations...)
 		field.Managed = hasAnnotation(&field.Declaration, managedAnnotations...)
+		field.KeptForClass = hasAnnotation(&field.Declaration, "ClassRule") && !hasAnnotation(&field.Declaration, "Rule")
 		field.Injected = hasAnnotation(&field.Declaration, injectAnnotations...)
 		if name := declarator.Child("name"); name != nil {
 			field.NameStart, field.NameEnd = name.Start, name.End

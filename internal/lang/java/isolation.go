@@ -168,7 +168,7 @@ func (d *discovery) addExtensions(f *ir.Fixtures, class *ir.Class) {
 	for _, ancestor := range class.Lineage {
 		for _, field := range ancestor.Fields {
 			if field.Managed {
-				addCallbacks(f, field.Type.Class, hasAnnotation(&field.Declaration, "ClassRule") && !hasAnnotation(&field.Declaration, "Rule"))
+				addCallbacks(f, field.Type.Class, field.KeptForClass)
 			}
 		}
 	}
