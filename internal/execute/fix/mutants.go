@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"neuroflake/internal/core"
+	"neuroflake/internal/execute/experiment"
 	"neuroflake/internal/lang"
 )
 
@@ -37,6 +38,10 @@ func (s search) cannotFail(ctx context.Context, p *patch, tests []string) *Check
 		victims = append(victims, &victim{id: id, waiting: s.repairer.Mutants(s.sources(p.base), edits, id)})
 	}
 	s.tell("checking that the tests can still fail")
+	company, failed := s.passingCompany(ctx, p.files, tests)
+	if failed != nil {
+		return failed
+	}
 	for ctx.Err() == nil {
 		open := slices.DeleteFunc(slices.Clone(victims), func(v *victim) bool {
 			return len(v.waiting) == 0 || v.ran >= mostMutants || v.killed > 0 && !isInPatch(v.waiting[0])
@@ -44,7 +49,7 @@ func (s search) cannotFail(ctx context.Context, p *patch, tests []string) *Check
 		if len(open) == 0 {
 			break
 		}
-		s.mutate(ctx, p.files, s.compatible(p.files, open))
+		s.mutate(ctx, p.files, company, s.compatible(p.files, open))
 		if i := slices.IndexFunc(victims, func(v *victim) bool { return v.survivor != nil && isInPatch(*v.survivor) }); i >= 0 {
 			return victims[i].verdict()
 		}
@@ -57,6 +62,27 @@ func (s search) cannotFail(ctx context.Context, p *patch, tests []string) *Check
 	}
 	p.mutants += killed
 	return nil
+}
+
+// passingCompany returns a process in which some tests pass without a mutant, or their failure with one would show nothing.
+func (s search) passingCompany(ctx context.Context, files version, tests []string) ([]string, *Check) {
+	if err := s.show(ctx, files); err != nil {
+		return nil, &Check{Compiles, err.Error()}
+	}
+	failures := experiment.Summaries{}
+	for _, company := range [][]string{tests, s.all} {
+		results := s.study.Outcomes(ctx, "", company)
+		clear(failures)
+		for _, id := range tests {
+			if result := results.Of(id); result.Status != core.Passed {
+				failures[id] = result
+			}
+		}
+		if len(failures) == 0 {
+			return company, nil
+		}
+	}
+	return nil, &Check{Mends, firstFailure(failures, "fails with nothing changed")}
 }
 
 func (v *victim) verdict() *Check {
@@ -103,25 +129,21 @@ func nextEdits(victims []*victim) (edits []core.Edit) {
 }
 
 // mutate runs the next mutant of each victim, with one compilation and one process unless some do not compile.
-func (s search) mutate(ctx context.Context, files version, victims []*victim) {
+func (s search) mutate(ctx context.Context, files version, company []string, victims []*victim) {
 	mutated, err := s.with(files, nextEdits(victims))
 	if err == nil {
 		err = s.show(ctx, mutated)
 	}
 	if half := len(victims) / 2; err != nil && half > 0 && ctx.Err() == nil {
-		s.mutate(ctx, files, victims[:half])
-		s.mutate(ctx, files, victims[half:])
+		s.mutate(ctx, files, company, victims[:half])
+		s.mutate(ctx, files, company, victims[half:])
 		return
 	}
 	if err != nil {
 		victims[0].waiting = victims[0].waiting[1:]
 		return
 	}
-	var tests []string
-	for _, v := range victims {
-		tests = append(tests, v.id)
-	}
-	results := s.study.Outcomes(ctx, "", tests)
+	results := s.study.Outcomes(ctx, "", company)
 	for _, v := range victims {
 		// A test that hangs, or never starts, has not shown that its assertions work.
 		if v.ran++; results.Of(v.id).Status == core.Failed {

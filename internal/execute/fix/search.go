@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/experiment"
@@ -37,7 +38,7 @@ func (m *module) extend(ctx context.Context, r *repair, tell func(activity strin
 	}
 	s := search{m, r, m.RepairerFor(cmp.Or(r.Proofs[0].File, r.File)), tell}
 	best := &patch{repair: r, base: m.patched(), files: m.patched(), failures: r.failures}
-	if len(m.series) > 0 || len(r.refuted) > 0 {
+	if len(r.refuted) > 0 || m.mayHaveReached(r) {
 		tell("reproducing " + core.ShortID(r.reproduced[0]))
 		if m.show(ctx, best.files) != nil {
 			return
@@ -58,6 +59,18 @@ func (m *module) extend(ctx context.Context, r *repair, tell func(activity strin
 		m.series = append(m.series, best)
 	}
 	r.isHopeless = len(best.steps) == 0
+}
+
+// mayHaveReached reports whether a patch of the series may have mended a root cause, or moved the lines of its failures.
+func (m *module) mayHaveReached(r *repair) bool {
+	named := []string{r.File}
+	for _, proof := range r.Proofs {
+		if named = append(named, proof.File); r.failures[proof.Trial.Test].Failure != nil {
+			named = append(named, r.failures[proof.Trial.Test].Failure.Text)
+		}
+	}
+	text := strings.Join(named, "\n")
+	return slices.ContainsFunc(m.series, func(p *patch) bool { return isAlike(p.repair.Cause, r.Cause) || m.isNamedIn(text, p) })
 }
 
 // improve returns a verified patch that builds on another and mends more than some number of tests, or nil.

@@ -78,11 +78,15 @@ func (m *module) verifySeries(ctx context.Context) (bool, error) {
 // named returns the first patch whose file a build's complaint names, or else the last.
 func (m *module) named(complaint string) *patch {
 	for _, p := range m.series {
-		if slices.ContainsFunc(m.changes(p.base, p.files), func(c Change) bool { return strings.Contains(complaint, path.Base(c.Name)) }) {
+		if m.isNamedIn(complaint, p) {
 			return p
 		}
 	}
 	return m.series[len(m.series)-1]
+}
+
+func (m *module) isNamedIn(text string, p *patch) bool {
+	return slices.ContainsFunc(m.changes(p.base, p.files), func(c Change) bool { return strings.Contains(text, path.Base(c.Name)) })
 }
 
 func (m *module) refute(ctx context.Context, p *patch, failed Check) {

@@ -235,11 +235,9 @@ func (j *job) victims() []actor {
 
 func homesOf(actors []actor) (classes []*node) {
 	for _, a := range actors {
-		if !slices.Contains(classes, a.home()) {
-			classes = append(classes, a.home())
-		}
+		classes = append(classes, a.home())
 	}
-	return classes
+	return distinct(classes)
 }
 
 // codeOf returns what the actors of a chore's class run at the time that it answers for.
