@@ -189,6 +189,12 @@ func (s search) behind(ctx context.Context, from, next *patch, flake *lang.Flake
 	if !next.failures.Has(first) {
 		return nil
 	}
+	if flake.Cause == core.DataRace {
+		// Threads that take turns need longer, as their pauses no longer overlap. That may outlast the test's wait for them.
+		slower := s.aimAt(next)
+		slower.Cause, slower.Root, slower.Origin = core.Timing, lang.Place{}, lang.Place{}
+		return slower
+	}
 	s.tell("looking for a second cause in " + core.ShortID(first))
 	subjects, _ := s.hunt(ctx, []string{first}, []string{first}, flake.Cause) // What cannot be run lays nothing bare.
 	for _, subject := range subjects {
