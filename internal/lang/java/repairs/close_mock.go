@@ -108,5 +108,5 @@ func encloseRest(p *javaedit.Patch, statement *node, resource string, dropped []
 	if len(rest) > 0 {
 		lines = append(lines, javaedit.Indent(javaedit.CodeBetween(statement, rest[len(rest)-1], dropped)))
 	}
-	p.ReplaceStatements(statement, statement.Outer().Part(-1), strings.Join(append(lines, "}"), "\n"))
+	p.ReplaceRange(statement, statement.Outer().Part(-1), strings.Join(append(lines, "}"), "\n"))
 }

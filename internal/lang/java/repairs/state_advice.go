@@ -1,6 +1,7 @@
 package repairs
 
 import (
+	"slices"
 	"strings"
 
 	"neuroflake/internal/core"
@@ -27,7 +28,7 @@ func adviseOnState(j *job) lang.Advice {
 		change = "Let " + polluter + " work on a copy of " + s.name + " in a temporary folder."
 	case kind == "table":
 		change = "Roll back what " + polluter + " does to " + s.name + ", or fill the table anew before each test."
-	case s.field != nil && !s.field.File.IsTest() && len(s.resetMethods()) == 0:
+	case s.field != nil && !s.field.File.IsTest() && !slices.ContainsFunc(s.owner.Methods(), func(method *node) bool { return assignedBy(method) == s.field }) && len(s.resetMethods()) == 0:
 		change += " " + s.owner.Name() + " has no method that resets it: add one, or let each test have an instance of its own."
 	}
 	return lang.Advice{Change: change}
