@@ -123,4 +123,6 @@ type Mutant struct {
 	// Place is in the patched file.
 	Place Place
 	Edits []core.Edit
+	// Fallback marks a weaker one, which counts only if none of the others compiles. These come last.
+	Fallback bool
 }

@@ -44,13 +44,13 @@ func (s search) cannotFail(ctx context.Context, p *patch, tests []string) *Check
 	}
 	for ctx.Err() == nil {
 		open := slices.DeleteFunc(slices.Clone(victims), func(v *victim) bool {
-			return len(v.waiting) == 0 || v.ran >= mostMutants || v.killed > 0 && !isInPatch(v.waiting[0])
+			return len(v.waiting) == 0 || v.ran >= mostMutants || v.killed > 0 && (v.waiting[0].Fallback || !isInPatch(v.waiting[0]))
 		})
 		if len(open) == 0 {
 			break
 		}
 		s.mutate(ctx, p.files, company, s.compatible(p.files, open))
-		if i := slices.IndexFunc(victims, func(v *victim) bool { return v.survivor != nil && isInPatch(*v.survivor) }); i >= 0 {
+		if i := slices.IndexFunc(victims, func(v *victim) bool { return v.survivor != nil && !v.survivor.Fallback && isInPatch(*v.survivor) }); i >= 0 {
 			return victims[i].verdict()
 		}
 	}
@@ -146,10 +146,13 @@ func (s search) mutate(ctx context.Context, files version, company []string, vic
 	results := s.study.Outcomes(ctx, "", company)
 	for _, v := range victims {
 		// A test that hangs, or never starts, has not shown that its assertions work.
+		if !v.waiting[0].Fallback {
+			v.waiting = slices.DeleteFunc(v.waiting, func(m lang.Mutant) bool { return m.Fallback })
+		}
 		if v.ran++; results.Of(v.id).Status == core.Failed {
 			v.killed++
 		} else {
-			v.survivor = &v.waiting[0]
+			v.survivor = new(v.waiting[0])
 		}
 		v.waiting = v.waiting[1:]
 	}

@@ -77,7 +77,7 @@ func (s *simulation) Execute(_ context.Context, plan runner.Plan) (*runner.Resul
 			entry := runner.Entry{ID: id, Round: round, Status: core.Passed}
 			if p.has("skip-" + id) {
 				entry.Status = core.Skipped
-			} else if !s.tests[id](p) || p.has("mutant-"+id) && !p.has("lenient") {
+			} else if !s.tests[id](p) || p.has("throws") || p.has("mutant-"+id) && !p.has("lenient") {
 				entry.Status, entry.Failure = core.Failed, &testreport.Failure{Message: "wrong"}
 			}
 			result.Entries = append(result.Entries, entry)
@@ -99,7 +99,8 @@ func (s *simulation) Plan(_ *lang.Sources, flake *lang.Flake) lang.Plan {
 }
 
 func (s *simulation) Mutants(_ *lang.Sources, _ []core.Edit, test string) []lang.Mutant {
-	return []lang.Mutant{{Description: "no compiler takes it", Edits: prepending("typo")}, {Description: "expect another value", Edits: prepending("mutant-" + test)}}
+	return []lang.Mutant{{Description: "no compiler takes it", Edits: prepending("typo")}, {Description: "expect another value", Edits: prepending("mutant-" + test)},
+		{Description: "fail at the end", Edits: prepending("throws"), Fallback: true}}
 }
 
 func offering(words ...string) func(*lang.Flake) []string {

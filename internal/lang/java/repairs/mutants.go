@@ -14,7 +14,7 @@ import (
 // mostMutants is more than a verification runs, since some may not compile.
 const mostMutants = 8
 
-// The ranks of mutants. Only the best kind that a test has is given, beside those at rewritten assertions.
+// The ranks of mutants. Those below the best kind that a test has, and below a certain check, are fallbacks.
 const (
 	atRewrittenCheck = iota
 	atCertainCheck
@@ -44,9 +44,9 @@ func (Repairer) Mutants(sources *lang.Sources, patch []core.Edit, test string) [
 	var mutants []lang.Mutant
 	worst := atEndOfTest
 	for _, m := range mutations {
-		if edits, err := m.patch.Edits(); err == nil && len(edits) > 0 && m.rank <= worst && len(mutants) < mostMutants {
-			mutants = append(mutants, lang.Mutant{Description: m.description, Place: lang.Place{File: m.at.File.Path, Line: m.at.Line}, Edits: edits})
-			worst = max(m.rank, atCertainCheck)
+		if edits, err := m.patch.Edits(); err == nil && len(edits) > 0 && len(mutants) < mostMutants {
+			mutants = append(mutants, lang.Mutant{Description: m.description, Place: lang.Place{File: m.at.File.Path, Line: m.at.Line}, Edits: edits, Fallback: m.rank > worst})
+			worst = min(worst, max(m.rank, atCertainCheck))
 		}
 	}
 	return mutants

@@ -61,8 +61,8 @@ func TestMutants(t *testing.T) {
 			patch = []core.Edit{{File: file, Start: at, End: at + len(placeholder), Text: c.body}}
 		}
 		mutants := Repairer{}.Mutants(&f.sources, patch, "T#test")
-		if len(mutants) != 1 {
-			t.Errorf("%s has %d mutants, not one", c.body, len(mutants))
+		if len(mutants) == 0 || mutants[0].Fallback || len(mutants) > 1 && !mutants[1].Fallback {
+			t.Errorf("%s has the mutants %v, not one and its fallbacks", c.body, mutants)
 		} else if got := f.patched(t, patch, mutants[0].Edits)[file]; !strings.Contains(got, c.want) {
 			t.Errorf("want %s in\n%s", c.want, got)
 		}
