@@ -23,7 +23,8 @@ type repair struct {
 // all holds the repairs, those of each cause in order of preference.
 var all = []repair{
 	// ORDERING and ENV_LEAK
-	closeMock, neededSetUp, temporaryFolder, restoreFile, resetMethod, restoreValue, resetValue, cleaningStatements, undoCall, ownDatabase, springContext, reflectiveReset,
+	closeMock, neededSetUp, temporaryFolder, restoreFile, resetMethod, restoreValue, resetValue, cleaningStatements, undoCall, ownDatabase,
+	restoreAllValues, springContext, reflectiveReset,
 
 	// HASH_ORDER
 	orderedCollection, anyOrder, sortedResults, anyPosition, jsonTrees, propertyOrder, xmlTrees, sortedListing, sortedCopy, textParts,

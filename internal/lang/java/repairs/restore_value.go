@@ -8,19 +8,19 @@ import (
 	"neuroflake/internal/lang/java/javaedit"
 )
 
-// restoreValue saves what a polluter is about to change, and puts it back in a teardown.
+// restoreValue saves the state before a polluter changes it, and puts it back in a teardown.
 var restoreValue = repair{"restore-value", stateCauses, func(j *job) {
 	s := j.state()
-	for _, onlyTheState := range []bool{true, false} { // The trace names one state, and may have picked the wrong one of several.
-		for _, at := range j.tearDowns(s) {
-			name, what := "restore"+s.noun, s.name
-			if !onlyTheState {
-				name, what = "restoreSharedState", "what is changed"
-			}
-			j.offerChores(at, name, "Restore "+what, func(p *javaedit.Patch, c *chore) bool {
-				return j.restoreIn(p, c, s, onlyTheState)
-			})
-		}
+	for _, at := range j.tearDowns(s) {
+		j.offerChores(at, "restore"+s.noun, "Restore "+s.name, func(p *javaedit.Patch, c *chore) bool { return j.restoreIn(p, c, s, true) })
+	}
+}}
+
+// restoreAllValues does so for all that the polluter overwrites. A trace names one state, and may have picked the wrong one of several.
+var restoreAllValues = repair{restoreValue.name, stateCauses, func(j *job) {
+	s := j.state()
+	for _, at := range j.tearDowns(s) {
+		j.offerChores(at, "restoreSharedState", "Restore the shared state", func(p *javaedit.Patch, c *chore) bool { return j.restoreIn(p, c, s, false) })
 	}
 }}
 
