@@ -60,7 +60,12 @@ func Run(ctx context.Context, flakes []Flake, options Options) (*Report, error) 
 	}
 	options.progress("copying the tree", 0, 1)
 	files, err := copyTree(ctx, options.Top, options.Scratch)
-	if err != nil {
+	if report.Stopped = stopOf(ctx); report.Stopped != "" {
+		for _, flake := range slices.Concat(bySuite...) {
+			report.Unfixed = append(report.Unfixed, flake.unfixed(stopReasons[report.Stopped])...)
+		}
+		return report, nil
+	} else if err != nil {
 		return nil, err
 	}
 	var failures []error
@@ -70,10 +75,12 @@ func Run(ctx context.Context, flakes []Flake, options Options) (*Report, error) 
 		if err := m.mend(ctx, group); err != nil && ctx.Err() == nil {
 			failures = append(failures, fmt.Errorf("%s in %s: %s", group[0].Runner, group[0].Module, files.scrub(err.Error())))
 		}
-		report.add(m)
+		if report.add(m); m.problem == stopReasons[hunt.ByBudget] {
+			report.Stopped = hunt.ByBudget // The search has only a part of the time, so ctx may not have ended.
+		}
 		kept = m.patched()
 	}
-	if report.Stopped = stopOf(ctx); files.edited != "" {
+	if report.Stopped = cmp.Or(stopOf(ctx), report.Stopped); files.edited != "" {
 		failures = append(failures, fmt.Errorf("%s was changed during the work, so no patch could use it", files.edited))
 	}
 	report.files = files.changes(nil, kept)
@@ -100,6 +107,8 @@ func (o Options) progress(activity string, done, total int) {
 		o.OnProgress(activity, done, total)
 	}
 }
+
+var stopReasons = map[hunt.Stop]string{hunt.ByBudget: "the budget ran out", hunt.ByInterrupt: "the work was interrupted"}
 
 func stopOf(ctx context.Context) hunt.Stop {
 	switch {

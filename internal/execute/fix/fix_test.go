@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/experiment"
 	"neuroflake/internal/execute/hunt"
+	"neuroflake/internal/execute/runner"
 	"neuroflake/internal/lang"
 )
 
@@ -94,6 +96,21 @@ func TestPatchesFormASeries(t *testing.T) {
 	}
 }
 
+func TestCreditThatTheLastHuntRefutesCostsNoPatch(t *testing.T) {
+	s := &simulation{tests: map[string]func(process) bool{"A#a": needs("a"), "A#b": func(p process) bool { return needs("b")(p) || p.has("a") && p.HashSeed <= 2 }},
+		plan: func(flake *lang.Flake) []string { return []string{core.NameOf(flake.Tests[0].ID)} }}
+	expect(t, s.run(t.Context(), t, false, underHash("A#a"), underHash("A#b")), "a [A#a] [] | b [A#b] [1]")
+}
+
+func TestAPatchMayNeedASecondStep(t *testing.T) {
+	s := &simulation{tests: map[string]func(process) bool{"A#a": func(p process) bool { return p.Delay.Each == 0 || p.has("lock") && p.has("wait") }},
+		plan: func(flake *lang.Flake) []string {
+			return []string{map[core.Cause]string{core.DataRace: "lock", core.Timing: "wait"}[flake.Cause]}
+		}}
+	paused := runner.Condition{Delay: runner.Delay{Where: runner.AtSharedAccess, Each: time.Millisecond}}
+	expect(t, s.run(t.Context(), t, false, flakeOf(core.DataRace, experiment.Trial{Test: "A#a", Condition: paused})), "lock; wait [A#a] []")
+}
+
 func TestASecondPolluterJoinsTheSearch(t *testing.T) {
 	pollutes := func(word string) func(process) bool {
 		return func(p process) bool {
@@ -113,6 +130,17 @@ func TestFilesThatTestsLeaveBlameNoPatch(t *testing.T) {
 	report := s.run(t.Context(), t, false, underHash("A#lists"))
 	if expect(t, report, "sorted [A#lists] []"); !strings.Contains(fmt.Sprint(report.Patches[0].Checks), "the 2 tests of the module") {
 		t.Errorf("a test was dropped from the check: %v", report.Patches[0].Checks)
+	}
+}
+
+func TestAnotherFlakeBlamesNoPatchUnlessItNeverPasses(t *testing.T) {
+	for passesEvery, want := range map[int]string{4: "sorted [A#a] [] | B#b: no repair fits this code", 1000: "A#a: the one candidate did not hold | B#b: no repair fits this code"} {
+		runs := 0
+		s := &simulation{tests: map[string]func(process) bool{"A#a": needs("sorted"), "B#b": func(p process) bool {
+			runs++
+			return p.HashSeed == 0 && (!p.has("sorted") || runs%passesEvery == 0)
+		}}, plan: func(flake *lang.Flake) []string { return map[string][]string{"A#a": {"sorted"}}[flake.Tests[0].ID] }}
+		expect(t, s.run(t.Context(), t, false, underHash("A#a"), underHash("B#b")), want)
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/experiment"
-	"neuroflake/internal/execute/hunt"
 	"neuroflake/internal/execute/runner"
 	"neuroflake/internal/lang"
 )
@@ -76,13 +75,8 @@ func (m *module) mend(ctx context.Context, flakes []Flake) (err error) {
 	search, cancel := shareOf(ctx, searchShare)
 	defer cancel()
 	defer func() {
-		switch stop := stopOf(ctx); {
-		case stop == hunt.ByInterrupt:
-			m.series, m.problem = nil, "the work was interrupted"
-		case stop == hunt.ByBudget:
-			m.series, m.problem = nil, "the budget ran out"
-		case err != nil:
-			m.series, m.problem = nil, "its tests could not be run in a copy of the tree"
+		if err != nil || ctx.Err() != nil {
+			m.series, m.problem = nil, cmp.Or(stopReasons[stopOf(ctx)], "its tests could not be run in a copy of the tree")
 		}
 	}()
 	if err := m.prepare(ctx); err != nil {
@@ -90,11 +84,10 @@ func (m *module) mend(ctx context.Context, flakes []Flake) (err error) {
 	}
 	for isVerified := false; !isVerified && ctx.Err() == nil; {
 		for i, r := range m.repairs {
-			if search.Err() != nil {
-				m.problem = "the budget ran out"
-				break
-			}
 			m.extend(search, r, func(activity string) { m.progress(activity, i, len(m.repairs)) })
+		}
+		if search.Err() != nil {
+			m.problem = stopReasons[stopOf(search)]
 		}
 		if err := m.study.Err(); err != nil {
 			return err
@@ -229,7 +222,7 @@ func (m *module) mendedOf(r *repair) []string {
 func (m *module) account(r *repair) []Unfixed {
 	reason := "no repair fits this code"
 	switch {
-	case m.problem != "":
+	case m.problem != "" && !r.isHopeless:
 		reason = m.problem
 	case r.withheld != "":
 		reason = "its repair changes production code, which --production allows: " + r.withheld

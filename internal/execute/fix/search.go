@@ -33,7 +33,7 @@ type search struct {
 
 // extend adds a patch for a root cause to the series, if it needs one and one passes the quick verifications.
 func (m *module) extend(ctx context.Context, r *repair, tell func(activity string)) {
-	if len(r.reproduced) == 0 || m.mendedOf(r) != nil || len(r.refuted) >= mostRounds || r.isHopeless {
+	if ctx.Err() != nil || len(r.reproduced) == 0 || m.mendedOf(r) != nil || len(r.refuted) >= mostRounds || r.isHopeless {
 		return
 	}
 	s := search{m, r, m.RepairerFor(cmp.Or(r.Proofs[0].File, r.File)), tell}
@@ -58,7 +58,7 @@ func (m *module) extend(ctx context.Context, r *repair, tell func(activity strin
 	if len(best.steps) > 0 {
 		m.series = append(m.series, best)
 	}
-	r.isHopeless = len(best.steps) == 0
+	r.isHopeless = len(best.steps) == 0 && ctx.Err() == nil
 }
 
 // mayHaveReached reports whether a patch of the series may have mended a root cause, or moved the lines of its failures.

@@ -37,9 +37,19 @@ func (m *module) breaksSuite(ctx context.Context, v version) *Check {
 	return &Check{Suite, firstFailure(failures, "passed, and no longer does")}
 }
 
-// failing returns those of some tests that do not pass in either of two runs of the suite. One would not do, as the suite is flaky.
+// A test may fail by chance, so it has several runs of the suite in which to pass. A proven flake that fails half of the time
+// misses all of its runs once in 256 times. Leaving it out would let a patch break it for good.
+const (
+	suiteRuns        = 2
+	suiteRunsOfFlake = 8
+)
+
+// failing returns those of some tests that pass in none of their runs of the suite.
 func (m *module) failing(ctx context.Context, tests []string) (failures experiment.Summaries) {
-	for run := 0; run < 2 && len(tests) > 0; run++ {
+	isNoFlake := func(id string) bool {
+		return !slices.ContainsFunc(m.repairs, func(r *repair) bool { return slices.Contains(r.tests(), id) })
+	}
+	for run := 0; len(tests) > 0 && (run < suiteRuns || run < suiteRunsOfFlake && !slices.ContainsFunc(tests, isNoFlake)); run++ {
 		results := m.study.Outcomes(ctx, "running the tests", m.all)
 		tests, failures = slices.DeleteFunc(slices.Clone(tests), func(id string) bool { return results[id].Status == core.Passed }), experiment.Summaries{}
 		for _, id := range tests {
@@ -141,7 +151,7 @@ func (m *module) huntAgain(ctx context.Context, group cohort) (holds bool, err e
 			p.conditions = max(p.conditions, conditions)
 		}
 		if blamed, failed := m.judge(ctx, subject, patches, group.causes); blamed != nil {
-			if holds = false; slices.Contains(m.series, blamed) {
+			if holds = false; !slices.Contains(blamed.repair.refuted, m.diff(blamed.base, blamed.files)) {
 				m.refute(ctx, blamed, failed)
 			}
 		}
@@ -158,8 +168,14 @@ func (m *module) judge(ctx context.Context, subject *experiment.Subject, patches
 			continue
 		}
 		for _, p := range patches {
-			if isAlike(p.repair.Cause, finding.Cause) && slices.Contains(p.own(), subject.ID) {
-				p.repair.learn(finding)
+			for r, tests := range p.mended {
+				if !isAlike(r.Cause, finding.Cause) || !slices.Contains(tests, subject.ID) {
+					continue
+				}
+				if r.learn(finding); r != p.repair { // The patch was only credited with this root cause, and stands for its own.
+					delete(p.mended, r)
+					p = &patch{repair: r, steps: p.steps, base: p.base, files: p.files}
+				}
 				return p, failed
 			}
 		}
