@@ -186,9 +186,9 @@ func (m *module) show(ctx context.Context, v version) error {
 			return err
 		}
 	}
-	paths, err := m.put(v)
-	if err == nil && len(paths) > 0 {
-		err = m.compiler.Recompile(ctx, paths)
+	changed, err := m.put(v)
+	if err == nil && len(changed) > 0 {
+		err = m.compiler.Recompile(ctx, changed)
 	}
 	if err != nil {
 		_, undone := m.put(last)

@@ -53,7 +53,7 @@ func (s *simulation) Abilities() runner.Ability {
 	return runner.SharedProcess | runner.ExactOrder | runner.Repeats | runner.HashSeeds | runner.Locales
 }
 
-func (s *simulation) Recompile(context.Context, []string) error {
+func (s *simulation) Recompile(context.Context, map[string][]byte) error {
 	text, err := os.ReadFile(s.File(""))
 	if strings.Contains(string(text), "typo") {
 		return runner.Unavailable("not compiled: a typo in " + s.File(""))

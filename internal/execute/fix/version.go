@@ -103,12 +103,13 @@ func (t *tree) follow(place lang.Place, from, to version) lang.Place {
 	return place
 }
 
-// put writes a version into the copy, and returns the paths that changed.
-func (t *tree) put(v version) (paths []string, err error) {
+// put writes a version into the copy, and returns, by path, the last content of the files that changed.
+func (t *tree) put(v version) (before map[string][]byte, err error) {
+	before = map[string][]byte{}
 	for _, change := range t.changes(t.held, v) {
-		paths = append(paths, t.inCopy(change.Path))
+		before[t.inCopy(change.Path)] = change.Before
 		err = errors.Join(err, os.WriteFile(t.inCopy(change.Path), change.After, 0o666))
 	}
 	t.held = v
-	return paths, err
+	return before, err
 }

@@ -8,10 +8,11 @@ import (
 
 // Recompiler is a Suite that can take in changed sources sooner than its build tool would.
 type Recompiler interface {
-	// Recompile makes later processes run the present text of some sources and resources. It only comes near what the build does,
+	// Recompile makes later processes run the present text of some sources and resources, which are given by path with their last text.
+	// It only comes near what the build does,
 	// so the build has the last word. A refusal of the compiler is an Unavailable, and changes nothing.
 	// No process of the same build may be running.
-	Recompile(ctx context.Context, files []string) error
+	Recompile(ctx context.Context, before map[string][]byte) error
 	// Libraries returns the paths of those that its tests are compiled against.
 	Libraries() []string
 	// IsCode reports whether a file is a source, or what the compiler makes of one.

@@ -32,10 +32,10 @@ func (s *suite) Libraries() []string { return slices.Concat(s.fork.ClassPath, s.
 func (*suite) IsCode(path string) bool { return isSource(path) || filepath.Ext(path) == ".class" }
 
 // Recompile implements runner.Recompiler, with a call of javac for each folder of classes that the files belong to.
-func (s *suite) Recompile(ctx context.Context, files []string) error {
+func (s *suite) Recompile(ctx context.Context, before map[string][]byte) error {
 	var folders, resources []string
 	byFolder := map[string][]string{}
-	for _, file := range files {
+	for _, file := range s.withDependents(before) {
 		if !isSource(file) {
 			resources = append(resources, file)
 			continue
