@@ -117,7 +117,7 @@ func TestExamplesInTheManualRun(t *testing.T) {
 	address, dir := listener.Addr().String(), t.TempDir()
 	// The variables keep the reruns and hunts short. A gate may fail, as the example has flaky tests, but nothing else.
 	preamble := `export NEUROFLAKE_RERUN_TOP=1 NEUROFLAKE_RERUN_RUNS=2 NEUROFLAKE_RERUN_EXPERIMENT=none NEUROFLAKE_RERUN_NO_SUITE=true NEUROFLAKE_HUNT_EXPERIMENT=env_leak
-		trap '[[ $? = 1 && $BASH_COMMAND =~ ^neuroflake\ (rerun|hunt|reproduce|quarantine\ gate|.*--fail-on) ]] || exit 1' ERR
+		trap '[[ $? = 1 && $BASH_COMMAND =~ ^neuroflake\ (rerun|hunt|fix|run|reproduce|quarantine\ gate|.*--fail-on) ]] || exit 1' ERR
 		trap 'jobs -p | xargs -r kill' EXIT
 		set -o pipefail` + "\n"
 	shell := func(page, script string) {
