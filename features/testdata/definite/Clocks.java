@@ -162,6 +162,10 @@ class ClocksTest {
     @Test void dependsOnTheWeekday() throws Exception { // time-of-day
         assertTrue(Ticket.isOnSale());
     }
+
+    @Test void readsAClockOfItsOwn() throws Exception {
+        assertEquals(2024, new Dial().now());
+    }
 }
 
 // The code under test.
@@ -207,6 +211,12 @@ class Ticket {
     }
 
     static String tariff(Clock clock) { return LocalTime.now(clock).getHour() < 6 ? "night" : "day"; }
+}
+
+class Dial {
+    private long set;
+
+    long now() { return set; }
 }
 
 class Spool {

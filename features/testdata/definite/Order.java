@@ -197,6 +197,14 @@ class OrderTest {
     @Test void findsAll() throws Exception { // row-order
         assertThat(repository.findAll()).extracting("name").containsExactly("a", "b");
     }
+
+    @Test void usesACache() throws Exception {
+        assertEquals("a, b", shelf.label("a"));
+    }
+
+    @Test void writesItselfByHand() throws Exception {
+        assertEquals("{\"title\":\"a\",\"pages\":1}", new Book().asJson());
+    }
 }
 
 // The code under test.
@@ -224,6 +232,8 @@ class Labels {
 class Book {
     String title;
     int pages;
+
+    String asJson() { return "{\"title\":\"" + title + "\",\"pages\":" + pages + "}"; }
 }
 
 @JsonPropertyOrder({"a", "b"})
@@ -242,6 +252,8 @@ class Shelf {
     private static Map<String, Book> index() { return new HashMap<>(); }
 
     private static Map<String, Book> orderedIndex() { return new LinkedHashMap<>(); }
+
+    String label(String title) { return "" + byTitle.computeIfAbsent(title, Book::new); }
 
     List<String> titles() { return new ArrayList<>(byTitle.keySet()); }
 

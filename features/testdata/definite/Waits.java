@@ -16,6 +16,10 @@ class WaitsTest {
     private final Bell bell = mock(Bell.class);
     private final CountDownLatch rung = new CountDownLatch(1);
     
+    private String nextLoaf(long millis) throws Exception {
+        return oven.tray().poll(millis, TimeUnit.MILLISECONDS);
+    }
+
     private void awaitBell(long millis) throws Exception {
         assertTrue(rung.await(millis, TimeUnit.MILLISECONDS));
     }
@@ -240,6 +244,20 @@ class WaitsTest {
 
     @Test void limitsALibrarysJoin() throws Exception { // tight-limit
         assertTrue(exporter.flush().join(500, TimeUnit.MILLISECONDS).isSuccess());
+    }
+
+    @Test void describesWhatMustNotHappen() throws Exception {
+        assertThat(rung.await(50, TimeUnit.MILLISECONDS))
+        .as("too early")
+        .isFalse();
+    }
+
+    @Test void expectsAHelpersWaitToRunOut() throws Exception {
+        assertNull(nextLoaf(10));
+    }
+
+    @Test void expectsAHelpersWaitToSucceed() throws Exception { // tight-limit
+        assertEquals("rye", nextLoaf(10));
     }
 }
 

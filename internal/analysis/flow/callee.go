@@ -81,9 +81,9 @@ func (f *frame) inheritEvents(s *summary, trust float32) {
 // limitCallee gives a wait in the code under test the limit that the test passes, and what the test expects of it.
 func (f *frame) limitCallee(wait *Event) {
 	if wait.Limit == 0 && f.operands().Has(Duration) {
-		wait.Limit = f.limit()
+		wait.Limit, wait.Circumstances = f.limit(), wait.Circumstances|LimitGiven
 	}
-	if wait.Limit > 0 && f.expectsExpiry() {
+	if wait.Limit > 0 && expectsExpiry(f.here()) {
 		wait.Circumstances = MustExpire
 	}
 }

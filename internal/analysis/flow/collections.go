@@ -212,6 +212,9 @@ func (f *frame) change(effect library.Effect, receiver, args Value) Value {
 	}
 	result := changed(receiver)
 	f.update(f.op.Target, changed)
+	if f.link().Has(ir.GivesEntry) {
+		return result.only(dataKinds | Thread | Pending)
+	}
 	return result
 }
 

@@ -47,6 +47,9 @@ func (b *inventoryBuilder) reset() {
 
 // addOperation adds the current operation of f.
 func (b *inventoryBuilder) addOperation(f *frame) {
+	if f.isScaffolding() {
+		return
+	}
 	key := nameKey{Scope: f.phase.Scope()}
 	switch f.op.Kind {
 	case ir.Call, ir.New:
@@ -71,6 +74,23 @@ func (b *inventoryBuilder) addOperation(f *frame) {
 	if key.Text != "" {
 		b.addName(Name{key, f.certainty(), f.method.Class.File.Path, f.op.Line})
 	}
+}
+
+// isScaffolding recognises an operation that comes with one way of writing the code, and not with what it does.
+func (f *frame) isScaffolding() bool {
+	link := f.link()
+	switch {
+	case f.op.Kind == ir.Local:
+		return link.Has(ir.Textual)
+	case f.op.Kind != ir.Call && f.op.Kind != ir.Read:
+		return false
+	case link.Has(ir.Loops|ir.Advances) && f.op.Flags&ir.InLoop != 0:
+		return true
+	case link.Has(ir.Loops): // An iterator that is stored, and then asked by a loop.
+		next := int(f.index) + 2
+		return next < len(f.method.Ops) && f.method.Ops[next].Flags&ir.InLoop != 0 && f.method.Link(&f.method.Ops[next]).Has(ir.Loops)
+	}
+	return f.op.Kind == ir.Call && f.method.Delegate() != nil
 }
 
 // addBases names the fixtures that cannot be seen into: a foreign base class, and what the class's annotations bring.

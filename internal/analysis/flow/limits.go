@@ -117,36 +117,54 @@ func calculate(operator string, left, right quantity) quantity {
 // maxOutcomeOps is how far after a wait its outcome is looked for: about two short statements.
 const maxOutcomeOps = 16
 
-// expectsExpiry reports whether the test wants the current wait to run out, as when it checks that nothing happens.
-func (f *frame) expectsExpiry() bool {
-	ops := f.method.Ops
-	denied, asserted := false, false
-	for i := int(f.index) + 1; i < min(int(f.index)+maxOutcomeOps, len(ops)); i++ {
-		op := &ops[i]
-		link := f.method.Link(op)
-		switch {
-		case asserted && op.Kind == ir.Call && op.Target != ir.None && op.Start < ops[i-1].End && !link.Has(ir.Denies):
-			// One more link of the assertion's chain.
-		case asserted && op.Line > ops[i-1].EndLine:
-			return denied
-		case op.Kind == ir.Call && link.Has(ir.Denies|ir.Unfinished), op.Kind == ir.Combine && f.method.NameOf(op) == ir.Not,
-			op.Kind == ir.Number && f.method.NameOf(op) == ir.False:
+// expectsExpiry reports whether the test wants a wait to run out, as when it checks that nothing happens.
+func expectsExpiry(wait *Site) (denied bool) {
+	method := wait.method
+	last := min(wait.index+maxOutcomeOps, ir.Ref(len(method.Ops)-1))
+	chain := ir.None // The last link so far of a fluent assertion.
+	for ref := wait.index + 1; ref <= last; ref++ {
+		op := &method.Ops[ref]
+		link := method.Link(op)
+		if chain != ir.None && (op.Kind != ir.Call || op.Target != chain) {
+			continue
+		}
+		if op.Kind == ir.Call && link.Has(ir.Denies|ir.Unfinished) || op.Kind == ir.Combine && method.NameOf(op) == ir.Not ||
+			op.Kind == ir.Number && method.NameOf(op) == ir.False {
 			denied = !denied
 		}
-		if op.Kind == ir.Call && link.Effect.IsAssertion() {
-			if link.Effect != library.AssertsThat && link.Effect != library.Verifies || op.NumOperands > 1 {
-				return denied
-			}
-			asserted = true
+		switch {
+		case op.Kind == ir.Return && wait.caller != nil:
+			return denied != expectsExpiry(wait.caller)
+		case chain != ir.None, link.Effect == library.AssertsThat && op.NumOperands <= 1:
+			chain = ref
+		case op.Kind == ir.Call && link.Effect.IsAssertion():
+			return denied
 		}
 	}
-	return denied && asserted
+	return denied && chain != ir.None
+}
+
+// LimitSource returns the call that names a wait's limit: the wait itself, or the call to a helper that hands it on.
+func (t *Trace) LimitSource(wait *Event) *Site {
+	source := &Site{method: wait.At.method, op: wait.At.op, index: wait.At.index}
+	switch {
+	case wait.Circumstances&LimitGiven != 0:
+		return source
+	case wait.InCallee:
+		return wait.At
+	}
+	known := *source
+	for at, tail := wait.At, &known; at.caller != nil && t.run.length(&known, maxQuantityDepth) == 0; at = at.caller {
+		tail.caller = &Site{method: at.caller.method, op: at.caller.op, index: at.caller.index}
+		tail, source = tail.caller, at.caller
+	}
+	return source
 }
 
 // waitCircumstances describes the current wait, which has a limit.
 func (f *frame) waitCircumstances() Circumstances {
 	switch {
-	case f.test != nil && f.expectsExpiry():
+	case f.test != nil && expectsExpiry(f.here()):
 		return MustExpire
 	case f.link().Has(ir.FailsOnExpiry):
 		return ThrowsOnExpiry

@@ -113,7 +113,7 @@ func (f *frame) step() Value {
 	case ir.Parameter:
 		return f.parameter()
 	case ir.Local:
-		return f.declaredAs(f.target().merge(f.operands(), allKinds, 1))
+		return f.local()
 	case ir.Read:
 		return f.read()
 	case ir.Write:
@@ -193,6 +193,14 @@ func (f *frame) record(effect library.Effect, input Value) {
 	}
 	f.paused = f.paused || f.phase == Body && (effect == library.Sleeps || effect == library.Polls || effect == library.WaitsBounded)
 	f.events = append(f.events, e)
+}
+
+func (f *frame) local() Value {
+	v := f.target()
+	if v.Has(Thread) && f.op.NumOperands == 1 && f.lambdaOf(f.index) != ir.None && f.method.Ops[f.op.Target].NumOperands > 0 {
+		v = v.weakened(Thread, overriddenPool)
+	}
+	return f.declaredAs(v.merge(f.operands(), allKinds, 1))
 }
 
 func (f *frame) parameter() Value {

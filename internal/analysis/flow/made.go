@@ -63,10 +63,13 @@ func (a *Analysis) surveyAssignment(field *ir.Field, method *ir.Method, value ir
 		}
 	}
 	kind, ok := madeAs[made.Link().Effect]
-	if !ok || made.op.Kind != ir.New && made.op.Kind != ir.Call || kind == Clock && made.op.NumOperands > 0 && made.op.Kind == ir.Call {
+	if !ok || made.op.Kind != ir.New && made.op.Kind != ir.Call || kind == Clock && made.op.Kind == ir.Call && (made.op.NumOperands > 0 || made.Link().Declared != nil) {
 		return
 	}
 	m := Mark{Kind: kind, Strength: 1, Origin: made, Notes: stored | notesOfMaking(made)}
+	if kind == Thread && lambdaOf(method, value) != ir.None {
+		m.Strength = overriddenPool
+	}
 	if made.Link().Has(ir.FineClock) {
 		m.Notes |= fine
 	}

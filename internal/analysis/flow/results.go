@@ -25,13 +25,22 @@ func (f *frame) effect(link *ir.Link) library.Effect {
 		return library.Waits
 	case effect == library.ReadsClock && (receiver.Has(FixedClock) || f.operands().Has(FixedClock) || f.usesCallersClock()):
 		return library.UsesDates
-	case effect == library.Sleeps && len(link.Callees) > 0 && f.followsCalls:
-		return library.None // The project's own method sleeps only if its summary says so.
+	case f.isKnownBetter(link, effect):
+		return library.None
 	case f.test == nil && effect.IsAssertion():
 		return library.None // The code under test checks its arguments under the same names.
 	default:
 		return effect
 	}
+}
+
+// isKnownBetter recognises a method of the project that only its name gives an effect. Its summary says what it does.
+func (f *frame) isKnownBetter(link *ir.Link, effect library.Effect) bool {
+	if len(link.Callees) == 0 || !f.followsCalls {
+		return false
+	}
+	// A serialiser's own code is too deep to follow, unlike an object's method that writes it by hand.
+	return effect == library.Sleeps || f.op.Kind == ir.Call && (effect == library.ReadsClock || effect == library.Serializes && f.op.NumOperands == 0)
 }
 
 // usesCallersClock recognises now(clock) in the code under test, which is real only if the test passes a real clock.

@@ -36,6 +36,8 @@ const (
 	unknownSubject = 0.6
 	orderedSubject = 0.3
 
+	// overriddenPool is for an anonymous subclass of a pool, which may well run its tasks at once.
+	overriddenPool = 0.5
 	// declaredHashed is for a hash table's type, which a subtype that keeps its order has too.
 	declaredHashed = 0.9
 	// probablyHashed is for a map or set of unknown make.

@@ -81,12 +81,13 @@ type Event struct {
 }
 
 // Circumstances say more about a wait, or about the start of a task.
-type Circumstances uint8
+type Circumstances uint16
 
 // The circumstances.
 const (
 	MustExpire Circumstances = 1 << iota // The test checks that the wait runs out.
 	ThrowsOnExpiry
+	LimitGiven     // The test gives the code under test its limit.
 	OnRealThread   // The task's pool is known to have threads of its own.
 	OneAtATime     // The pool has just one.
 	ForEachElement // The task runs for each element of a parallel stream.

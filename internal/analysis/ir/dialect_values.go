@@ -37,6 +37,7 @@ const (
 	KeepsWriteOrder                           // A document that is written in the order in which it was built.
 
 	AddsOne       // It adds one entry to a hash table.
+	GivesEntry    // It changes a table, and returns an entry of it.
 	Searches      // On text, it looks for a part of it.
 	Positional    // It takes the element at a position.
 	Extreme       // It takes the least or the greatest element.
@@ -63,5 +64,6 @@ const (
 	Subtracts     // It gives the distance between two times.
 	SortsOutput   // A constant that makes a serialiser sort what it writes.
 	Closes        // On a pool of threads, it waits for their tasks.
+	Loops         // A loop that is spelled out uses it to go through a collection.
 	Tolerates     // Its name says that it ignores order.
 )

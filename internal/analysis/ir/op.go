@@ -112,3 +112,15 @@ func (m *Method) Source(ref Ref) *Op {
 	}
 	return nil
 }
+
+// Delegate returns the private method that a method does nothing but call, with its own parameters, or nil.
+func (m *Method) Delegate() *Method {
+	last := len(m.Parameters)
+	if len(m.Ops) != last+1 || m.Ops[last].Kind != Call || int(m.Ops[last].NumOperands) != last {
+		return nil
+	}
+	if callee := m.Link(&m.Ops[last]).Declared; callee != nil && callee.Class == m.Class && callee.Is(Private) {
+		return callee
+	}
+	return nil
+}

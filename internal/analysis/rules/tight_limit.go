@@ -25,7 +25,7 @@ var tightLimit = &Rule{
 		if !isTight(e) {
 			return
 		}
-		m := atEvent(e)
+		m := atEvent(e).causedBy(p.LimitSource(e))
 		m.wording = "gives up after only " + e.Limit.String()
 		// Nothing need fail when a clean-up or a task stops waiting, or the code under test does so by design.
 		throws := e.Circumstances&flow.ThrowsOnExpiry != 0

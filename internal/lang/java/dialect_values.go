@@ -53,6 +53,8 @@ var valueMemberTraits = byName(map[ir.Traits]string{
 	ir.RunsTask:      "subscribe doFinally doAfterTerminate doAfterSuccess",
 	ir.Periodic:      "scheduleAtFixedRate scheduleWithFixedDelay",
 	ir.Tolerates:     "containsAll isEqualCollection",
+	ir.Loops:         "iterator hasNext length",
+	ir.GivesEntry:    "compute computeIfAbsent computeIfPresent putIfAbsent remove",
 	ir.Trails:        "doFinally doAfterTerminate doAfterSuccess",
 	ir.AwaitsSignal:  "get join block blockFirst blockLast blockOptional blockingGet blockingAwait blockingFirst blockingLast blockingSingle verify verifyComplete verifyError verifyErrorMessage awaitDone awaitTerminalEvent",
 	ir.RunsEach:      "forEach",

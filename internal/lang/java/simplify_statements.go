@@ -157,8 +157,13 @@ func (b *body) appendIf(out []node, n *node) []node {
 	b.simplifyBlock(otherwise)
 	for otherwise != nil && len(otherwise.Children) > 0 && condition.Is("unary_expression") && operator(condition) == "!" && condition.Child("operand") != nil {
 		replace(condition, *condition.Child("operand"))
-		*then, *otherwise = *otherwise, *then
-		then.Field, otherwise.Field = otherwise.Field, then.Field
+		swap(then, otherwise)
+	}
+	if otherwise != nil && len(otherwise.Children) > 0 && len(then.Children) == 0 {
+		operand := *condition
+		operand.Field = "operand"
+		condition.Kind, condition.Children = "unary_expression", []node{{Kind: "!", Field: "operator", Line: operand.Line}, operand}
+		swap(then, otherwise)
 	}
 	if otherwise != nil && len(otherwise.Children) == 0 {
 		n.Children, otherwise = n.Children[:len(n.Children)-2], nil
@@ -167,6 +172,12 @@ func (b *body) appendIf(out []node, n *node) []node {
 		return b.appendEffects(out, condition)
 	}
 	return append(out, *n)
+}
+
+// swap exchanges two nodes, and leaves their roles where they are.
+func swap(a, b *node) {
+	*a, *b = *b, *a
+	a.Field, b.Field = b.Field, a.Field
 }
 
 func (b *body) appendTry(out []node, n *node) []node {
