@@ -198,6 +198,10 @@ class OrderTest {
         assertThat(repository.findAll()).extracting("name").containsExactly("a", "b");
     }
 
+    @Test void writesOneMemberThatIsAList() throws Exception {
+        assertEquals("{\"a\":[1,2]}", new JSONObject("{\"a\":[1,2]}").toString());
+    }
+
     @Test void usesACache() throws Exception {
         assertEquals("a, b", shelf.label("a"));
     }

@@ -36,12 +36,13 @@ func (f *frame) makeHashed(args, input Value) Value {
 	at := f.here()
 	table := Mark{Kind: Hashed, Strength: 1, Origin: at, Notes: notesOfMaking(at)}
 	source, copies := args.Find(Hashed)
+	entries, _ := args.Find(Composite)
 	switch refs := f.method.Args(f.op); {
 	case len(refs) == 0 || f.op.Kind == ir.New && isLiteral(f.method, refs[0]) && !args.Has(Composite):
 		table.Entries = noEntry
 	case len(refs) == 1 && copies:
 		table.Entries = source.Entries
-	case len(refs) == 1 && args.Has(Composite), len(refs) > 1 && f.op.Kind == ir.Call && f.lambdaOf(refs[0]) == ir.None:
+	case len(refs) == 1 && entries.Strength == 1, len(refs) > 1 && f.op.Kind == ir.Call && f.lambdaOf(refs[0]) == ir.None:
 		table.Entries = SeveralEntries
 	}
 	return input.only(dataKinds).with(table)

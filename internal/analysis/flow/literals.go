@@ -15,10 +15,15 @@ func (f *frame) literal(file *ir.File, op *ir.Op) (v Value) {
 		v = v.merge(queryMarks(text, f.here()), allKinds, 1)
 	}
 	v = f.markedAt(v, ObjectText, objectTextStrength(text))
-	if v.Has(ObjectText) || hasSeveralEntries(text) {
-		v = f.marked(v, Composite)
+	switch {
+	case v.Has(ObjectText):
+		return f.marked(v, Composite)
+	case !hasSeveralEntries(text):
+		return v
+	case strings.Contains(text, "><"), strings.Contains(text, `":`), strings.HasPrefix(text, "[["):
+		return f.markedAt(v, Composite, nestedText)
 	}
-	return v
+	return f.marked(v, Composite)
 }
 
 // objectTextStrength recognises text with two or more named members. JSON is

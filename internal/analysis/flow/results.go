@@ -40,7 +40,11 @@ func (f *frame) isKnownBetter(link *ir.Link, effect library.Effect) bool {
 		return false
 	}
 	// A serialiser's own code is too deep to follow, unlike an object's method that writes it by hand.
-	return effect == library.Sleeps || f.op.Kind == ir.Call && (effect == library.ReadsClock || effect == library.Serializes && f.op.NumOperands == 0)
+	if effect != library.Sleeps && (f.op.Kind != ir.Call || effect != library.ReadsClock && (effect != library.Serializes || f.op.NumOperands > 0)) {
+		return false
+	}
+	_, described := f.table.Find(link.Owner, f.name(), int(f.op.NumOperands))
+	return !described
 }
 
 // usesCallersClock recognises now(clock) in the code under test, which is real only if the test passes a real clock.

@@ -46,6 +46,8 @@ const (
 	// further weakens one that is also set otherwise, since tests often set it themselves.
 	storedData  = 0.9
 	initialData = 0.5
+	// nestedText is for markup, and for JSON with one named member: its parts may lie within each other, or in a list.
+	nestedText = 0.5
 	// handWrittenText is for a literal like a query string, which is mostly built in a fixed order.
 	handWrittenText = 0.5
 )

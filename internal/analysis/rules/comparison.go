@@ -64,7 +64,8 @@ func (c *comparison) unordered() (m match, madeBy library.Effect, ok bool) {
 		return match{}, library.None, false
 	}
 	m = atOrigin(order, c.exactness(), c.Assertion)
-	several := c.ofSeveral || order.Entries == flow.SeveralEntries || order.Has(flow.Picked)
+	entries, _ := c.compared.Find(flow.Composite)
+	several := c.ofSeveral && entries.Strength >= followed || order.Entries == flow.SeveralEntries || order.Has(flow.Picked)
 	if !several {
 		m = m.weighted(perhapsOneEntry)
 	}

@@ -22,6 +22,9 @@ var sleepBeforeAssertion = &Rule{
 	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		if !e.InCallee && !e.Polls() && delaysAssertion(e, ahead) {
 			m := atEvent(e).before(ahead.Assertion)
+			if e.Limit > 0 {
+				m = m.causedBy(p.LimitSource(e))
+			}
 			// Oversleeping does no harm to a check that nothing happens, or to one that time has passed.
 			does := p.backdrop()
 			isSafe := ahead.Assertion.Denies() && ahead.Assertion.Effect == library.Verifies || does.readsTime && !does.startsWork && !does.startsService
