@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/base/atomicfile"
+	"neuroflake/internal/base/gcpace"
 	"neuroflake/internal/track/history"
 
 	"neuroflake/internal/app"
@@ -102,6 +103,7 @@ func (o *historyCommand) run(cmd *cobra.Command, texts []string) (err error) {
 		o.View.OnlyTroubled = (forCI || *o.format == "text") && len(texts) == 0 && o.View.Status == ""
 	}
 	o.View.WithoutRecords = forCI || *o.format == "json" || *o.format == "text" && len(texts) == 0
+	defer gcpace.Start()()
 	overview, err := app.History(cmd.Context(), o.HistoryOptions)
 	if err != nil {
 		return err

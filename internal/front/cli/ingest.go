@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/base/gcpace"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/render/historyreport"
 )
@@ -58,6 +59,7 @@ func (o *ingestCommand) run(cmd *cobra.Command, args []string) (err error) {
 		return err
 	}
 	o.History, o.Reports, o.Stdin, o.Warn = historySource(cmd), args, cmd.InOrStdin(), warnings(cmd)
+	defer gcpace.Start()()
 	result, err := app.Ingest(cmd.Context(), o.IngestOptions)
 	if err != nil {
 		return err

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"iter"
+	"slices"
 
 	"neuroflake/internal/track/history"
 )
@@ -10,7 +11,7 @@ import (
 type block struct {
 	number  int64
 	wanted  *places
-	brief   bool
+	detail  detail
 	records [blockSize]history.Record
 	// stretches are in the order of their revisions.
 	stretches []stretch
@@ -61,14 +62,10 @@ func (b *block) unpack(rows []row) (err error) {
 			s.batch = r.batch
 			b.stretches = append(b.stretches, s)
 		}
-		if b.brief {
+		if b.detail != full {
 			err = eachStretch(r.packed, add)
 		} else {
-			err = eachResult(r.packed, func(_ int64, place int, attempts []history.Attempt) {
-				if b.wanted[place] {
-					add(stretchOf(place, attempts))
-				}
-			})
+			err = eachResult(r.packed, b.wanted, func(_ int64, place int, attempts []history.Attempt) { add(stretchOf(place, attempts)) })
 		}
 		if err != nil {
 			return err
@@ -102,15 +99,25 @@ func (b *block) passes(s *stretch, place int) int32 {
 	return s.tally.Passes
 }
 
+// appendSignatures lists the signatures that need their texts.
 func (b *block) appendSignatures(ids []*string) []*string {
 	for _, record := range b.each() {
+		start, onlyFlakes := len(ids), true
 		for _, tally := range record.Tallies {
 			for i := range tally.Signatures {
-				ids = append(ids, &tally.Signatures[i])
+				ids, onlyFlakes = append(ids, &tally.Signatures[i]), onlyFlakes && tally.Flaked()
 			}
+		}
+		// A status only compares signatures, and only for a failure that was no flake.
+		if own := ids[start:]; b.detail == ranking && (onlyFlakes || record.Verdicts == nil && areOneText(own)) {
+			ids = ids[:start]
 		}
 	}
 	return ids
+}
+
+func areOneText(ids []*string) bool {
+	return !slices.ContainsFunc(ids, func(id *string) bool { return *id != *ids[0] || *id == noText })
 }
 
 // lane is all that a status asks of a revision, beside its order.
@@ -144,12 +151,15 @@ func (j *joiner) addRevision(revision *history.Revision, stretches []stretch) {
 }
 
 func (j *joiner) addStretch(s *stretch, lane int32) {
-	isPlain := s.tally.Failures == 0 && s.implied == 0
-	for place := s.first; place < s.end; place++ {
-		if open := &j.open[place]; isPlain && open.lane == lane {
-			open.passes, open.skips = open.passes+s.tally.Passes, open.skips+s.tally.Skips
-		} else if j.wanted[place] {
-			j.addTally(s, place, lane)
+	joinable, passes, skips := lane, s.tally.Passes, s.tally.Skips
+	if s.tally.Failures > 0 || s.implied > 0 {
+		joinable = -1
+	}
+	for i, tests := 0, j.open[s.first:s.end]; i < len(tests); i++ {
+		if open := &tests[i]; open.lane == joinable {
+			open.passes, open.skips = open.passes+passes, open.skips+skips
+		} else if j.wanted[s.first+i] {
+			j.addTally(s, s.first+i, lane)
 		}
 	}
 }
@@ -166,7 +176,7 @@ func (j *joiner) addTally(s *stretch, place int, lane int32) {
 	last := &record.Tallies[len(record.Tallies)-1]
 	last.Add(tally)
 	// A verdict is weighed against the very revisions around it.
-	if j.brief && last.Passes > 0 && last.Failures == 0 && record.Verdicts == nil {
+	if j.detail != full && last.Passes > 0 && last.Failures == 0 && record.Verdicts == nil {
 		j.open[place].lane = lane
 	}
 }

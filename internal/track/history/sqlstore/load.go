@@ -10,6 +10,10 @@ import (
 
 // Load returns the records of the selected tests that have results, ordered by key.
 func (s *Store) Load(ctx context.Context, filter history.Filter) (records []*history.Record, err error) {
+	detail := full
+	if filter.Brief {
+		detail = brief
+	}
 	err = s.Read(ctx, func(t *Tx) error {
 		names, err := t.names(filter)
 		if err != nil || len(names) == 0 {
@@ -19,14 +23,14 @@ func (s *Store) Load(ctx context.Context, filter history.Filter) (records []*his
 		if err != nil {
 			return err
 		}
-		return t.eachRecord(c, names, filter.Brief, func(_ int64, record *history.Record) { records = append(records, record) })
+		return t.eachRecord(c, names, detail, func(_ int64, record *history.Record) { records = append(records, record) })
 	})
 	slices.SortFunc(records, func(a, b *history.Record) int { return a.Compare(b.Key) })
 	return records, err
 }
 
-func (t *Tx) eachRecord(c *catalog, names map[int64]*name, brief bool, visit func(int64, *history.Record)) error {
-	return t.sweep(c, selectionOf(maps.Keys(names)), brief, func(b *block) {
+func (t *Tx) eachRecord(c *catalog, names map[int64]*name, detail detail, visit func(int64, *history.Record)) error {
+	return t.sweep(c, selectionOf(maps.Keys(names)), detail, func(b *block) {
 		for test, record := range b.each() {
 			visit(test, &history.Record{Key: names[test].key, File: names[test].file, Tallies: record.Tallies, Verdicts: record.Verdicts})
 		}
@@ -54,7 +58,7 @@ func (s *Store) Failures(ctx context.Context, filter history.Filter, test histor
 func (t *Tx) failures(c *catalog, names map[int64]*name, limit int) ([]history.Failure, error) {
 	var test int64
 	flaked := map[*history.Revision]bool{}
-	err := t.eachRecord(c, names, true, func(id int64, record *history.Record) {
+	err := t.eachRecord(c, names, brief, func(id int64, record *history.Record) {
 		test = id
 		for _, tally := range record.Tallies {
 			flaked[tally.Revision] = tally.Flaked()
@@ -68,11 +72,12 @@ func (t *Tx) failures(c *catalog, names map[int64]*name, limit int) ([]history.F
 		return nil, err
 	}
 	var failures []history.Failure
+	wanted := selectionOf(maps.Keys(names))[test/blockSize]
 	for _, r := range slices.Backward(rows[test/blockSize]) {
 		if len(failures) >= limit {
 			break
 		}
-		found, err := t.failuresIn(r, int(test%blockSize), flaked[r.batch.revision])
+		found, err := t.failuresIn(r, wanted, flaked[r.batch.revision])
 		if err != nil {
 			return nil, err
 		}
@@ -86,10 +91,10 @@ func (t *Tx) failures(c *catalog, names map[int64]*name, limit int) ([]history.F
 	return failures, t.resolve(texts{}, ids)
 }
 
-func (t *Tx) failuresIn(r row, test int, flaked bool) (failures []history.Failure, err error) {
-	err = eachResult(r.packed, func(_ int64, place int, attempts []history.Attempt) {
+func (t *Tx) failuresIn(r row, wanted *places, flaked bool) (failures []history.Failure, err error) {
+	err = eachResult(r.packed, wanted, func(_ int64, _ int, attempts []history.Attempt) {
 		for _, a := range attempts {
-			if place == test && a.Outcome.Unsuccessful() {
+			if a.Outcome.Unsuccessful() {
 				failures = append(failures, history.Failure{Revision: r.batch.revision, Flake: flaked, Signature: a.Signature, Trace: a.Trace})
 			}
 		}

@@ -33,7 +33,7 @@ func (s *stretch) counts() [4]int32 {
 // outlineOf sums up a row of nf_results.
 func outlineOf(results []byte) ([]byte, error) {
 	var tests [blockSize]stretch
-	err := eachResult(results, func(_ int64, place int, attempts []history.Attempt) {
+	err := eachResult(results, everyPlace, func(_ int64, place int, attempts []history.Attempt) {
 		s := stretchOf(place, attempts)
 		tests[place].tally.Add(s.tally)
 		tests[place].implied += s.implied

@@ -19,11 +19,11 @@ func (s *Store) Overview(ctx context.Context, filter history.Filter, view histor
 		if err != nil {
 			return err
 		}
-		var ranking []ranked
-		if o, ranking, err = t.survey(c, tests, view); err != nil {
+		var ranks []ranked
+		if o, ranks, err = t.survey(c, tests, view); err != nil {
 			return err
 		}
-		if o.Tests, err = t.leaders(c, ranking, view); err != nil {
+		if o.Tests, err = t.leaders(c, ranks, view); err != nil {
 			return err
 		}
 		if !filter.SelectsTests() && view.Status == "" {
@@ -51,8 +51,8 @@ type ranked struct {
 func (t *Tx) survey(c *catalog, tests selection, view history.View) (*history.Overview, []ranked, error) {
 	o := &history.Overview{Summary: history.Summary{Statuses: map[history.Status]int{}}}
 	totals := make([]history.RevisionTotals, len(c.revisions))
-	var ranking []ranked
-	err := t.sweep(c, tests, true, func(b *block) {
+	var ranks []ranked
+	err := t.sweep(c, tests, ranking, func(b *block) {
 		var counted places
 		for test, record := range b.each() {
 			s := record.Stats()
@@ -62,26 +62,26 @@ func (t *Tx) survey(c *catalog, tests selection, view history.View) (*history.Ov
 			o.Summary.Add(s)
 			counted[test%blockSize] = true
 			if view.Lists(s) {
-				ranking = append(ranking, ranked{test, view.Rank(s)})
+				ranks = append(ranks, ranked{test, view.Rank(s)})
 			}
 		}
 		b.addTotals(&counted, totals)
 	})
 	o.Revisions = slices.DeleteFunc(totals, func(r history.RevisionTotals) bool { return r.Revision == nil })
-	return o, ranking, err
+	return o, ranks, err
 }
 
 // leaders returns the tests that a view lists, in its order.
-func (t *Tx) leaders(c *catalog, ranking []ranked, view history.View) ([]*history.Stats, error) {
-	slices.SortFunc(ranking, func(a, b ranked) int { return a.rank.Compare(b.rank) })
-	limit := len(ranking)
+func (t *Tx) leaders(c *catalog, ranks []ranked, view history.View) ([]*history.Stats, error) {
+	slices.SortFunc(ranks, func(a, b ranked) int { return a.rank.Compare(b.rank) })
+	limit := len(ranks)
 	if view.Limit > 0 {
 		limit = min(limit, view.Limit)
 	}
 	// Names settle ties, so all that tie with the last place are named.
 	var tests []int64
-	for i := 0; i < limit || i < len(ranking) && ranking[i].rank.Compare(ranking[limit-1].rank) == 0; i++ {
-		tests = append(tests, ranking[i].test)
+	for i := 0; i < limit || i < len(ranks) && ranks[i].rank.Compare(ranks[limit-1].rank) == 0; i++ {
+		tests = append(tests, ranks[i].test)
 	}
 	slices.Sort(tests)
 	names := make(map[int64]*name, len(tests))
@@ -91,15 +91,15 @@ func (t *Tx) leaders(c *catalog, ranking []ranked, view history.View) ([]*histor
 	if len(names) < len(tests) {
 		return nil, ErrDamaged
 	}
-	ranking = ranking[:len(tests)]
-	slices.SortFunc(ranking, func(a, b ranked) int {
+	ranks = ranks[:len(tests)]
+	slices.SortFunc(ranks, func(a, b ranked) int {
 		if order := a.rank.Compare(b.rank); order != 0 {
 			return order
 		}
 		return names[a.test].key.Compare(names[b.test].key)
 	})
 	position := make(map[int64]int, limit)
-	for i, r := range ranking {
+	for i, r := range ranks {
 		if i < limit {
 			position[r.test] = i
 		} else {
@@ -107,7 +107,7 @@ func (t *Tx) leaders(c *catalog, ranking []ranked, view history.View) ([]*histor
 		}
 	}
 	listed := make([]*history.Stats, limit)
-	err := t.eachRecord(c, names, false, func(test int64, record *history.Record) {
+	err := t.eachRecord(c, names, full, func(test int64, record *history.Record) {
 		listed[position[test]] = record.Stats()
 		if view.WithoutRecords {
 			listed[position[test]].Record = nil

@@ -45,14 +45,14 @@ func appendSection(blob []byte, report int64, section []byte) []byte {
 	return append(binary.AppendUvarint(binary.AppendUvarint(blob, uint64(report)), uint64(len(section))), section...)
 }
 
-// eachResult visits each test's attempts in each report. Their texts are ids, and the slice is reused.
-func eachResult(blob []byte, visit func(report int64, place int, attempts []history.Attempt)) error {
+// eachResult visits each wanted test's attempts in each report. Their texts are ids, and the slice is reused.
+func eachResult(blob []byte, wanted *places, visit func(report int64, place int, attempts []history.Attempt)) error {
 	var attempts []history.Attempt
 	row := unseal(blob)
 	for row.hasMore() {
 		report := row.number()
 		section := reader{rest: row.bytes(row.number())}
-		for section.hasMore() {
+		for section.skipUnwanted(wanted); section.hasMore(); section.skipUnwanted(wanted) {
 			place := section.rest[0]
 			for attempts = attempts[:0]; section.hasMore() && section.rest[0] == place; {
 				attempts = append(attempts, section.attempt())
@@ -62,8 +62,32 @@ func eachResult(blob []byte, visit func(report int64, place int, attempts []hist
 			}
 			visit(report, int(place), attempts)
 		}
+		if section.err != nil {
+			return section.err
+		}
 	}
 	return row.err
+}
+
+// skipUnwanted is the inner loop of a look-up, so it decodes nothing.
+func (r *reader) skipUnwanted(wanted *places) {
+	const continued = 0x80
+	rest := r.rest
+	for len(rest) > 2 && !wanted[rest[0]] {
+		end := 3
+		for end < len(rest) && rest[end-1] >= continued {
+			end++
+		}
+		if isFailureCode(int(rest[1])) {
+			end += 2 * textIDBytes
+		}
+		if end > len(rest) {
+			r.fail()
+			return
+		}
+		rest = rest[end:]
+	}
+	r.rest = rest
 }
 
 func (r *reader) attempt() (a history.Attempt) {

@@ -105,7 +105,7 @@ func (t *Tx) dropUnused() error {
 			return nil
 		}},
 		{`SELECT block, packed FROM nf_results`, []any{&number, &blob}, func() error {
-			return eachResult(blob, func(_ int64, place int, attempts []history.Attempt) {
+			return eachResult(blob, everyPlace, func(_ int64, place int, attempts []history.Attempt) {
 				delete(tests, number*blockSize+int64(place))
 				for _, a := range attempts {
 					if a.Signature != "" {

@@ -95,7 +95,7 @@ func (b *batchReader) readAttempts() error {
 	var packed []byte
 	var ids []*string
 	err := b.EachRow(`SELECT block, packed FROM nf_results WHERE batch = $1 ORDER BY block`, []any{&block, &packed}, func() (unknown error) {
-		err := eachResult(packed, func(report int64, place int, attempts []history.Attempt) {
+		err := eachResult(packed, everyPlace, func(report int64, place int, attempts []history.Attempt) {
 			if attempts[0].Outcome == impliedPass || unknown != nil {
 				return
 			}

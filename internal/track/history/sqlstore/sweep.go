@@ -14,6 +14,8 @@ import (
 // places marks some tests of a block.
 type places [blockSize]bool
 
+var everyPlace = (*places)(slices.Repeat([]bool{true}, blockSize))
+
 // selection marks tests, by block.
 type selection map[int64]*places
 
@@ -34,12 +36,9 @@ func (s selection) add(test int64) {
 
 func (t *Tx) allTests() (selection, error) {
 	last, err := t.lastID("nf_tests")
-	s, all := selection{}, new(places)
-	for place := range all {
-		all[place] = true
-	}
+	s := selection{}
 	for block := range last/blockSize + 1 {
-		s[block] = all
+		s[block] = everyPlace
 	}
 	return s, err
 }
@@ -68,14 +67,26 @@ func (t *Tx) rows(c *catalog, table string, blocks []int64) (map[int64][]row, er
 	return found, err
 }
 
+// detail says how much of a record is needed.
+type detail int
+
+const (
+	full detail = iota
+	// brief is as history.Filter describes it, and reads outlines alone.
+	brief
+	// ranking is brief, with the texts of signatures only where a status may depend on them.
+	ranking
+)
+
 // sweep builds the records of some tests, a few blocks at a time, so that its memory does not grow with their number.
-// If brief, it reads outlines: see history.Filter.
-func (t *Tx) sweep(c *catalog, tests selection, brief bool, visit func(*block)) error {
+// A block is reused after its visit, but its records' tallies and verdicts are not.
+func (t *Tx) sweep(c *catalog, tests selection, detail detail, visit func(*block)) error {
 	const rowsAtOnce = 1000 // A judgement, between round trips and memory.
 	table, signatures := "nf_results", texts{}
-	if brief {
+	if detail != full {
 		table = "nf_outlines"
 	}
+	var blocks []*block
 	for numbers := range slices.Chunk(slices.Sorted(maps.Keys(tests)), max(1, rowsAtOnce/max(1, len(c.revisions)))) {
 		rows, err := t.rows(c, table, numbers)
 		if err != nil {
@@ -85,19 +96,22 @@ func (t *Tx) sweep(c *catalog, tests selection, brief bool, visit func(*block)) 
 		if err != nil {
 			return err
 		}
-		var blocks []*block
 		var ids []*string
-		for _, number := range numbers {
-			b := &block{number: number, wanted: tests[number], brief: brief}
+		for i, number := range numbers {
+			if i == len(blocks) {
+				blocks = append(blocks, &block{})
+			}
+			b := blocks[i]
+			*b = block{number: number, wanted: tests[number], detail: detail, stretches: b.stretches[:0]}
 			if err := b.build(rows[number], verdicts); err != nil {
 				return err
 			}
-			blocks, ids = append(blocks, b), b.appendSignatures(ids)
+			ids = b.appendSignatures(ids)
 		}
 		if err := t.resolve(signatures, ids); err != nil {
 			return err
 		}
-		for _, b := range blocks {
+		for _, b := range blocks[:len(numbers)] {
 			visit(b)
 		}
 	}
