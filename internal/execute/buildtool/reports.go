@@ -73,7 +73,6 @@ func (r *Results) read(files *testreport.Files) {
 	for _, report := range r.Reports {
 		seen[report.Path] = true
 	}
-	files.ReadAhead()
 	for report, err := range files.Reports(nil) {
 		if err == nil && !seen[report.Path] {
 			r.Reports = append(r.Reports, report)

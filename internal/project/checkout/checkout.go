@@ -25,8 +25,12 @@ type Checkout struct {
 	// Repo is nil outside git.
 	Repo *gitrepo.Repo
 
-	byName map[string][]string
-	exists map[string]bool
+	byName     map[string][]string
+	exists     map[string]bool
+	lastFolder struct {
+		path, relative string
+		inside         bool
+	}
 	// unnamed groups the test files that ids do not name, by Go import path or under "".
 	unnamed map[string][]string
 }
@@ -64,7 +68,19 @@ func (c *Checkout) HasCommits(ctx context.Context) bool {
 
 // Relative returns a path from Root with forward slashes, or false if it lies outside.
 func (c *Checkout) Relative(file string) (string, bool) {
-	return (&gitrepo.Repo{Root: c.Root}).Relative(file)
+	repo := &gitrepo.Repo{Root: c.Root}
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+		return repo.Relative(file)
+	}
+	// Thousands of reports share a folder, whose links are slow to follow.
+	if folder := filepath.Dir(file); folder != c.lastFolder.path {
+		c.lastFolder.path = folder
+		c.lastFolder.relative, c.lastFolder.inside = repo.Relative(folder)
+	}
+	if !c.lastFolder.inside {
+		return "", false
+	}
+	return path.Join(c.lastFolder.relative, filepath.Base(file)), true
 }
 
 // Abs returns the path of a file that is named from Root.

@@ -48,7 +48,7 @@ const declarationBytes = 256
 
 // newCleanReader decodes by the byte-order mark, or else by the charset that an XML document declares.
 func newCleanReader(raw io.Reader) (io.Reader, error) {
-	source := bufio.NewReader(raw)
+	source := bufio.NewReaderSize(raw, declarationBytes)
 	// An error here comes again at the first read.
 	head, _ := source.Peek(declarationBytes)
 	if _, err := textfile.Decode(head[:min(len(head), 4)]); err != nil {
@@ -64,7 +64,7 @@ func newCleanReader(raw io.Reader) (io.Reader, error) {
 		}
 	}
 	text := transform.NewReader(source, unicode.BOMOverride(charset.NewDecoder()))
-	return &cleanReader{source: bufio.NewReader(text), chunk: make([]byte, chunkBytes)}, nil
+	return &cleanReader{source: bufio.NewReaderSize(text, declarationBytes), chunk: make([]byte, chunkBytes)}, nil
 }
 
 func (c *cleanReader) Read(p []byte) (int, error) {

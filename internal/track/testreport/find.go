@@ -29,12 +29,6 @@ type Files struct {
 	searched    map[string]string
 	seen, named map[string]bool
 	wanted      func(path string) bool
-	ahead       map[string]readResult
-}
-
-type readResult struct {
-	report *Report
-	err    error
 }
 
 // ErrEmptyFolder is the error for a folder without a report.
@@ -101,17 +95,7 @@ func (f *Files) search(arg, dir string) (found int) {
 	return found
 }
 
-// ReadAhead reads all the files at once, for a caller of Reports who keeps them all anyway.
-func (f *Files) ReadAhead() {
-	results := make([]readResult, len(f.Paths))
-	parallel.For(len(f.Paths), func(i int) { results[i].report, results[i].err = ReadFile(f.Paths[i]) })
-	f.ahead = map[string]readResult{}
-	for i, path := range f.Paths {
-		f.ahead[path] = results[i]
-	}
-}
-
-// Reports reads the files one at a time. It gives an error for each argument
+// Reports gives the files' reports in order. It gives an error for each argument
 // and each file that yields no report, and goes on.
 func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 	return func(yield func(*Report, error) bool) {
@@ -124,9 +108,15 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 		for _, path := range f.Paths {
 			candidates[f.searched[path]]++
 		}
-		for _, path := range f.Paths {
-			wanted := true
-			report, err := f.read(path, stdin, func(part *Report) { wanted = wanted && yield(part, nil) })
+		var ahead []readAhead
+		for i, path := range f.Paths {
+			if i%filesAtOnce == 0 {
+				ahead = f.readSmall(f.Paths[i:min(i+filesAtOnce, len(f.Paths))])
+			}
+			wanted, report, err := true, ahead[i%filesAtOnce].report, ahead[i%filesAtOnce].err
+			if report == nil && err == nil {
+				report, err = f.read(path, stdin, func(part *Report) { wanted = wanted && yield(part, nil) })
+			}
 			if !wanted {
 				return
 			}
@@ -147,10 +137,34 @@ func (f *Files) Reports(stdin io.Reader) iter.Seq2[*Report, error] {
 	}
 }
 
+// filesAtOnce and smallFileBytes are judgements, which bound the memory of reading ahead.
+const (
+	filesAtOnce    = 64
+	smallFileBytes = 512 << 10
+)
+
+type readAhead struct {
+	report *Report
+	err    error
+}
+
+// readSmall reads on all cores the files that are small and come in one part. It leaves the others' places empty.
+func (f *Files) readSmall(paths []string) []readAhead {
+	read := make([]readAhead, len(paths))
+	parallel.For(len(paths), func(i int) {
+		info, err := os.Stat(paths[i])
+		if err != nil || paths[i] == "-" || !info.Mode().IsRegular() || info.Size() > smallFileBytes {
+			return
+		}
+		inParts := false
+		if report, err := f.read(paths[i], nil, func(*Report) { inParts = true }); !inParts {
+			read[i] = readAhead{report, err}
+		}
+	})
+	return read
+}
+
 func (f *Files) read(path string, stdin io.Reader, take func(*Report)) (*Report, error) {
-	if result, isRead := f.ahead[path]; isRead {
-		return result.report, result.err
-	}
 	var split *parts
 	if f.PartSize > 0 {
 		split = &parts{f.PartSize, take}

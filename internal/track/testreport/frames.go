@@ -32,17 +32,21 @@ var (
 )
 
 // Frames returns the places named in the text, the innermost first.
-func (f *Failure) Frames() []Frame {
+func (f *Failure) Frames() []Frame { return f.framesUntil(func(Frame) bool { return false }) }
+
+// framesUntil may stop after a frame that is enough, since a long trace is slow to parse.
+func (f *Failure) framesUntil(isEnough func(Frame) bool) []Frame {
 	var frames []Frame
+	isInnermostLast := func() bool { return len(frames) > 0 && strings.HasSuffix(frames[0].File, ".py") }
 	for line := range strings.Lines(f.Text) {
 		if frame, ok := parseFrame(strings.TrimSpace(line)); ok {
 			frames = append(frames, frame)
-			if len(frames) == maxFrames {
+			if len(frames) == maxFrames || isEnough(frame) && !isInnermostLast() {
 				break
 			}
 		}
 	}
-	if len(frames) > 0 && strings.HasSuffix(frames[0].File, ".py") {
+	if isInnermostLast() {
 		slices.Reverse(frames)
 	}
 	return frames

@@ -119,7 +119,7 @@ func (f *Failure) compose(message, statement string) string {
 }
 
 func (f *Failure) innermostOwnFrame() (Frame, bool) {
-	for _, frame := range f.Frames() {
+	for _, frame := range f.framesUntil(func(frame Frame) bool { return !frame.Library }) {
 		if !frame.Library {
 			return frame, true
 		}

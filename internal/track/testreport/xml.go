@@ -1,6 +1,7 @@
 package testreport
 
 import (
+	"bufio"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -14,7 +15,7 @@ import (
 // maxNesting is a judgement: real reports nest under ten deep.
 const maxNesting = 200
 
-// element is an opening tag.
+// element is an opening tag. Its attributes last only until the next one.
 type element xml.StartElement
 
 func (e element) attr(name string) string {
@@ -34,11 +35,10 @@ type xmlFormat interface {
 	finish()
 }
 
-func (r *Report) parseXML(text io.Reader) error {
-	decoder := xml.NewDecoder(text)
-	// The text is UTF-8 by now, whatever the declaration says.
-	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
-	format, err := r.walkXML(decoder)
+func (r *Report) parseXML(text *bufio.Reader) error {
+	walk := &xmlWalk{report: r}
+	err := walk.read(text)
+	format := walk.format
 	var syntax *xml.SyntaxError
 	switch isSyntax := errors.As(err, &syntax); {
 	case isSyntax && strings.HasPrefix(syntax.Msg, "unexpected EOF"):
@@ -54,36 +54,81 @@ func (r *Report) parseXML(text io.Reader) error {
 	return nil
 }
 
-func (r *Report) walkXML(decoder *xml.Decoder) (xmlFormat, error) {
-	var format xmlFormat
-	var sinks []*excerpt
-	for {
-		token, err := decoder.Token()
-		if errors.Is(err, io.EOF) {
-			return format, nil
-		} else if err != nil {
-			return format, err
-		}
+// xmlWalk hands a document to the format that its root names. It takes nothing after its first error.
+type xmlWalk struct {
+	report *Report
+	format xmlFormat
+	// names and sinks are those of the open elements.
+	names []string
+	sinks []*excerpt
+	err   error
+}
+
+func (w *xmlWalk) open(e element) {
+	if w.format == nil {
+		w.format, w.err = w.report.formatOf(e.Name.Local)
+	}
+	if len(w.sinks) == maxNesting {
+		w.err = fmt.Errorf("elements nest deeper than the limit of %d", maxNesting)
+	}
+	if w.err == nil {
+		w.names, w.sinks = append(w.names, e.Name.Local), append(w.sinks, w.format.open(e))
+	}
+}
+
+func (w *xmlWalk) innermost() string {
+	if len(w.names) == 0 {
+		return ""
+	}
+	return w.names[len(w.names)-1]
+}
+
+func (w *xmlWalk) close() {
+	w.format.close(w.innermost())
+	w.names, w.sinks = w.names[:len(w.names)-1], w.sinks[:len(w.sinks)-1]
+}
+
+func (w *xmlWalk) text(text []byte) {
+	if len(w.sinks) > 0 && w.sinks[len(w.sinks)-1] != nil {
+		w.sinks[len(w.sinks)-1].add(string(text))
+	}
+}
+
+func (w *xmlWalk) read(text *bufio.Reader) error {
+	plain := plainXML{walk: w}
+	plain.read(text)
+	return w.readRest(text, plain.lines)
+}
+
+// readRest goes on with encoding/xml after so many lines, and first shows it the elements that are open.
+func (w *xmlWalk) readRest(text io.Reader, lines int) error {
+	shown := len(w.names)
+	if shown > 0 {
+		text = io.MultiReader(strings.NewReader("<"+strings.Join(w.names, "><")+">"), text)
+	}
+	decoder := xml.NewDecoder(text)
+	// The text is UTF-8 by now, whatever the declaration says.
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	for w.err == nil {
+		var token xml.Token
+		token, w.err = decoder.Token()
 		switch token := token.(type) {
 		case xml.StartElement:
-			if format == nil {
-				if format, err = r.formatOf(token.Name.Local); err != nil {
-					return nil, err
-				}
+			if shown--; shown < 0 {
+				w.open(element(token))
 			}
-			if len(sinks) == maxNesting {
-				return nil, fmt.Errorf("elements nest deeper than the limit of %d", maxNesting)
-			}
-			sinks = append(sinks, format.open(element(token)))
 		case xml.EndElement:
-			sinks = sinks[:len(sinks)-1]
-			format.close(token.Name.Local)
+			w.close()
 		case xml.CharData:
-			if len(sinks) > 0 && sinks[len(sinks)-1] != nil {
-				sinks[len(sinks)-1].add(string(token))
-			}
+			w.text(token)
 		}
 	}
+	if syntax, isSyntax := errors.AsType[*xml.SyntaxError](w.err); isSyntax {
+		syntax.Line += lines
+	} else if errors.Is(w.err, io.EOF) {
+		return nil
+	}
+	return w.err
 }
 
 func (r *Report) formatOf(root string) (xmlFormat, error) {

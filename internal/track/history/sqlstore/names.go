@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"database/sql"
 	"fmt"
 	"hash/crc32"
 	"slices"
@@ -21,24 +22,24 @@ type name struct {
 // bucketOf hashes the class or file of an id. Tests are indexed by it, since a report's tests then cost one look-up.
 func bucketOf(id string) int64 { return int64(crc32.ChecksumIEEE([]byte(core.ContainerOf(id)))) }
 
-// eachName reads tests as one long text, since the driver's cost for each column of each row would dominate.
+// eachName reads each column as one long text, since the driver's cost for each column of each row would dominate.
 func (t *Tx) eachName(where string, visit func(name)) error {
-	const fieldsPerRow = 6
-	var text string
-	return t.EachRow(`SELECT coalesce(string_agg(concat_ws($1, id, name, test_case, variant, module, file), $1), '') FROM nf_tests WHERE `+where,
-		[]any{&text}, func() error {
-			if text == "" {
-				return nil
+	var joined [6]sql.NullString
+	return t.EachRow(`SELECT string_agg(CAST(id AS text), $1), string_agg(name, $1), string_agg(test_case, $1), string_agg(variant, $1), string_agg(module, $1), string_agg(file, $1)
+		FROM nf_tests WHERE `+where, []any{&joined[0], &joined[1], &joined[2], &joined[3], &joined[4], &joined[5]}, func() error {
+		for joined[0].String != "" {
+			var row [len(joined)]string
+			for i := range row {
+				row[i], joined[i].String, _ = strings.Cut(joined[i].String, fieldSeparator)
 			}
-			for row := range slices.Chunk(strings.Split(text, fieldSeparator), fieldsPerRow) {
-				id, err := strconv.ParseInt(row[0], 10, 64)
-				if err != nil || len(row) < fieldsPerRow {
-					return ErrDamaged
-				}
-				visit(name{id, history.Key{ID: row[1], Case: row[2], Variant: row[3], Module: row[4]}, row[5]})
+			id, err := strconv.ParseInt(row[0], 10, 64)
+			if err != nil {
+				return ErrDamaged
 			}
-			return nil
-		}, fieldSeparator)
+			visit(name{id, history.Key{ID: row[1], Case: row[2], Variant: row[3], Module: row[4]}, row[5]})
+		}
+		return nil
+	}, fieldSeparator)
 }
 
 // eachNameWith visits the tests whose id or bucket is one of some numbers.
