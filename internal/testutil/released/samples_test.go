@@ -17,6 +17,7 @@ func TestStoredSamplesAreNeverRewritten(t *testing.T) {
 		"internal/front/cli/testdata/settings-v1.yaml",
 		"internal/predict/encoder/testdata/installation-v1/6fbbb06b67ed/manifest.json",
 		"internal/track/history/testdata/version1.db",
+		"internal/track/history/testdata/version2.db",
 		"internal/track/history/testdata/version1.results.gz",
 		"internal/track/quarantine/testdata/quarantine-v1.yaml",
 		"internal/track/quarantine/testdata/quarantine-v2.yaml",

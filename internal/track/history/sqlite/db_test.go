@@ -114,7 +114,7 @@ func sample(t *testing.T, name string) (path string, content []byte) {
 // Each sample was written by the release that brought its version. Never write one again.
 func TestEveryVersionStillOpens(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"version1.db"} {
+	for _, name := range []string{"version1.db", "version2.db"} {
 		path, content := sample(t, name)
 		check := func(db *DB) {
 			defer db.Close()

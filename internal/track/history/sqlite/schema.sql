@@ -42,14 +42,12 @@ CREATE INDEX nf_reports_by_batch ON nf_reports (batch);
 CREATE INDEX nf_reports_by_stamp ON nf_reports (stamp);
 
 CREATE TABLE nf_tests (
-	id        INTEGER PRIMARY KEY,
-	bucket    INTEGER NOT NULL, -- the CRC-32 of the name up to its #
-	name      TEXT NOT NULL,
-	test_case TEXT NOT NULL,
-	variant   TEXT NOT NULL,
-	module    TEXT NOT NULL,
-	file      TEXT NOT NULL
+	id     INTEGER PRIMARY KEY, -- the number of the last of its tests
+	block  INTEGER NOT NULL, -- their numbers divided by 256
+	bucket INTEGER NOT NULL, -- the CRC-32 of their ids up to the #
+	packed BLOB NOT NULL
 ) STRICT;
+CREATE INDEX nf_tests_by_block ON nf_tests (block);
 CREATE INDEX nf_tests_by_bucket ON nf_tests (bucket);
 
 -- Signatures and traces.
@@ -59,7 +57,7 @@ CREATE TABLE nf_texts (
 ) STRICT;
 
 CREATE TABLE nf_results (
-	block  INTEGER NOT NULL, -- a test's id divided by 256
+	block  INTEGER NOT NULL,
 	batch  INTEGER NOT NULL,
 	packed BLOB NOT NULL,
 	UNIQUE (block, batch)

@@ -1,8 +1,8 @@
 package sqlstore
 
 import (
-	"database/sql"
-	"fmt"
+	"bytes"
+	"cmp"
 	"hash/crc32"
 	"slices"
 	"strconv"
@@ -12,7 +12,7 @@ import (
 	"neuroflake/internal/track/history"
 )
 
-// name is a row of nf_tests.
+// name is a test with its number.
 type name struct {
 	id   int64
 	key  history.Key
@@ -22,34 +22,85 @@ type name struct {
 // bucketOf hashes the class or file of an id. Tests are indexed by it, since a report's tests then cost one look-up.
 func bucketOf(id string) int64 { return int64(crc32.ChecksumIEEE([]byte(core.ContainerOf(id)))) }
 
-// eachName reads each column as one long text, since the driver's cost for each column of each row would dominate.
-func (t *Tx) eachName(where string, visit func(name)) error {
-	var joined [6]sql.NullString
-	return t.EachRow(`SELECT string_agg(CAST(id AS text), $1), string_agg(name, $1), string_agg(test_case, $1), string_agg(variant, $1), string_agg(module, $1), string_agg(file, $1)
-		FROM nf_tests WHERE `+where, []any{&joined[0], &joined[1], &joined[2], &joined[3], &joined[4], &joined[5]}, func() error {
-		for joined[0].String != "" {
-			var row [len(joined)]string
-			for i := range row {
-				row[i], joined[i].String, _ = strings.Cut(joined[i].String, fieldSeparator)
-			}
-			id, err := strconv.ParseInt(row[0], 10, 64)
-			if err != nil {
-				return ErrDamaged
-			}
-			visit(name{id, history.Key{ID: row[1], Case: row[2], Variant: row[3], Module: row[4]}, row[5]})
-		}
-		return nil
-	}, fieldSeparator)
-}
+// A row of nf_tests lists tests of one bucket and block, and has the number of the last. The driver's cost for a row for each test
+// would be half of an ingestion's. The list is one text, in which fieldSeparator ends each test's number, id, case, variant, module and file.
+// A CRC-32 ends the row.
 
-// eachNameWith visits the tests whose id or bucket is one of some numbers.
+// eachNameWith visits the tests whose block or bucket is one of some numbers.
 func (t *Tx) eachNameWith(column string, numbers []int64, visit func(name)) error {
+	var packed []byte
 	for chunk := range slices.Chunk(numbers, numbersAtOnce) {
-		if err := t.eachName(column+" IN "+list(chunk), visit); err != nil {
+		err := t.EachRow(`SELECT packed FROM nf_tests WHERE `+column+` IN `+list(chunk), []any{&packed}, func() error {
+			row := unseal(packed)
+			for text := string(row.rest); text != ""; {
+				var fields [6]string
+				var isEnded bool
+				for i := range fields {
+					fields[i], text, isEnded = strings.Cut(text, fieldSeparator)
+				}
+				id, err := strconv.ParseInt(fields[0], 10, 64)
+				if err != nil || !isEnded {
+					return ErrDamaged
+				}
+				visit(name{id, history.Key{ID: fields[1], Case: fields[2], Variant: fields[3], Module: fields[4]}, fields[5]})
+			}
+			return row.err
+		})
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// insertNames takes names in the order of their numbers.
+func (t *Tx) insertNames(names []name) error {
+	rows := &insertion{table: "nf_tests", columns: "id block bucket packed"}
+	var text []byte
+	for i, n := range names {
+		text = append(strconv.AppendInt(text, n.id, 10), fieldSeparator...)
+		for _, field := range [...]string{n.key.ID, n.key.Case, n.key.Variant, n.key.Module, n.file} {
+			text = append(append(text, field...), fieldSeparator...)
+		}
+		if i+1 == len(names) || names[i+1].id/blockSize != n.id/blockSize || core.ContainerOf(names[i+1].key.ID) != core.ContainerOf(n.key.ID) {
+			rows.add(n.id, n.id/blockSize, bucketOf(n.key.ID), bytes.Clone(seal(text)))
+			text = text[:0]
+		}
+	}
+	return t.insert(rows)
+}
+
+// editNames rewrites the names in the blocks of some tests. edit may change a file, and reports whether to keep the test.
+func (t *Tx) editNames(tests selection, edit func(*name) bool) error {
+	const blocksAtOnce = 100
+	for blocks := range slices.Chunk(tests.blocks(), blocksAtOnce) {
+		var kept []name
+		err := t.eachNameWith("block", blocks, func(n name) {
+			if edit(&n) {
+				kept = append(kept, n)
+			}
+		})
+		if err == nil {
+			err = t.Exec(`DELETE FROM nf_tests WHERE block IN ` + list(blocks))
+		}
+		if err == nil {
+			slices.SortFunc(kept, func(a, b name) int { return cmp.Compare(a.id, b.id) })
+			err = t.insertNames(kept)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eachName visits every test.
+func (t *Tx) eachName(visit func(name)) error {
+	all, err := t.allTests()
+	if err != nil {
+		return err
+	}
+	return t.eachNameWith("block", all.blocks(), visit)
 }
 
 // names returns the tests that a filter selects, by their numbers.
@@ -69,9 +120,5 @@ func (t *Tx) names(filter history.Filter) (map[int64]*name, error) {
 		slices.Sort(buckets)
 		return selected, t.eachNameWith("bucket", slices.Compact(buckets), keep)
 	}
-	last, err := t.lastID("nf_tests")
-	for first := int64(0); first <= last && err == nil; first += numbersAtOnce {
-		err = t.eachName(fmt.Sprintf("id >= %d AND id < %d", first, first+numbersAtOnce), keep)
-	}
-	return selected, err
+	return selected, t.eachName(keep)
 }

@@ -1,7 +1,9 @@
 package sqlstore
 
 import (
+	"cmp"
 	"hash/maphash"
+	"maps"
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/track/history"
@@ -14,7 +16,7 @@ type numbering struct {
 	last    int64
 	known   map[uint64]numbered
 	buckets map[int64]bool
-	added   insertion
+	added   []name
 	// moved has the new files of tests that were known.
 	moved map[int64]string
 }
@@ -26,8 +28,7 @@ type numbered struct {
 
 func (t *Tx) newNumbering() (*numbering, error) {
 	last, err := t.lastID("nf_tests")
-	return &numbering{seed: maphash.MakeSeed(), last: last, known: map[uint64]numbered{}, buckets: map[int64]bool{}, moved: map[int64]string{},
-		added: insertion{table: "nf_tests", columns: "id bucket name test_case variant module file"}}, err
+	return &numbering{seed: maphash.MakeSeed(), last: last, known: map[uint64]numbered{}, buckets: map[int64]bool{}, moved: map[int64]string{}}, err
 }
 
 // expect reads the stored tests of the reports' classes. It must come before their numbers are asked for.
@@ -64,7 +65,7 @@ func (n *numbering) number(key history.Key, file string) int64 {
 	case !found:
 		n.last++
 		test.id = n.last
-		n.added.add(test.id, bucketOf(key.ID), key.ID, key.Case, key.Variant, key.Module, file)
+		n.added = append(n.added, name{test.id, key, file})
 	case file != "" && test.file != fileHash:
 		n.moved[test.id] = file
 	default:
@@ -75,18 +76,13 @@ func (n *numbering) number(key history.Key, file string) int64 {
 }
 
 func (n *numbering) flush(t *Tx) error {
-	if err := t.insert(&n.added); err != nil {
+	defer clear(n.moved)
+	if err := t.insertNames(n.added); err != nil {
 		return err
 	}
-	byFile := map[string][]int64{}
-	for id, file := range n.moved {
-		byFile[file] = append(byFile[file], id)
-	}
-	clear(n.moved)
-	for file, ids := range byFile {
-		if err := t.Exec(`UPDATE nf_tests SET file = $1 WHERE id IN `+list(ids), file); err != nil {
-			return err
-		}
-	}
-	return nil
+	n.added = n.added[:0]
+	return t.editNames(selectionOf(maps.Keys(n.moved)), func(stored *name) bool {
+		stored.file = cmp.Or(n.moved[stored.id], stored.file)
+		return true
+	})
 }

@@ -1,6 +1,7 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -79,19 +80,20 @@ func (t *Tx) leaders(c *catalog, ranks []ranked, view history.View) ([]*history.
 		limit = min(limit, view.Limit)
 	}
 	// Names settle ties, so all that tie with the last place are named.
-	var tests []int64
-	for i := 0; i < limit || i < len(ranks) && ranks[i].rank.Compare(ranks[limit-1].rank) == 0; i++ {
-		tests = append(tests, ranks[i].test)
+	tests, count := selection{}, 0
+	for ; count < limit || count < len(ranks) && ranks[count].rank.Compare(ranks[limit-1].rank) == 0; count++ {
+		tests.add(ranks[count].test)
 	}
-	slices.Sort(tests)
-	names := make(map[int64]*name, len(tests))
-	if err := t.eachNameWith("id", tests, func(n name) { names[n.id] = &n }); err != nil {
-		return nil, err
+	names := make(map[int64]*name, count)
+	err := t.eachNameWith("block", tests.blocks(), func(n name) {
+		if tests.has(n.id) {
+			names[n.id] = new(n)
+		}
+	})
+	if err != nil || len(names) < count {
+		return nil, cmp.Or(err, ErrDamaged)
 	}
-	if len(names) < len(tests) {
-		return nil, ErrDamaged
-	}
-	ranks = ranks[:len(tests)]
+	ranks = ranks[:count]
 	slices.SortFunc(ranks, func(a, b ranked) int {
 		if order := a.rank.Compare(b.rank); order != 0 {
 			return order
@@ -107,7 +109,7 @@ func (t *Tx) leaders(c *catalog, ranks []ranked, view history.View) ([]*history.
 		}
 	}
 	listed := make([]*history.Stats, limit)
-	err := t.eachRecord(c, names, full, func(test int64, record *history.Record) {
+	err = t.eachRecord(c, names, full, func(test int64, record *history.Record) {
 		listed[position[test]] = record.Stats()
 		if view.WithoutRecords {
 			listed[position[test]].Record = nil

@@ -152,5 +152,5 @@ func (r *reader) bytes(count int64) []byte {
 // CheckRows verifies the checksum of every packed row.
 func (t *Tx) CheckRows() error {
 	var blob []byte
-	return t.EachRow(`SELECT packed FROM nf_results UNION ALL SELECT packed FROM nf_outlines`, []any{&blob}, func() error { return unseal(blob).err })
+	return t.EachRow(`SELECT packed FROM nf_results UNION ALL SELECT packed FROM nf_outlines UNION ALL SELECT packed FROM nf_tests`, []any{&blob}, func() error { return unseal(blob).err })
 }

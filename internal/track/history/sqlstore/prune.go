@@ -88,42 +88,54 @@ func (t *Tx) prune(old scope) (history.Pruned, error) {
 
 // dropUnused deletes the tests and the texts to which no result refers.
 func (t *Tx) dropUnused() error {
-	tests, texts := map[int64]bool{}, map[string]bool{}
+	used, unusedTexts := selection{}, map[string]bool{}
 	var number int64
 	var blob []byte
-	for _, step := range []struct {
-		query   string
-		columns []any
-		visit   func() error
-	}{
-		{`SELECT id FROM nf_tests WHERE NOT EXISTS (SELECT 1 FROM nf_verdicts WHERE test = nf_tests.id)`, []any{&number}, func() error {
-			tests[number] = true
-			return nil
-		}},
-		{`SELECT id FROM nf_texts`, []any{&blob}, func() error {
-			texts[string(blob)] = true
-			return nil
-		}},
-		{`SELECT block, packed FROM nf_results`, []any{&number, &blob}, func() error {
-			return eachResult(blob, everyPlace, func(_ int64, place int, attempts []history.Attempt) {
-				delete(tests, number*blockSize+int64(place))
-				for _, a := range attempts {
-					if a.Signature != "" {
-						delete(texts, a.Signature)
-						delete(texts, a.Trace)
-					}
+	err := t.EachRow(`SELECT id FROM nf_texts`, []any{&blob}, func() error {
+		unusedTexts[string(blob)] = true
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	err = t.EachRow(`SELECT block, packed FROM nf_results`, []any{&number, &blob}, func() error {
+		return eachResult(blob, everyPlace, func(_ int64, place int, attempts []history.Attempt) {
+			used.add(number*blockSize + int64(place))
+			for _, a := range attempts {
+				if a.Outcome.Unsuccessful() {
+					delete(unusedTexts, a.Signature)
+					delete(unusedTexts, a.Trace)
 				}
-			})
-		}},
-	} {
-		if err := t.EachRow(step.query, step.columns, step.visit); err != nil {
-			return err
-		}
+			}
+		})
+	})
+	if err != nil {
+		return err
 	}
-	for chunk := range slices.Chunk(slices.Collect(maps.Keys(tests)), numbersAtOnce) {
-		if err := t.Exec(`DELETE FROM nf_tests WHERE id IN ` + list(chunk)); err != nil {
-			return err
-		}
+	if err := t.eachMatch(`DELETE FROM nf_texts WHERE id IN`, slices.Collect(maps.Keys(unusedTexts)), nil, nil); err != nil {
+		return err
 	}
-	return t.eachMatch(`DELETE FROM nf_texts WHERE id IN`, slices.Collect(maps.Keys(texts)), nil, nil)
+	return t.dropTestsExcept(used)
+}
+
+// dropTestsExcept also keeps the tests that have a verdict.
+func (t *Tx) dropTestsExcept(used selection) error {
+	var test int64
+	err := t.EachRow(`SELECT DISTINCT test FROM nf_verdicts`, []any{&test}, func() error {
+		used.add(test)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	unused := selection{}
+	err = t.eachName(func(n name) {
+		if !used.has(n.id) {
+			unused.add(n.id)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return t.editNames(unused, func(n *name) bool { return used.has(n.id) })
 }

@@ -47,6 +47,7 @@ func runSuite(t *testing.T, e engine) {
 		"only the same code makes a flake":               comparesSameCode,
 		"a set-up passes where its tests ran without it": passesSetups,
 		"a hunt's verdict survives an edit":              keepsProof,
+		"a test follows its file":                        followsFiles,
 		"any text is stored":                             storesAnyText,
 		"builds are kept by job and branch":              keepsBuilds,
 		"failures keep their traces and runs":            keepsFailures,
@@ -248,6 +249,18 @@ func storesAnyText(t *testing.T, e engine) {
 		if len(got) != 1 || got[0].Case != want || got[0].File != want || got[0].Tallies[0].Signatures[0] != want || got[0].Tallies[0].Revision.Commit != want {
 			t.Errorf("%.40q came back as %.200s", given, asJSON(got))
 		}
+	}
+}
+
+func followsFiles(t *testing.T, e engine) {
+	db := e.newStore(t)
+	for i, file := range []string{"Old.java", "New.java", ""} {
+		report := passes(fmt.Sprint(i), "p.A", 3)
+		report.Results[1].File = file
+		must(db.Import(t.Context(), history.Stream(report)))
+	}
+	if got := must(db.Load(t.Context(), history.Filter{})); len(got) != 3 || got[0].File != "" || got[1].File != "New.java" || got[1].Stats().Runs != 3 {
+		t.Error(asJSON(got))
 	}
 }
 

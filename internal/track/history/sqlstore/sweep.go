@@ -34,6 +34,12 @@ func (s selection) add(test int64) {
 	s[test/blockSize][test%blockSize] = true
 }
 
+func (s selection) has(test int64) bool {
+	return s[test/blockSize] != nil && s[test/blockSize][test%blockSize]
+}
+
+func (s selection) blocks() []int64 { return slices.Sorted(maps.Keys(s)) }
+
 func (t *Tx) allTests() (selection, error) {
 	last, err := t.lastID("nf_tests")
 	s := selection{}
@@ -87,7 +93,7 @@ func (t *Tx) sweep(c *catalog, tests selection, detail detail, visit func(*block
 		table = "nf_outlines"
 	}
 	var blocks []*block
-	for numbers := range slices.Chunk(slices.Sorted(maps.Keys(tests)), max(1, rowsAtOnce/max(1, len(c.revisions)))) {
+	for numbers := range slices.Chunk(tests.blocks(), max(1, rowsAtOnce/max(1, len(c.revisions)))) {
 		rows, err := t.rows(c, table, numbers)
 		if err != nil {
 			return err

@@ -19,9 +19,8 @@ CREATE TABLE nf_reports (
 CREATE INDEX nf_reports_by_batch ON nf_reports (batch);
 CREATE INDEX nf_reports_by_stamp ON nf_reports (stamp);
 
-CREATE TABLE nf_tests (
-	id bigint PRIMARY KEY, bucket bigint NOT NULL, name text NOT NULL, test_case text NOT NULL, variant text NOT NULL, module text NOT NULL, file text NOT NULL
-);
+CREATE TABLE nf_tests (id bigint PRIMARY KEY, block bigint NOT NULL, bucket bigint NOT NULL, packed bytea NOT NULL);
+CREATE INDEX nf_tests_by_block ON nf_tests (block);
 CREATE INDEX nf_tests_by_bucket ON nf_tests (bucket);
 
 CREATE TABLE nf_texts (id bytea PRIMARY KEY, content text NOT NULL);
