@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 
 	"neuroflake/internal/project/checkout"
@@ -80,22 +79,18 @@ func (s HistorySource) store(ctx context.Context, p *historyPlace, reports histo
 
 // recordShared spools what the history does not take. Only an outage is no error: a wrong password needs somebody's attention.
 func (s HistorySource) recordShared(ctx context.Context, p *historyPlace, reports history.Reports) (merged history.Merged, err error) {
-	var count int
-	staged, err := bundle.Stage(func(w io.Writer) (err error) {
-		count, err = bundle.Write(w, reports)
-		return err
-	})
+	held, err := bundle.Hold(reports)
 	if err != nil {
 		return merged, err
 	}
-	defer staged.Close()
-	if count == 0 {
+	defer held.Close()
+	if held.Count == 0 {
 		return merged, nil
 	}
 	refusal := s.write(ctx, p, func(store history.JobStore) (err error) {
 		if service, isService := store.(*remote.Client); isService {
-			merged, err = service.Upload(ctx, staged)
-		} else if merged, err = store.Import(ctx, bundle.Read(staged.Content())); err == nil {
+			merged, err = service.Upload(ctx, held)
+		} else if merged, err = store.Import(ctx, held.Reports()); err == nil {
 			s.retain(ctx, store)
 		}
 		return err
@@ -103,7 +98,7 @@ func (s HistorySource) recordShared(ctx context.Context, p *historyPlace, report
 	if refusal == nil || ctx.Err() != nil {
 		return merged, refusal
 	}
-	path, err := p.spool.Keep(staged.Content())
+	path, err := p.spool.Keep(held)
 	if err != nil {
 		return merged, errors.Join(refusal, fmt.Errorf("nor can the results wait for it: %w", err))
 	}
@@ -112,5 +107,5 @@ func (s HistorySource) recordShared(ctx context.Context, p *historyPlace, report
 		s.Warn.Printf("%v", err)
 		err = nil
 	}
-	return history.Merged{Waiting: count}, err
+	return history.Merged{Waiting: held.Count}, err
 }

@@ -7,7 +7,8 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync/atomic"
+	"sync"
+	"time"
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
@@ -27,8 +28,30 @@ type HistorySource struct {
 	// RetentionDays, unless it is 0, is for how long results are kept after others are recorded.
 	RetentionDays int
 	Warn          Warn
-	// Outage, unless it is nil, remembers that the history could not be reached, so that a command waits for it once.
-	Outage *atomic.Pointer[error]
+	// Outage, unless it is nil, spares a command several waits in a row for a history that cannot be reached.
+	Outage *Outage
+}
+
+// Outage remembers an error for a short while: after a long build, the history may well be back.
+type Outage struct {
+	mutex sync.Mutex
+	err   error
+	until time.Time
+}
+
+// unless returns the error that it remembers, or else that of work.
+func (o *Outage) unless(work func() error) error {
+	const memory = 30 * time.Second // A judgement.
+	if o == nil {
+		return work()
+	}
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if !errors.Is(o.err, history.ErrUnreachable) || time.Now().After(o.until) {
+		o.err = work()
+		o.until = time.Now().Add(memory)
+	}
+	return o.err
 }
 
 // historyPlace is a location that was understood.
@@ -36,13 +59,15 @@ type historyPlace struct {
 	kind history.Kind
 	// name is safe to print.
 	name         string
-	open, create func(context.Context) (history.JobStore, error)
+	open, create openFunc
 	// spool is set for all but a file.
 	spool bundle.Spool
 }
 
+type openFunc func(context.Context) (history.JobStore, error)
+
 // opener binds a store's Open or Create to its place.
-func opener[Place any, Store history.JobStore](open func(context.Context, Place) (Store, error), place Place) func(context.Context) (history.JobStore, error) {
+func opener[Place any, Store history.JobStore](open func(context.Context, Place) (Store, error), place Place) openFunc {
 	return func(ctx context.Context) (history.JobStore, error) { return open(ctx, place) }
 }
 
@@ -160,23 +185,19 @@ func (s HistorySource) write(ctx context.Context, p *historyPlace, work func(his
 	return s.use(ctx, p, p.create, work)
 }
 
-// use first sends what waits in the spool, since that is evidence too.
-func (s HistorySource) use(ctx context.Context, p *historyPlace, open func(context.Context) (history.JobStore, error), work func(history.JobStore) error) (err error) {
-	if s.Outage != nil && s.Outage.Load() != nil {
-		return *s.Outage.Load()
-	}
-	defer func() {
-		if s.Outage != nil && errors.Is(err, history.ErrUnreachable) {
-			s.Outage.Store(new(err))
-		}
-	}()
+func (s HistorySource) use(ctx context.Context, p *historyPlace, open openFunc, work func(history.JobStore) error) error {
+	return historyError(s.Outage.unless(func() error { return s.catchUp(ctx, p, open, work) }))
+}
+
+// catchUp first sends what waits in the spool, since that is evidence too.
+func (s HistorySource) catchUp(ctx context.Context, p *historyPlace, open openFunc, work func(history.JobStore) error) error {
 	isBehind := p.kind != history.InFile && !p.spool.IsEmpty()
 	if isBehind {
 		open = p.create
 	}
 	store, err := open(ctx)
 	if err != nil {
-		return historyError(err)
+		return err
 	}
 	defer store.Close()
 	if isBehind {
@@ -185,10 +206,10 @@ func (s HistorySource) use(ctx context.Context, p *historyPlace, open func(conte
 			s.Warn.Printf("%s has now recorded the reports that were waiting for it: %d", p.name, sent.Recorded)
 		}
 		if err != nil {
-			return historyError(err)
+			return err
 		}
 	}
-	return historyError(work(store))
+	return work(store)
 }
 
 // whole adapts work that needs more than a service offers to jobs.

@@ -11,11 +11,11 @@ import (
 const Mask = "***"
 
 // A password may hold any character, so each pattern hides too much rather than too little: to the end
-// of the line, or up to its last @. A path that was cleaned has only one slash after its scheme.
+// of the line, or up to its last @. What follows a port is left alone, from the next space on. A path that was cleaned has only one slash after its scheme.
 var (
 	inSetting  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(password\s*=).*`) })
 	inUserinfo = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)((?:://|(?:postgres|postgresql|https?):[/\\]+)[^\s:/]*:).*@`)
+		return regexp.MustCompile(`(?i)((?:://|(?:postgres|postgresql|https?):[/\\]+)[^\s:/]*:)(?:\d*[^\d\s/:?"')\],].*@|\S*@)`)
 	})
 )
 

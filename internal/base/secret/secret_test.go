@@ -11,6 +11,8 @@ func TestHide(t *testing.T) {
 		"jdbc:postgresql://db/x?Password=a&b\nnext":      "jdbc:postgresql://db/x?Password=***\nnext",
 		"host=db password = 'a b' user=me":               "host=db password =***",
 		"postgres://db:5432/x: wrong password":           "postgres://db:5432/x: wrong password",
+		"GET http://localhost:8080/x gave Cart@1b6d3586": "GET http://localhost:8080/x gave Cart@1b6d3586",
+		"open postgres://me:80/x@db":                     "open postgres://me:***@db",
 		"Cart@1b6d3586 at C:/me@home":                    "Cart@1b6d3586 at C:/me@home",
 	} {
 		if got := Hide(message); got != want {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -54,7 +53,7 @@ func (r *retention) Set(text string) error {
 
 // historySource reads the flags of dbFlag, historyFlag and retentionFlag.
 func historySource(cmd *cobra.Command) app.HistorySource {
-	source := app.HistorySource{Warn: warnings(cmd), Outage: new(atomic.Pointer[error])}
+	source := app.HistorySource{Warn: warnings(cmd), Outage: &app.Outage{}}
 	// A command without one of these flags gets its zero value.
 	source.Off, _ = cmd.Flags().GetBool("no-history")
 	source.Location, _ = cmd.Flags().GetString("history")

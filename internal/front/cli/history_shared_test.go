@@ -143,6 +143,7 @@ func TestNoSpellingOfAnAddressShowsItsPassword(t *testing.T) {
 			j.expectOf(code%exitToolFailed, []string{"ingest", "passed.xml", "--format", "json", "--history", address})
 		}
 	}
+	j.expect(exitBadInput, "history --history postgres://me:hunter2/ssh@"+host, "(@ is %40, / is %2F)", "postgres://USER@HOST:PORT/DATABASE")
 	// An address in a place that is meant for something else.
 	for _, line := range []string{"", "ingest ", "history --since ", "history --top=", "history --config ", "scan "} {
 		j.expect(exitBadInput, line+"postgres://me:hunter2@"+host+"/db")

@@ -17,6 +17,7 @@ import (
 	"neuroflake/internal/core"
 	"neuroflake/internal/testutil/browsertest"
 	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/history/bundle"
 	"neuroflake/internal/track/history/remote"
 )
 
@@ -116,6 +117,11 @@ func TestAClientTellsAnOutageFromARefusal(t *testing.T) {
 	right, wrongToken, wrongPath := ask(f.server.URL+"/", token), ask(f.server.URL, "wrong"), ask(f.server.URL+"/team", token)
 	if right != nil || !errors.Is(wrongToken, history.ErrUnusable) || !errors.Is(wrongPath, history.ErrUnusable) {
 		t.Errorf("%v; with a wrong token: %v; at a wrong path: %v", right, wrongToken, wrongPath)
+	}
+	small := startWithHistory(t, "", func(c *Config) { c.Limits.UploadBytes = 1 })
+	client, _ := remote.New(small.server.URL, token)
+	if _, err := client.Import(t.Context(), history.Stream()); !errors.Is(err, bundle.ErrInvalid) {
+		t.Errorf("past the limit: %v", err)
 	}
 	f.jobs.admission.requests.Store(f.jobs.admission.maxRequests)
 	if err := ask(f.server.URL, token); !errors.Is(err, history.ErrUnreachable) {

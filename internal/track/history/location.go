@@ -35,7 +35,7 @@ func KindOf(location string) (Kind, error) {
 	case strings.HasPrefix(location, "http://"), strings.HasPrefix(location, "https://"):
 		return InService, nil
 	case otherAddress().MatchString(location):
-		return InFile, fmt.Errorf("%w: the address is of no known form; give --history a file, postgres://USER:PASSWORD@HOST/DATABASE, or https://HOST of `neuroflake serve`", ErrUnusable)
+		return InFile, fmt.Errorf("%w: the address is of no known form; give --history a file, postgres://USER@HOST/DATABASE, or https://HOST of `neuroflake serve`", ErrUnusable)
 	}
 	return InFile, nil
 }

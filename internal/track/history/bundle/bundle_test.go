@@ -57,6 +57,23 @@ func TestReportsComeBackWhole(t *testing.T) {
 	}
 }
 
+func TestHeldReportsComeBackFromMemoryAndFromAFile(t *testing.T) {
+	t.Parallel()
+	for _, inMemory := range []int{1, 100} {
+		held, err := hold(history.Stream(sample(3)...), inMemory)
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(held.Close)
+		first, firstErr := readAll(held.Reports())
+		content, err := held.Bundle()
+		second, secondErr := readAll(Read(content))
+		if held.Count != 2 || !reflect.DeepEqual(first, sample(3)) || !reflect.DeepEqual(second, sample(3)) {
+			t.Errorf("with %d in memory: %d reports, errors %v", inMemory, held.Count, errors.Join(firstErr, err, secondErr))
+		}
+	}
+}
+
 // A spool may outlive the release that wrote it. Never write the sample again.
 func TestVersionOneStillOpens(t *testing.T) {
 	t.Parallel()

@@ -29,8 +29,7 @@ func ReadFile(path string) history.Reports {
 	}
 }
 
-// Staged is a temporary file. With a run's results in one, no database is locked while they
-// are slow to come, and they can be sent again.
+// Staged is a temporary file.
 type Staged struct {
 	file *os.File
 	size int64

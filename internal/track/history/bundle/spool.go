@@ -53,7 +53,11 @@ func (s Spool) IsEmpty() bool {
 }
 
 // Keep adds a bundle, and returns its path.
-func (s Spool) Keep(content io.Reader) (string, error) {
+func (s Spool) Keep(held *Held) (string, error) {
+	content, err := held.Bundle()
+	if err != nil {
+		return "", err
+	}
 	if _, bytes := s.waiting(); bytes > maxSpoolBytes {
 		return "", fmt.Errorf("%s is past its limit of %d bytes", s.Folder, maxSpoolBytes)
 	}

@@ -25,8 +25,8 @@ type Address struct{ config *pgx.ConnConfig }
 // ParseAddress reads a URL, or libpq's keywords, and completes it from the PG variables and the password file.
 // Its errors repeat nothing of the text: where that is malformed, any part may belong to the password.
 func ParseAddress(text string) (Address, error) {
-	malformed := fmt.Errorf("%w: the PostgreSQL address is malformed; write postgres://USER:PASSWORD@HOST:PORT/DATABASE?OPTIONS, "+
-		"and percent-encode the password (@ is %%40, / is %%2F) or put it in PGPASSWORD", history.ErrUnusable)
+	malformed := fmt.Errorf("%w: the PostgreSQL address is malformed; percent-encode its password (@ is %%40, / is %%2F) or put that in PGPASSWORD, "+
+		"and write postgres://USER@HOST:PORT/DATABASE?OPTIONS", history.ErrUnusable)
 	if splitsPassword(text) {
 		return Address{}, malformed
 	}

@@ -64,20 +64,20 @@ func (c *Client) Close() error {
 
 // Import uploads reports as one bundle.
 func (c *Client) Import(ctx context.Context, reports history.Reports) (history.Merged, error) {
-	staged, err := bundle.Stage(func(w io.Writer) error {
-		_, err := bundle.Write(w, reports)
-		return err
-	})
+	held, err := bundle.Hold(reports)
 	if err != nil {
 		return history.Merged{}, err
 	}
-	defer staged.Close()
-	return c.Upload(ctx, staged)
+	defer held.Close()
+	return c.Upload(ctx, held)
 }
 
-// Upload is Import for a bundle.
-func (c *Client) Upload(ctx context.Context, staged *bundle.Staged) (merged history.Merged, err error) {
-	err = c.post(ctx, ResultsPath, "application/gzip", staged.Content(), uploadTimeout, &merged)
+// Upload is Import for reports that are held already.
+func (c *Client) Upload(ctx context.Context, held *bundle.Held) (merged history.Merged, err error) {
+	content, err := held.Bundle()
+	if err == nil {
+		err = c.post(ctx, ResultsPath, "application/gzip", content, uploadTimeout, &merged)
+	}
 	return merged, err
 }
 
@@ -146,6 +146,9 @@ func (c *Client) post(ctx context.Context, path, contentType string, body *io.Se
 		return c.failed(history.ErrUnusable, errors.Unwrap(err).Error())
 	case err != nil:
 		return c.failed(history.ErrUnreachable, cmp.Or(errors.Unwrap(err), err).Error())
+	case path == ResultsPath && response.StatusCode == http.StatusRequestEntityTooLarge:
+		// Such a bundle must not block the spool.
+		return c.failed(bundle.ErrInvalid, fmt.Sprintf("its %d bytes are more than the service's --max-upload, or its proxy, allows", body.Size()))
 	}
 	return c.decode(response.StatusCode, text, answer)
 }
