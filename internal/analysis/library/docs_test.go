@@ -17,4 +17,9 @@ func TestThePageDescribesEveryEffect(t *testing.T) {
 			t.Errorf("docs/library.md does not describe %q", effect)
 		}
 	}
+	for use := range NumUses {
+		if !strings.Contains(string(text), "`"+use.String()+"`") {
+			t.Errorf("docs/library.md does not describe %q", use)
+		}
+	}
 }

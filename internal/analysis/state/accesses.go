@@ -8,7 +8,7 @@ import (
 	"neuroflake/internal/analysis/ir"
 )
 
-// Each doubt on the way to an access multiplies its strength. None was fitted to data.
+// Each doubt on the way to an access multiplies its strength. They are judgements.
 const (
 	callDecay       = 0.85 // For each call into the code under test.
 	inBranch        = 0.85

@@ -55,8 +55,7 @@ func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool)
 	classes := slices.Collect(maps.Values(byClass))
 	parallel.For(len(classes), func(i int) { a.runClass(classes[i]) })
 	a.indexOutcomes()
-	// The reports need none of these, and so need not keep the whole program alive.
-	a.program, a.summaries = nil, nil
+	a.program, a.summaries = nil, nil // The reports need neither.
 	return a
 }
 

@@ -8,6 +8,6 @@
 //
 // The same run follows literals to the ports, hosts and files that they name.
 //
-//	analysis := state.New(program, tests, true)
+//	analysis := state.New(program, tests, table, true)
 //	report := analysis.Report(0)
 package state

@@ -2,6 +2,7 @@ package state_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -130,4 +131,41 @@ func TestVictimsShareTheRootCause(t *testing.T) {
 			}
 		}
 	}
+}
+
+// Code that does not compile, as while it is being edited, gives calls with too few arguments and names that mean something else.
+func TestDamagedCodeIsStillAnalysed(t *testing.T) {
+	t.Parallel()
+	piece := regexp.MustCompile(`"[^"]*"|\w+(\.class)?|\([^()]*\)`)
+	eachScenario(t, func(t *testing.T, files []txtar.File) {
+		random, analysed := rand.New(rand.NewPCG(1, 2)), 0
+		for range 8 {
+			builder := features.NewBuilder(features.Options{})
+			for _, file := range files {
+				pieces := piece.FindAll(file.Data, -1)
+				damaged := piece.ReplaceAllFunc(file.Data, func(old []byte) []byte {
+					switch random.IntN(40) {
+					case 0:
+						return pieces[random.IntN(len(pieces))]
+					case 1:
+						return []byte("()")
+					}
+					return old
+				})
+				if _, err := builder.Add(file.Name, damaged); err != nil {
+					t.Fatal(err)
+				}
+			}
+			index, err := builder.Build()
+			if err != nil {
+				t.Fatal(err)
+			}
+			for i := range index.Len() {
+				analysed += len(index.Test(i).Facts)
+			}
+		}
+		if analysed == 0 {
+			t.Error("the damage left nothing to analyse")
+		}
+	})
 }
