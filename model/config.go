@@ -64,6 +64,9 @@ type Config struct {
 	// EmbeddingScale is the length that the linear part gives a typical embedding.
 	EmbeddingScale float64 `json:"embedding_scale"`
 
+	// EmbedForCause leaves the risk to the symbols, so that training embeds only some hundreds of tests. It excludes the network.
+	EmbedForCause bool `json:"embed_for_cause,omitempty"`
+
 	// NetworkShare is the network's part of the score when there is an embedding, and SymbolicNetworkShare when there is none.
 	NetworkShare         float64 `json:"network_share"`
 	SymbolicNetworkShare float64 `json:"symbolic_network_share"`
@@ -80,7 +83,7 @@ type Config struct {
 	FocalAlpha float64 `json:"focal_alpha"`
 }
 
-// Preset returns the configuration called "default" or "paper".
+// Preset returns the configuration called "default", "paper" or "light". The last is the default with EmbedForCause.
 func Preset(name string) (Config, error) {
 	// The paper's rate of 2e-5 is for fine-tuning an encoder; heads alone need more.
 	c := Config{Channels: Symbolic, Symbols: MinedSymbols, Seed: 1, Pooling: FirstToken,
@@ -89,15 +92,18 @@ func Preset(name string) (Config, error) {
 		Beta: 0.9999, FocalGamma: 2, FocalAlpha: 0.25}
 	switch name {
 	case "paper":
-	case "default":
+	case "default", "light":
 		c.Symbols, c.ByProject, c.MaxNegatives = AllSymbols, true, 300
 		c.Mining = dtm.Options{TopK: 60, MaxP: 0.05, MinProjects: 5, Presence: true}
 		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale, c.RepairWeight = 50, 12, 2.5, 1
 		// On symbols alone, the network validates worse than the linear part.
 		c.NetworkShare, c.SymbolicNetworkShare = 0.15, 0
 		c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 32, 4, 64, 5e-4, 0.5
+		if name == "light" {
+			c.EmbedForCause, c.NetworkShare = true, 0
+		}
 	default:
-		return Config{}, fmt.Errorf("unknown preset %q; use default or paper", name)
+		return Config{}, fmt.Errorf("unknown preset %q; use default, paper or light", name)
 	}
 	return c, nil
 }
@@ -125,6 +131,8 @@ func (c *Config) validate() error {
 		return errors.New("the network's share must be from 0 to 1")
 	case c.networkShare() < 1 && !(c.RiskPenalty > 0 && c.CausePenalty > 0):
 		return errors.New("the penalties must be above 0")
+	case c.EmbedForCause && (c.Channels == Neural || c.networkShare() > 0):
+		return errors.New("an embedding that serves only the cause needs the symbolic channel, and no network")
 	case !(c.RepairWeight >= 0):
 		return errors.New("the weight of repairs must be at least 0")
 	case c.networkShare() > 0 && !(c.Hidden > 0 && c.Batch > 0 && c.LearningRate > 0 && 0 <= c.Dropout && c.Dropout < 1):

@@ -50,9 +50,9 @@ func (l *linear) forward(p *point) (s scores) {
 }
 
 func fitLinear(rows []row, inputs []input, embeddingSize int, c *Config) *linear {
-	shared := func(priors []prior) []prior {
+	shared := func(priors []prior, scale float64) []prior {
 		for range embeddingSize {
-			priors = append(priors, prior{spread: c.EmbeddingScale / math.Sqrt(float64(embeddingSize))})
+			priors = append(priors, prior{spread: scale / math.Sqrt(float64(embeddingSize))})
 		}
 		return append(priors, prior{spread: 10}) // The bias.
 	}
@@ -64,11 +64,14 @@ func fitLinear(rows []row, inputs []input, embeddingSize int, c *Config) *linear
 		for _, in := range inputs {
 			causePriors = append(causePriors, causePrior(in, cause))
 		}
-		causePriors = shared(causePriors)
+		causePriors = shared(causePriors, c.EmbeddingScale)
 	}
 	var l linear
-	ranked := contrasts(rows, c)
-	l[riskScore] = minimise(shared(riskPriors), c.RiskPenalty, func(w, gradient []float64) float64 { return rankingLoss(rows, ranked, w, gradient) })
+	ranked, scale := contrasts(rows, c), c.EmbeddingScale
+	if c.EmbedForCause {
+		scale = 0
+	}
+	l[riskScore] = minimise(shared(riskPriors, scale), c.RiskPenalty, func(w, gradient []float64) float64 { return rankingLoss(rows, ranked, w, gradient) })
 	centre(rows, l[riskScore])
 	all := minimise(causePriors, c.CausePenalty, func(w, gradient []float64) float64 { return causeLoss(rows, w, gradient) })
 	for i := range numCauses {

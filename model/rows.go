@@ -80,16 +80,37 @@ func weighRows(rows []row, c *Config) {
 // damped is the weight of n rows that are far from independent, as flaky tests of one project are.
 func damped(n float64) float64 { return math.Sqrt(n) }
 
+// causesBySet counts the different causes in each set.
+func causesBySet(rows []row) map[string]int {
+	seen, counts := map[string]uint{}, map[string]int{}
+	for _, r := range rows {
+		if r.cause >= 0 {
+			seen[r.Set] |= 1 << r.cause
+			counts[r.Set] = bits.OnesCount(seen[r.Set])
+		}
+	}
+	return counts
+}
+
+// teachesEveryCause reports whether a row has a cause, and its set as many different ones as any.
+// In a set with fewer, the style that an embedding sees would pass for those causes.
+func teachesEveryCause(rows []row) func(*row) bool {
+	counts, most := causesBySet(rows), 0
+	for _, count := range counts {
+		most = max(most, count)
+	}
+	return func(r *row) bool { return r.cause >= 0 && counts[r.Set] == most }
+}
+
 func weighCauses(rows []row, c *Config) {
 	type cell struct {
 		project
 		cause int
 	}
-	counts, covered := map[cell]float64{}, map[string]uint{}
+	counts, covered := map[cell]float64{}, causesBySet(rows)
 	for _, r := range rows {
 		if r.cause >= 0 {
 			counts[cell{r.project(), r.cause}]++
-			covered[r.Set] |= 1 << r.cause
 		}
 	}
 	var totals [numCauses]float64
@@ -103,7 +124,7 @@ func weighCauses(rows []row, c *Config) {
 		if c.ByProject {
 			n := counts[cell{r.project(), r.cause}]
 			// A set that looked for only some causes says less about how they differ.
-			r.causeWeight = min(damped(n), 3) / n * float64(bits.OnesCount(covered[r.Set])) / numCauses
+			r.causeWeight = min(damped(n), 3) / n * float64(covered[r.Set]) / numCauses
 		}
 		totals[r.cause] += r.causeWeight
 	}

@@ -79,10 +79,17 @@ func checkExamples(examples []Example) error {
 }
 
 func prepareRows(ctx context.Context, rows []row, c *Config, encoder Encoder) error {
+	embeds := func(*row) bool { return c.usesEmbedding() }
+	if c.usesEmbedding() && c.EmbedForCause {
+		embeds = teachesEveryCause(rows)
+		if !slices.ContainsFunc(rows, func(r row) bool { return embeds(&r) }) {
+			return errors.New("the embedding is to serve only the cause, but no test is labelled with one")
+		}
+	}
 	return parallel.Try(ctx, len(rows), func(i int) (err error) {
 		r := &rows[i]
 		r.terms = termsOf(c.Symbols, r.Test)
-		if c.usesEmbedding() {
+		if embeds(r) {
 			r.pooled, err = pool(ctx, encoder, r.Test, c.Pooling)
 		}
 		return err
@@ -100,8 +107,8 @@ func fit(rows []row, c *Config) *Model {
 	}
 	s.Inputs = listInputs(c, s.Vocabulary, repairTokens(rows))
 	m.layout = newLayout(c.Symbols, s.Inputs, s.Vocabulary)
-	if c.usesEmbedding() && len(rows) > 0 {
-		s.Scaling = fitScaling(rows)
+	if embedded := slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.pooled == nil }); len(embedded) > 0 {
+		s.Scaling = fitScaling(embedded)
 	}
 	for i := range rows {
 		rows[i].point = m.point(rows[i].Test, rows[i].terms, rows[i].pooled)
@@ -175,6 +182,9 @@ func fitScaling(rows []row) scaling {
 }
 
 func (s *scaling) apply(pooled []float32) []float64 {
+	if pooled == nil {
+		return nil
+	}
 	standard := make([]float64, len(s.Mean))
 	for i, mean := range s.Mean {
 		standard[i] = (float64(pooled[i]) - mean) / s.Deviation[i]

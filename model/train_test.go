@@ -163,3 +163,17 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLightPresetEmbedsForTheCauseAlone(t *testing.T) {
+	t.Parallel()
+	examples, c := inventedExamples(t, 4), preset(t, "light")
+	symbolic := train(t, examples, c) // Four families are too few for mining.
+	c.Channels = Fused
+	fused := train(t, examples, c)
+	for _, cause := range causes {
+		test := method(t, invented[cause]+"(); other();")
+		if got, want := predict(t, fused, test), predict(t, symbolic, test); got.Cause != cause || math.Abs(got.Risk-want.Risk) > 1e-6 {
+			t.Errorf("%s: fused %+v, symbolic %+v", cause, got, want)
+		}
+	}
+}

@@ -73,7 +73,7 @@ func (t Training) evalOptions() (options eval.Options, err error) {
 		return options, errors.New("--negatives cannot be below 0")
 	case t.Negatives != nil:
 		options.Negatives = *t.Negatives
-	case channelsByName[t.Model] != model.Symbolic:
+	case channelsByName[t.Model] != model.Symbolic && t.Preset != "light":
 		options.Negatives = datasets.DefaultNegatives
 	}
 	options.Augment = t.Preset == "paper"

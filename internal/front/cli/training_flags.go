@@ -33,7 +33,7 @@ type trainingFlags struct {
 func (f *trainingFlags) register(cmd *cobra.Command) {
 	f.data.register(cmd)
 	f.model = choiceFlag(cmd, "model", "the channels to train", "symbolic", "fused", "neural")
-	f.preset = choiceFlag(cmd, "preset", "training settings", "default", "paper")
+	f.preset = choiceFlag(cmd, "preset", "training settings", "default", "paper", "light")
 	f.symbols = choiceFlag(cmd, "symbols", "symbolic inputs", "preset", "all", "mined", "fixed")
 	flags := cmd.Flags()
 	flags.Uint64Var(&f.seed, "seed", 1, "seed of training, augmentation and dealt folds")
