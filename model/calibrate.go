@@ -60,6 +60,10 @@ func (c *calibration) oddsPerScore(context features.Context) float64 {
 // assumedBaseRate stands in when the training data has no non-flaky tests to measure one.
 const assumedBaseRate = 0.03
 
+// maxThresholdLift puts at risk any test that is this many times as likely to be flaky as the usual one.
+// The best cut swings widely between folds, and every precise finding is lifted to it.
+const maxThresholdLift = 6
+
 func (m *Model) calibrate(held []heldOut) {
 	held = slices.DeleteFunc(held, func(h heldOut) bool { return h.Origin == features.Repaired })
 	info, c := &m.stored.Info, &m.stored.Calibration
@@ -79,7 +83,7 @@ func (m *Model) calibrate(held []heldOut) {
 			rest = held
 		}
 		c.fit(rest)
-		info.Threshold = c.bestThreshold(held, info.Config.usesFacts())
+		info.Threshold = min(c.bestThreshold(held, info.Config.usesFacts()), maxThresholdLift*info.BaseRate)
 	}
 	if info.Config.usesFacts() {
 		m.stored.Definite = c.fitDefinite(held, info.Threshold)

@@ -95,7 +95,7 @@ func Preset(name string) (Config, error) {
 	case "default", "light":
 		c.Symbols, c.ByProject, c.MaxNegatives = AllSymbols, true, 300
 		c.Mining = dtm.Options{TopK: 60, MaxP: 0.05, MinProjects: 5, Presence: true}
-		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale, c.RepairWeight = 50, 12, 2.5, 1
+		c.RiskPenalty, c.CausePenalty, c.EmbeddingScale, c.RepairWeight = 20, 12, 2.5, 1
 		// On symbols alone, the network validates worse than the linear part.
 		c.NetworkShare, c.SymbolicNetworkShare = 0.15, 0
 		c.Hidden, c.Epochs, c.Batch, c.LearningRate, c.FocalAlpha = 32, 4, 64, 5e-4, 0.5

@@ -17,7 +17,7 @@ type definiteRisks struct {
 
 const (
 	// assumedPrecision is believed of a definite rule before any data, as firmly as after assumedTests tests.
-	assumedPrecision, assumedTests = 0.5, 5
+	assumedPrecision, assumedTests = 0.3, 5
 	// minPrecision is a judgement: a rule that the labels show to be right less often no longer puts a test at risk by itself.
 	minPrecision = 0.08
 )

@@ -153,8 +153,10 @@ func (m *Model) describe(test *features.Test, s *share) Evidence {
 	default:
 		e.Rule, e.Span = "test-size", features.Span{File: test.File, Line: test.Line, EndLine: test.Line}
 		e.Message = fmt.Sprintf("the test makes about %.0f calls", test.BodyCalls)
-		if m.layout.inputs[s.index].Scope == features.InFixture {
+		if scope := m.layout.inputs[s.index].Scope; scope == features.InFixture {
 			e.Message = fmt.Sprintf("its fixtures make about %.0f calls", test.FixtureCalls)
+		} else if scope == features.InCallee {
+			e.Message = fmt.Sprintf("it runs %d fixtures, fields and methods", len(test.Uses))
 		}
 	}
 	return e

@@ -22,6 +22,8 @@ const (
 	anyScope features.Scope = "any"
 	// relative inputs are scaled against each other, since a cause is a matter of which signs outweigh the rest.
 	relative features.Scope = "relative"
+	// softened inputs hold the root of a hazard's strength, so that a call between it and the test takes little away.
+	softened features.Scope = "softened"
 )
 
 // The totals. They grow slower than their parts, as the tenth sign of trouble says less than the first.
@@ -69,14 +71,14 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary, repairTokens []string) (in
 	for _, total := range []string{worstHazard, tracedHazard, allUsages, allKeywords} {
 		inputs = append(inputs, input{totalInput, total, anyScope})
 	}
-	for _, scope := range codeScopes {
+	for _, scope := range []features.Scope{features.InBody, features.InFixture, features.InCallee} {
 		inputs = append(inputs, input{sizeInput, "", scope})
 	}
 	for _, rule := range features.Rules() {
-		scopes := []features.Scope{anyScope, relative}
+		scopes := []features.Scope{anyScope, relative, softened}
 		// A hazard is the same fault wherever it lies. What a usage means depends on who uses it.
 		if rule.Kind != features.Hazard {
-			scopes = append(scopes, features.InBody, features.InFixture, features.InCallee)
+			scopes = []features.Scope{anyScope, relative, features.InBody, features.InFixture, features.InCallee}
 		}
 		for _, scope := range scopes {
 			inputs = append(inputs, input{factInput, rule.ID, scope})

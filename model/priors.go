@@ -20,7 +20,7 @@ type prior struct {
 }
 
 // totalRisk holds the priors of the totals. A rule's own prior is in its file.
-var totalRisk = map[string]float64{worstHazard: 0.3, tracedHazard: 1, allUsages: 0.15, allKeywords: 0.35}
+var totalRisk = map[string]float64{tracedHazard: 0.2, allUsages: 0.5, allKeywords: 0.35}
 
 const safeguardRisk = -0.3
 
@@ -34,6 +34,8 @@ func riskPrior(in input) prior {
 		return prior{spread: 0.4}
 	case in.Kind == sizeInput && in.Scope == features.InBody:
 		return prior{mean: 0.1, spread: 1, sign: 1}
+	case in.Kind == sizeInput && in.Scope == features.InCallee:
+		return prior{mean: 0.3, spread: 1, sign: 1}
 	}
 	return prior{mean: totalRisk[in.Name], spread: 1, sign: 1}
 }
@@ -52,7 +54,7 @@ func factRiskPrior(in input) prior {
 		p.sign = 0
 	case in.Scope == features.InCallee:
 		p.mean = rule.Prior.InCallee
-	case in.Scope == anyScope:
+	case in.Scope == softened:
 		p.mean = rule.Prior.Risk
 	}
 	return p

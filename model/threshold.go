@@ -6,15 +6,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// bestThreshold maximises the F-score of flaky against not, with each project's
+// bestThreshold maximises the F1 of flaky against not, with each project's
 // flaky tests damped. The count of flagged tests is smoothed, because the
 // exact best cut between a few hundred flaky tests is mostly luck.
 // With definite, the tests that have such a finding are flagged at every cut.
 func (c *calibration) bestThreshold(held []heldOut, definite bool) float64 {
 	const (
-		recallWeight = 1
-		softness     = 0.15
-		candidates   = 100
+		softness   = 0.15
+		candidates = 100
 	)
 	projects := map[project]balance{}
 	for _, h := range held {
@@ -44,7 +43,7 @@ func (c *calibration) bestThreshold(held []heldOut, definite bool) float64 {
 				found += weight
 			}
 		}
-		if score := found / (flagged + recallWeight*flaky); score > best {
+		if score := found / (flagged + flaky); score > best {
 			best, threshold = score, cut
 		}
 	}

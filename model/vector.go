@@ -26,6 +26,9 @@ const fixtureWeight = 0.5
 // usualCalls is the size that counts as zero, so that only a large test has its size as evidence.
 const usualCalls = 20
 
+// usualUses is the same for the number of fixtures, fields and methods that a test runs.
+const usualUses = 20
+
 // reader builds one test's vector.
 type reader struct {
 	*layout
@@ -38,6 +41,7 @@ func (l *layout) read(test *features.Test, terms []dtm.Term) vector {
 	r := reader{layout: l, vector: make(vector, 0, 48)}
 	r.put(&r.vector, input{sizeInput, "", features.InBody}, reading{value: math.Log((1 + test.BodyCalls) / usualCalls)})
 	r.put(&r.vector, input{sizeInput, "", features.InFixture}, reading{value: math.Log((1 + test.FixtureCalls) / usualCalls)})
+	r.put(&r.vector, input{sizeInput, "", features.InCallee}, reading{value: math.Log(float64(1+len(test.Uses)) / usualUses)})
 	r.readFacts(test.Facts)
 	r.readTerms(terms)
 	r.addTotal(allUsages, r.usages)
@@ -84,6 +88,7 @@ func (r *reader) readFacts(facts []features.Fact) {
 		r.put(&r.vector, input{factInput, fact.Rule, fact.Scope}, whole)
 		r.put(&r.vector, input{factInput, fact.Rule, anyScope}, whole)
 		if rule.Kind == features.Hazard {
+			r.put(&r.vector, input{factInput, fact.Rule, softened}, reading{value: math.Sqrt(fact.Strength), fact: fact})
 			r.put(&r.vector, input{totalInput, worstHazard, anyScope}, whole)
 			if isTraced(fact) {
 				r.put(&r.vector, input{totalInput, tracedHazard, anyScope}, reading{value: fact.Strength * fact.Strength, fact: fact})

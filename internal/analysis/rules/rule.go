@@ -74,10 +74,10 @@ const (
 	waitRisk        = 0.3
 	concurrencyRisk = 0.2
 	timeRisk        = 0.15
-	orderRisk       = 1
+	orderRisk       = 1.6
 	stateRisk       = 0.5
 	// hintRisk is for a sign of trouble that could not be traced to an assertion of this test.
-	hintRisk = 0.15
+	hintRisk = 0.35
 )
 
 // Repairs that several rules share.
