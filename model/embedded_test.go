@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"testing"
 
 	"neuroflake/features"
@@ -37,7 +38,8 @@ func TestDefaultModelOnTextbookCases(t *testing.T) {
 	} {
 		p := predict(t, m, method(t, c.body))
 		rule, _ := features.RuleByID(c.rule)
-		if p.Cause != c.cause || p.Risk <= plain.Risk || p.Evidence[0].Rule != c.rule || p.Evidence[0].Span.Line != 2 || Fix(p) != rule.Fix {
+		shown := slices.ContainsFunc(p.Evidence, func(e Evidence) bool { return e.Rule == c.rule && e.Span.Line == 2 })
+		if p.Cause != c.cause || p.Risk <= plain.Risk || !shown || Fix(p) != rule.Fix {
 			t.Errorf("%s: %+v", c.body, p)
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"neuroflake/features"
 )
 
 func TestSaveAndLoad(t *testing.T) {
@@ -53,6 +55,19 @@ func TestVersion1StillOpensAndPredicts(t *testing.T) {
 		t.Fatal(err)
 	}
 	if p := predict(t, m, method(t, "apple(); Thread.sleep(1); assertTrue(done());")); math.Abs(p.Risk-0.995688) > 1e-6 || p.Cause != "async-wait" {
+		t.Errorf("got %+v", p)
+	}
+}
+
+// Nor must testdata/version2.json be.
+func TestVersion2StillOpensAndPredicts(t *testing.T) {
+	t.Parallel()
+	m, err := Load("testdata/version2.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	port := &features.Test{Context: features.ClassContext, Findings: []features.Finding{{Rule: "fixed-port", Cause: features.AsyncWait, Definite: true}}}
+	if p := predict(t, m, port); math.Abs(p.Risk-0.656854) > 1e-6 || p.Class != features.AsyncWait {
 		t.Errorf("got %+v", p)
 	}
 }

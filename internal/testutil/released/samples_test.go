@@ -13,6 +13,7 @@ func TestStoredSamplesAreNeverRewritten(t *testing.T) {
 	var lines []string
 	for _, path := range []string{
 		"model/testdata/version1.json",
+		"model/testdata/version2.json",
 		"internal/predict/baseline/testdata/baseline-v1.json",
 		"internal/front/cli/testdata/settings-v1.yaml",
 		"internal/predict/encoder/testdata/installation-v1/6fbbb06b67ed/manifest.json",
