@@ -20,7 +20,7 @@ var sections = []struct {
 	kind        rules.Kind
 	title, lead string
 }{
-	{rules.Hazard, "Hazards", "A hazard can only raise the risk. Its prior is what it adds to the log-odds before training."},
+	{rules.Hazard, "Hazards", "A hazard can only raise the risk. Its prior is what it adds to the score before training; [its precision](#measured-precision) is below."},
 	{rules.Safeguard, "Safeguards", "A safeguard takes the place of the hazard that it prevents, and can only lower the risk."},
 	{rules.Usage, "Usages", "A usage records a family of APIs, in the test, its fixtures or the code under test. None is a fault in itself."},
 }
@@ -56,14 +56,15 @@ func TestThePageListsTheRules(t *testing.T) {
 		t.Fatal(err)
 	}
 	written, generated, found := strings.Cut(string(text), generatedFrom)
+	want := reference() + precisionTable(t)
 	switch {
 	case !found:
 		t.Fatalf("%s lacks the line %s", page, generatedFrom)
-	case generated == reference():
+	case generated == want:
 	case os.Getenv("UPDATE") == "":
 		t.Errorf("%s is out of date; run this test with UPDATE=1", page)
 	default:
-		if err := os.WriteFile(page, []byte(written+generatedFrom+reference()), 0o666); err != nil {
+		if err := os.WriteFile(page, []byte(written+generatedFrom+want), 0o666); err != nil {
 			t.Fatal(err)
 		}
 	}
