@@ -45,9 +45,6 @@ func (m module) measure() error {
 			withheld = append(withheld, left.ID)
 		}
 	}
-	if err := os.RemoveAll(filepath.Join(m.results, productionFile)); err != nil {
-		return err
-	}
 	if len(withheld) > 0 {
 		second, err := m.fix(productionFile, append(withheld, "--production")...)
 		if err != nil {
@@ -65,14 +62,18 @@ func (m module) measure() error {
 	return errors.Join(err, atomicfile.WriteBytes(filepath.Join(m.results, auditFile), text))
 }
 
+// fix keeps a report that is there already, so that a run which was cut short can go on.
 func (m module) fix(file string, args ...string) (*fix.Report, error) {
-	file = filepath.Join(m.results, file)
+	file, report := filepath.Join(m.results, file), &fix.Report{}
+	if readJSON(file, report) == nil && report.Stopped == "" {
+		return report, nil
+	}
 	cmd := exec.Command("neuroflake", append([]string{"fix", "--from", filepath.Join(m.results, huntFile), "--budget", "1h", "-o", "json=" + file, "-o", "text=" + file + ".txt"}, args...)...)
 	cmd.Dir = m.root
 	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != 0 && cmd.ProcessState.ExitCode() != 1 {
 		return nil, fmt.Errorf("neuroflake fix failed: %s", out)
 	}
-	report := &fix.Report{}
+	report = &fix.Report{}
 	return report, readJSON(file, report)
 }
 
