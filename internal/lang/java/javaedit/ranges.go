@@ -22,3 +22,11 @@ func CodeBetween(before, last *Node, dropped []*Node) string {
 	text.WriteString(before.File.Text[done:last.End])
 	return strings.TrimLeft(strings.ReplaceAll(text.String(), "\n"+before.margin(), "\n"), " \n")
 }
+
+// RemoveKeyword deletes a modifier, with the spaces after it.
+func (p *Patch) RemoveKeyword(keyword *Node) {
+	if p.has(keyword) {
+		text := keyword.File.Text
+		p.add(keyword.File, change{keyword.Start, len(text) - len(strings.TrimLeft(text[keyword.End:], " \t")), ""})
+	}
+}

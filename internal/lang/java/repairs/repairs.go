@@ -23,7 +23,7 @@ type repair struct {
 // all holds the repairs, those of each cause in order of preference.
 var all = []repair{
 	// ORDERING and ENV_LEAK
-	closeMock, neededSetUp, temporaryFolder, restoreFile, resetMethod, restoreValue, resetValue, cleaningStatements, undoCall, ownDatabase,
+	closeMock, neededSetUp, temporaryFolder, restoreFile, resetMethod, restoreValue, resetValue, cleaningStatements, undoCall, freshFixture, ownDatabase,
 	restoreAllValues, springContext, reflectiveReset,
 
 	// HASH_ORDER
