@@ -55,7 +55,7 @@ func (Repairer) Mutants(sources *lang.Sources, patch []core.Edit, test string) [
 func mutationsOf(test *node, isRewritten func(*node) bool) []mutation {
 	project := test.File.Project
 	annotation := test.Annotation("Test")
-	if exception := cmp.Or(annotation.Element("expected"), annotation.Element("expectedExceptions")); exception != nil {
+	if exception := cmp.Or(annotation.Element("expected"), annotation.Element("expectedExceptions"), expectedByRule(test)); exception != nil {
 		p := project.NewPatch()
 		p.Replace(exception, unrelatedException)
 		return []mutation{{atCertainCheck, exception, "expect another exception", p}} // What follows the throw never runs.
@@ -81,6 +81,16 @@ func mutationsOf(test *node, isRewritten func(*node) bool) []mutation {
 	p := project.NewPatch()
 	p.Append(test.Body(), "if (true) throw new AssertionError();")
 	return append(mutations, mutation{atEndOfTest, test, "fail at the end of the test", p})
+}
+
+// expectedByRule returns the class that a test tells JUnit's ExpectedException to expect, or nil.
+func expectedByRule(test *node) *node {
+	for _, call := range test.Calls("expect") {
+		if typeIs(call.Receiver(), "ExpectedException") && call.Argument(0).Is("class_literal") && alwaysRuns(call) {
+			return call.Argument(0)
+		}
+	}
+	return nil
 }
 
 const unrelatedException = "java.util.EmptyStackException.class"

@@ -44,6 +44,7 @@ func TestMutants(t *testing.T) {
 		{"", `assertThat(f()).containsExactlyInAnyOrder(1, 2);`, true, `assertThat(f()).containsExactlyInAnyOrder((1 + 1009), 2);`},
 		{truth, `assertThat(f()).isNull();`, false, `assertThat(f()).isNotNull();`},
 		{"", `verify(m, timeout(9)).run();`, false, `verify(m, org.mockito.Mockito.timeout(100).times(1009)).run();`},
+		{"", `ExpectedException e = null; e.expect(E.class); f(); fail();`, false, `e.expect(java.util.EmptyStackException.class);`},
 		{"", `assertThrows(E.class, this::f);`, false, `assertThrows(java.util.EmptyStackException.class, this::f);`},
 		{"", `try { f(); fail(); } catch (E e) { assertNull(e); }`, false, `try { if (false) { f(); } fail(); } catch (E e) { assertNull(e); }`},
 		{"", `if (x) { assertNull(a); } assertFalse(b);`, false, `if (x) { assertNull(a); } assertFalse(!(b));`},
