@@ -55,24 +55,26 @@ const maxDepth = 2
 var notSearched = []string{"node_modules", "vendor", "third_party", "testdata", "fixtures", "examples", "samples", "docs", "target", "build", "tools", "venv", "src"}
 
 // findBuilds leaves out a project that lies within another of its language, which builds it or has it as a sample. Go modules stand alone.
-func findBuilds(root, within string, enclosing []int) (builds []Build) {
+func (d *Draft) findBuilds(root, within string, enclosing []int) {
 	dir := folder(filepath.Join(root, within))
+	if dir.has("package.json") && !json.Valid([]byte(dir.read("package.json"))) {
+		d.Steps = append(d.Steps, "Mend "+path.Join(within, "package.json")+", which was passed over because it is not valid JSON.")
+	}
 	for key, find := range []func(folder) *Build{jvmBuild, goBuild, pythonBuild, scriptBuild, cargoBuild} {
 		if build := find(dir); build != nil && (build.Tool == "go" || !slices.Contains(enclosing, key)) {
 			build.Folder, build.Prepare = within, append([]string{}, build.Prepare...)
-			builds, enclosing = append(builds, *build), append(slices.Clip(enclosing), key)
+			d.Builds, enclosing = append(d.Builds, *build), append(slices.Clip(enclosing), key)
 		}
 	}
 	if within != "." && strings.Count(within, "/")+1 >= maxDepth {
-		return builds
+		return
 	}
 	entries, _ := os.ReadDir(string(dir)) // What cannot be listed has no project that we can use.
 	for _, entry := range entries {
 		if entry.IsDir() && entry.Name()[0] != '.' && !slices.Contains(notSearched, entry.Name()) && !dir.has(filepath.Join(entry.Name(), ".git")) {
-			builds = append(builds, findBuilds(root, path.Join(within, entry.Name()), enclosing)...)
+			d.findBuilds(root, path.Join(within, entry.Name()), enclosing)
 		}
 	}
-	return builds
 }
 
 var javaVersion = regexp.MustCompile(`(?:<(?:maven\.compiler\.(?:release|target)|java\.version|release|target)>|JavaLanguageVersion\.of\(|jvmToolchain\(|JavaVersion\.VERSION_)(?:1[._])?(\d+)`)

@@ -75,11 +75,12 @@ var action = regexp.MustCompile(`^[\w.-]+/[\w./-]+@[\w./-]+$`)
 // NewDraft writes nothing. Its errors are the user's to mend.
 func NewDraft(o Options) (*Draft, error) {
 	root := folder(o.Root)
-	d := &Draft{Builds: findBuilds(o.Root, ".", nil), System: o.detectSystem(), Steps: []string{}}
+	d := &Draft{System: o.detectSystem(), Steps: []string{}}
+	d.findBuilds(o.Root, ".", nil)
 	data := map[string]any{"Builds": d.Builds, "Branch": o.Branch, "Action": o.Source, "Source": ""}
 	switch isAction := action.MatchString(o.Source); {
 	case len(d.Builds) == 0:
-		return nil, errors.New("found no Maven, Gradle, Go, pytest, Jest, Vitest or Cargo project; for any other, use `neuroflake run --report PATTERN -- COMMAND`")
+		return nil, errors.New(strings.Join(append(d.Steps, "found no Maven, Gradle, Go, pytest, Jest, Vitest or Cargo project; for any other, use `neuroflake run --report PATTERN -- COMMAND`"), "\n"))
 	case isAction && d.System != "github":
 		return nil, fmt.Errorf("only GitHub can use the action %s; give --source a folder of the checkout", o.Source)
 	case !isAction && !filepath.IsLocal(o.Source):
