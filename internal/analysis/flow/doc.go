@@ -5,6 +5,7 @@
 // code under test is not run but summarised, and its summaries fade with distance.
 //
 // The result is a Trace: the effects in their order and what reaches each assertion.
+// On request it also reads the tasks that run beside the test, for what they change; see Work.
 // Package rules decides which of those are hazards.
 //
 //	analysis := flow.New(program, tests, table, true)

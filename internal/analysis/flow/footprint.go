@@ -40,7 +40,7 @@ func (a *Analysis) objectAt(in *Site, ref ir.Ref) (o object, made *Site) {
 			ref = in.method.Args(op)[0]
 		case op.Kind == ir.Parameter:
 			number := parameterIndex(in.method, op)
-			if in.caller == nil || number >= int(in.caller.op.NumOperands) || in.caller.op.Kind == ir.Lambda {
+			if in.caller == nil || number >= int(in.caller.op.NumOperands) {
 				return object{}, nil
 			}
 			in, ref = in.caller, in.caller.method.Args(in.caller.op)[number]
