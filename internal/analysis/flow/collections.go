@@ -179,4 +179,3 @@ func (f *frame) view(receiver, args Value) Value {
 	}
 	return f.perhapsHashed(receiver)
 }
-

@@ -135,4 +135,3 @@ func (t *Trace) isInTask(e *Event) bool {
 	}
 	return false
 }
-
