@@ -50,7 +50,11 @@ func bootstrapMean(values []float64) *Interval {
 }
 
 // shareInterval is that of the weighted mean of one value for each prediction.
+// Values that are all alike give none, since resampling them would claim certainty.
 func shareInterval(predictions []Prediction, values []float64) *Interval {
+	if slices.Min(values) == slices.Max(values) {
+		return nil
+	}
 	units, n := resamplingUnits(predictions)
 	sums, weights := make([]float64, n), make([]float64, n)
 	for i, p := range predictions {

@@ -101,7 +101,7 @@ func TestStressOfASourceTree(t *testing.T) {
 	labeltest.Write(t, filepath.Join(folder, "Binary.java"), strings.Repeat("\x00", 64))
 	labeltest.Write(t, filepath.Join(folder, "OverloadTest.java"),
 		"class OverloadTest {\n@Test void a(int n) { go(); Thread.sleep(n); assertTrue(up()); }\n@Test void a(String s) { go(); } }")
-	report, err := StressTree(t.Context(), folder, m, Options{}, formsNamed(t, "all-removable", "unused-lambda+opaque-predicate"))
+	report, err := StressTree(t.Context(), folder, m, Options{}, formsNamed(t, "all-removable", "extract-method"))
 	if err != nil {
 		t.Fatal(err)
 	}
