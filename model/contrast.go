@@ -18,7 +18,7 @@ const rivalsPerRow = 50
 
 // contrasts sets each flaky row against others of its project, and against its own repair.
 func contrasts(rows []row, c *Config) (all []contrast) {
-	group := func(r *row) project { return project{} }
+	group := func(*row) project { return project{} }
 	if c.ByProject && anyProjectIsMixed(rows) {
 		group = (*row).project
 	}

@@ -21,7 +21,8 @@ func readBit(position int) set { return 1 << (numInputs + position) }
 
 // members yields the index of each bit.
 func (s set) members(yield func(int) bool) {
-	for ; s != 0 && yield(bits.TrailingZeros64(uint64(s))); s &= s - 1 {
+	for s != 0 && yield(bits.TrailingZeros64(uint64(s))) {
+		s &= s - 1
 	}
 }
 

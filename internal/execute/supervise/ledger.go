@@ -124,7 +124,7 @@ func (r *round) counts(test, known *Test, purpose Purpose) bool {
 	case r.failingKeys[test.Key]:
 		return false
 	case known != nil && known.IsFailing():
-		return purpose != Rest && !(known.Namesake && r.failingIDs[test.function()])
+		return purpose != Rest && (!known.Namesake || !r.failingIDs[test.function()])
 	}
 	return true
 }

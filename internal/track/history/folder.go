@@ -7,7 +7,7 @@ import (
 	"neuroflake/internal/base/atomicfile"
 )
 
-// StateFolder, at the top of a checkout, holds its history and its spool.
+// StateFolder lies at the top of a checkout, and holds its history and its spool.
 const StateFolder = ".neuroflake"
 
 // MakeFolder makes the folder of a history's file, and keeps what a StateFolder holds out of git.
