@@ -15,6 +15,7 @@ import (
 	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/sourcetree"
 	"neuroflake/internal/testutil/shareddata"
+	"neuroflake/internal/testutil/tier"
 	"neuroflake/model"
 )
 
@@ -164,6 +165,7 @@ func TestSourceTreeKeepsItsMeaning(t *testing.T) {
 }
 
 func TestPublicSetsKeepTheirMeaning(t *testing.T) {
+	tier.Long(t)
 	t.Parallel()
 	for _, name := range []string{"flakebench", "flakycat", "idoft", "flakeflagger"} {
 		t.Run(name, func(t *testing.T) {

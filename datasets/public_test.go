@@ -9,6 +9,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/base/csvfile"
 	"neuroflake/internal/testutil/shareddata"
+	"neuroflake/internal/testutil/tier"
 )
 
 func sharedRecords(t *testing.T, file string, names ...string) []csvfile.Record {
@@ -104,6 +105,7 @@ func TestBuiltInFlakeBenchListsEqualTheirSource(t *testing.T) {
 }
 
 func TestFlakeFlaggerWithBuiltInFolds(t *testing.T) {
+	tier.Long(t)
 	t.Parallel()
 	set := mustLoad(t, linkedAlone(t, "flakeflagger", testsFile, "files.jsonl.gz"), Options{})
 	folds := map[string]string{}

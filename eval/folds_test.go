@@ -11,6 +11,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/testutil/labeltest"
 	"neuroflake/internal/testutil/shareddata"
+	"neuroflake/internal/testutil/tier"
 	"neuroflake/model"
 )
 
@@ -169,6 +170,7 @@ func TestOneProjectIsSplitOnlyOnRequest(t *testing.T) {
 }
 
 func TestFlakeBenchIsApartFromFlakyCatAndGivesItsLabelAway(t *testing.T) {
+	tier.Long(t)
 	t.Parallel()
 	corpus := mustPrepare(t, Options{}, loadPath(t, shareddata.Path(t, "data", "flakebench")), loadPath(t, shareddata.Path(t, "data", "flakycat")))
 	var sizes []int

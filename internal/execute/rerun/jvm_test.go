@@ -8,9 +8,11 @@ import (
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
+	"neuroflake/internal/testutil/tier"
 )
 
 func TestMavenCauses(t *testing.T) {
+	tier.Long(t)
 	p := newProject(t, "maven", "mvn", "javac")
 	p.expect(flags("--runs 1 --no-suite --shuffles 0 --experiment env-leak,ordering,clock,hash-order"),
 		want{id: "shop.SettingsTest#a", verdict: core.Flake, passes: 1, runs: 1, cause: core.Ordering, other: "shop.SettingsTest#b"},
@@ -65,6 +67,7 @@ func TestMavenInterruptAndCompileError(t *testing.T) {
 }
 
 func TestGradle(t *testing.T) {
+	tier.Long(t)
 	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+tools("bin"))
 	p := newProject(t, "gradle", "gradle", "javac")
 	// With a registry of its own, the test neither uses nor stops anyone else's daemon.

@@ -71,7 +71,7 @@ func TestHuntFindsEveryFlakeOfTheExample(t *testing.T) {
 	}
 	for line, want := range map[string]string{
 		"neuroflake reproduce PricesTest#startsInEuros": "passed",
-		"neuroflake scan": "unordered-collections, proven",
+		"neuroflake scan": "CartTest#listsItsItems: Proven flaky: HASH_ORDER",
 		"neuroflake quarantine add CartTest#listsItsItems --owner ada --deadline 7d": "HASH_ORDER",
 		"neuroflake datasets check labels.jsonl":                                     "non-flaky",
 	} {

@@ -27,6 +27,13 @@ func TestScriptsWithRealTools(t *testing.T) {
 	runScripts(t, "testdata/second-tier")
 }
 
+func TestPreCommitBuildsTheHook(t *testing.T) {
+	t.Parallel()
+	tier.Long(t)
+	tier.Second(t, "sh", "../../../.tools/pre-commit/bin/pre-commit")
+	runScripts(t, "testdata/long")
+}
+
 func TestRunWithRealRunners(t *testing.T) {
 	t.Parallel()
 	tier.Second(t, "sh", "go", "mvn", "gradle", "cargo", "npm", "../../../.tools/runners/venv/bin/pytest", "cargo-nextest")

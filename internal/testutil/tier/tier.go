@@ -20,3 +20,11 @@ func Second(t testing.TB, programs ...string) {
 		}
 	}
 }
+
+// Long skips a test unless NEUROFLAKE_TEST_LONG is set. It is for the few that take minutes, and whose code shorter tests run too.
+func Long(t testing.TB) {
+	t.Helper()
+	if os.Getenv("NEUROFLAKE_TEST_LONG") == "" {
+		t.Skip("a long test: run scripts/test --long")
+	}
+}
