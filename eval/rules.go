@@ -1,6 +1,9 @@
 package eval
 
-import "neuroflake/features"
+import (
+	"neuroflake/features"
+	"neuroflake/internal/base/distinct"
+)
 
 // RulePrecision says how often the tests in which a rule found its hazard are labelled flaky.
 // Where tests are unlabelled, or were only tried for some causes, that is a lower bound.
@@ -23,7 +26,8 @@ type ruleTier struct {
 
 // rulePrecisions lists the rules that fired, in the order of features.Rules. No model has a part in them.
 func rulePrecisions(predictions []Prediction) []RulePrecision {
-	rows := distinct(keep(predictions, Prediction.ranked))
+	// Inner validation makes several predictions of each sample.
+	rows := distinct.By(keep(predictions, Prediction.ranked), func(p Prediction) *Sample { return p.Sample })
 	if !hasBothLabels(rows) {
 		return nil
 	}
@@ -46,16 +50,6 @@ func rulePrecisions(predictions []Prediction) []RulePrecision {
 		}
 	}
 	return all
-}
-
-// distinct keeps one prediction of each sample, of which inner validation makes several.
-func distinct(predictions []Prediction) []Prediction {
-	seen := map[*Sample]bool{}
-	return keep(predictions, func(p Prediction) bool {
-		isNew := !seen[p.Sample]
-		seen[p.Sample] = true
-		return isNew
-	})
 }
 
 func (t ruleTier) precision(tests []Prediction) RulePrecision {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
 	"neuroflake/internal/track/testreport"
@@ -178,10 +179,5 @@ func merged(a, b *runner.Exposure) *runner.Exposure {
 
 // union keeps the first item of each key.
 func union[T any, K comparable](a, b []T, key func(T) K) []T {
-	seen := map[K]bool{}
-	return slices.DeleteFunc(slices.Concat(a, b), func(item T) bool {
-		repeated := seen[key(item)]
-		seen[key(item)] = true
-		return repeated
-	})
+	return distinct.By(slices.Concat(a, b), key)
 }

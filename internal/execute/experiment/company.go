@@ -3,6 +3,8 @@ package experiment
 import (
 	"context"
 	"slices"
+
+	"neuroflake/internal/base/distinct"
 )
 
 // singleSuspects are tried one by one before any bisection.
@@ -13,7 +15,7 @@ const singleSuspects = 3
 func (s *Study) legalCompany(a attempt) []string {
 	company := slices.DeleteFunc(slices.Clone(a.before), func(id string) bool { return id == a.id || !s.shareProcess(id, a.id) })
 	slices.Reverse(company)
-	company = distinct(company)
+	company = distinct.Of(company)
 	slices.Reverse(company)
 	return company
 }
@@ -21,10 +23,6 @@ func (s *Study) legalCompany(a attempt) []string {
 // isUnlikeABuild reports whether we repeated tests before an attempt, mixed classes, or ran some together that the build keeps apart.
 func (s *Study) isUnlikeABuild(a attempt) bool {
 	return len(s.legalCompany(a)) < len(a.before) || splitsAContainer(a.before, a.id)
-}
-
-func distinct(texts ...[]string) []string {
-	return union(slices.Concat(texts...), nil, func(text string) string { return text })
 }
 
 // narrowCompany returns the fewest of an attempt's predecessors that give it the same result, or nil if not even all do.
@@ -42,7 +40,7 @@ func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attem
 	parts := s.likelyCulprits(seen.id, company)
 	// A test that ran twice may have mattered the first time, by setting up what a later one then spoils.
 	inCompany := setOf(company)
-	if early := distinct(slices.DeleteFunc(slices.Clone(seen.before), func(id string) bool { return !inCompany[id] })); !slices.Equal(early, company) {
+	if early := distinct.Of(slices.DeleteFunc(slices.Clone(seen.before), func(id string) bool { return !inCompany[id] })); !slices.Equal(early, company) {
 		parts = append(parts, early)
 	}
 	for _, candidates := range parts {
@@ -52,7 +50,7 @@ func (s *Study) narrowCompany(ctx context.Context, seen attempt, same func(attem
 		if trial.Before = s.likeABuild(seen.id, minimal(ctx, candidates, holds), company, holds); trial.Before == nil {
 			return nil
 		}
-		s.locked(func() { s.culprits = distinct(trial.Before, s.culprits) })
+		s.locked(func() { s.culprits = distinct.Of(slices.Concat(trial.Before, s.culprits)) })
 		return &trial
 	}
 	return nil
@@ -105,7 +103,7 @@ func (s *Study) likelyCulprits(id string, company []string) [][]string {
 	outside := func(other string) bool { return !inCompany[other] }
 	known := slices.DeleteFunc(s.knownCulprits(), outside)
 	writers := slices.DeleteFunc(s.indexState().writersFor(id), outside)
-	singles := distinct(known[:min(len(known), 1)], writers)
+	singles := distinct.Of(slices.Concat(known[:min(len(known), 1)], writers))
 	var parts [][]string
 	for _, single := range singles[:min(len(singles), singleSuspects)] {
 		parts = append(parts, []string{single})

@@ -2,6 +2,8 @@ package experiment
 
 import (
 	"fmt"
+
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/execute/runner"
 )
 
@@ -48,7 +50,7 @@ func (s *Study) restore(steps []runner.Step, result *runner.Result) error {
 		files = append(files, exposure.Files...)
 	}
 	if restorer, can := s.suite.(runner.Restorer); can && len(files) > 0 {
-		return restorer.Restore(distinct(files))
+		return restorer.Restore(distinct.Of(files))
 	}
 	return nil
 }

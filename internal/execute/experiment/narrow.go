@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
 )
@@ -17,7 +18,7 @@ func keysOf(sites []runner.Site) []string {
 	for i, site := range sites {
 		keys[i] = site.Key
 	}
-	return distinct(keys) // One line may go through several tables.
+	return distinct.Of(keys) // One line may go through several tables.
 }
 
 // narrowTogether bisects the sites of many failing tests at once: each process tries another half for each test.

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
 )
@@ -92,7 +93,7 @@ func (s *Study) contradictions(attempts []attempt) []attempt {
 			failed[i] = attempt{id: a.id, Summary: s.subjects[a.id].Baseline}
 		}
 	}
-	return union(failed, nil, func(a attempt) string { return a.id })
+	return distinct.By(failed, func(a attempt) string { return a.id })
 }
 
 // arranged rearranges the containers, and the tests within each that declares no order.

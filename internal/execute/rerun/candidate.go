@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
 	"neuroflake/internal/execute/runner/detect"
@@ -104,7 +105,7 @@ func Named(ctx context.Context, project *detect.Project, ids []string) ([]Candid
 			candidates = append(candidates, c)
 		}
 	}
-	return distinct(candidates), nil
+	return distinct.By(candidates, Candidate.target), nil
 }
 
 // Scanned returns the candidates for a scan's enabled tests, or for the top riskiest if that is not 0.
@@ -122,7 +123,7 @@ func Scanned(ctx context.Context, project *detect.Project, doc *scan.Document, t
 			candidates = append(candidates, c)
 		}
 	}
-	return distinct(candidates), nil
+	return distinct.By(candidates, Candidate.target), nil
 }
 
 // find returns a candidate for each test with an id, or one that says why there is none.
@@ -136,15 +137,6 @@ func find(ctx context.Context, project *detect.Project, id, file string) ([]Cand
 		candidates[i].Target = target
 	}
 	return candidates, err
-}
-
-func distinct(candidates []Candidate) []Candidate {
-	seen := map[runner.Target]bool{}
-	return slices.DeleteFunc(candidates, func(c Candidate) bool {
-		repeated := seen[c.Target]
-		seen[c.Target] = true
-		return repeated
-	})
 }
 
 // Shard deals tests to shards like cards, riskiest first, so that each gets a like share of the risk.
@@ -162,3 +154,5 @@ func Shard(candidates []Candidate, shard *scan.Shard) []Candidate {
 	}
 	return own
 }
+
+func (c Candidate) target() runner.Target { return c.Target }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -123,7 +124,7 @@ func (j *job) plainInAnyOrder(p *javaedit.Patch, a *assertion) {
 		p.Replace(a.call, "assertThat("+a.actual.Code()+").containsExactlyInAnyOrder("+strings.Join(codesOf(elements), ", ")+")")
 		return
 	case sorted == nil || !isInline || !comparesArrays(a) && j.Level() < 8:
-		if distinctElements := distinct(codesOf(elements)); len(distinctElements) == len(elements) {
+		if distinctElements := distinct.Of(codesOf(elements)); len(distinctElements) == len(elements) {
 			j.compareAsSets(p, a, len(elements))
 		}
 		return

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -139,7 +140,7 @@ func pollForCondition(p *javaedit.Patch, failed *node) {
 		if isCovered && (len(wanted) == 0 || len(conditions) >= mostConditions) {
 			break
 		}
-		conditions = distinct(append(conditions, wanted...))
+		conditions = distinct.Of(append(conditions, wanted...))
 		isCovered = isCovered || statement == failed && len(wanted) > 0
 		if slices.ContainsFunc(append(readsFor(statement, statements), statement), func(s *node) bool { return !isRepeatable(s) }) {
 			break // The later checks are about what this one leaves.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -48,7 +49,7 @@ func readsBehind(value *node) (reads []*node, values map[*node]*node) {
 		return leadsToRead
 	}
 	follow(value, 4)
-	return distinct(reads), values
+	return distinct.Of(reads), values
 }
 
 func (b *bracketing) add(a assertion) {
@@ -150,7 +151,7 @@ func (j *job) productionReadsClock() bool {
 			}
 		}
 	}
-	return j.isInProduction(j.Root) || slices.ContainsFunc(distinct(classes), func(class *node) bool { return class != nil && !class.File.IsTest() && hasClockRead(class) })
+	return j.isInProduction(j.Root) || slices.ContainsFunc(distinct.Of(classes), func(class *node) bool { return class != nil && !class.File.IsTest() && hasClockRead(class) })
 }
 
 // runsBefore takes set-ups and fields to come before a test.

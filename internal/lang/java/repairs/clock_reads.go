@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/lang/java/javaedit"
 )
 
@@ -81,7 +82,7 @@ func (j *job) groupsOf(find func(scopes ...*node) []*node) [][]*node {
 		groups = slices.DeleteFunc(groups, func(known []*node) bool {
 			shares := slices.ContainsFunc(known, func(n *node) bool { return slices.Contains(group, n) })
 			if shares {
-				group = distinct(append(known, group...))
+				group = distinct.Of(append(known, group...))
 			}
 			return shares
 		})

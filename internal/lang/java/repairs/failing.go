@@ -3,6 +3,7 @@ package repairs
 import (
 	"slices"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -68,7 +69,7 @@ func (f failure) scopes() []*node {
 	for _, setUp := range slices.Concat(class.SetUps(), class.ClassSetUps()) {
 		scopes = append(scopes, withHelpers(setUp)...)
 	}
-	return distinct(append(scopes, class.Fields()...))
+	return distinct.Of(append(scopes, class.Fields()...))
 }
 
 // scopes returns those of all the flake's tests.
@@ -77,7 +78,7 @@ func (j *job) scopes() []*node {
 	for _, f := range j.failures() {
 		scopes = append(scopes, f.scopes()...)
 	}
-	return distinct(scopes)
+	return distinct.Of(scopes)
 }
 
 // condition returns the one under which the first test fails.
@@ -109,7 +110,7 @@ func callsIn(scopes ...*node) []*node {
 	for _, scope := range scopes {
 		calls = append(calls, scope.Find(expressionKinds...)...)
 	}
-	return distinct(calls)
+	return distinct.Of(calls)
 }
 
 func (j *job) isInProduction(place lang.Place) bool {
@@ -120,7 +121,7 @@ func (j *job) isInProduction(place lang.Place) bool {
 // offerEach offers the patch that one change makes of some nodes.
 func (j *job) offerEach(nodes []*node, change func(*javaedit.Patch, *node), description string) {
 	p := j.NewPatch()
-	for _, n := range distinct(nodes) {
+	for _, n := range distinct.Of(nodes) {
 		change(p, n)
 	}
 	j.offer(p, description)
@@ -152,15 +153,6 @@ func (j *job) offerRewritten(description string, rewrite func(*javaedit.Patch, *
 		}
 		j.offer(p, description)
 	}
-}
-
-func distinct[T comparable](values []T) []T {
-	seen := map[T]bool{}
-	return slices.DeleteFunc(slices.Clone(values), func(value T) bool {
-		isRepeat := seen[value]
-		seen[value] = true
-		return isRepeat
-	})
 }
 
 func those[T any](values []T, keep func(T) bool) []T {

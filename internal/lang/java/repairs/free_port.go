@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -62,7 +63,7 @@ func portMentions(port string, scopes []*node) []*node {
 			return wordIndex(strings.ReplaceAll(literal.Text(), "_", ""), port) >= 0 && literal.Enclosing("annotation") == nil
 		})...)
 	}
-	return distinct(mentions)
+	return distinct.Of(mentions)
 }
 
 // replacePort puts code for the port into a number or a string.

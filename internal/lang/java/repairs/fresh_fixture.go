@@ -3,6 +3,7 @@ package repairs
 import (
 	"slices"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/lang/java/javaedit"
 )
 
@@ -19,13 +20,13 @@ var freshFixture = repair{"fresh-fixture", stateCauses, func(j *job) {
 		for _, use := range fields[i].Uses() {
 			switch method := use.Method(); {
 			case method == nil && use.Enclosing("variable_declarator").HasModifier("static"):
-				fields = distinct(append(fields, use.Enclosing("variable_declarator")))
+				fields = distinct.Of(append(fields, use.Enclosing("variable_declarator")))
 			case !method.HasModifier("static"):
 			default:
 				dropStatic(p, method)
 				if once := method.Annotation("BeforeClass", "BeforeAll"); once != nil {
 					p.Replace(once, "@"+p.Type(method, framework.BeforeEach()))
-					fields = distinct(append(fields, staticsAssignedIn(method)...))
+					fields = distinct.Of(append(fields, staticsAssignedIn(method)...))
 				} else if once := method.Annotation("AfterClass", "AfterAll"); once != nil {
 					p.Replace(once, "@"+p.Type(method, framework.AfterEach()))
 				}

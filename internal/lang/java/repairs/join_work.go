@@ -3,6 +3,7 @@ package repairs
 import (
 	"slices"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -27,7 +28,7 @@ var joinWork = repair{"join-work", []core.Cause{core.Timing, core.DataRace}, fun
 		for _, statement := range slices.Backward(earlier) {
 			w.add(statement)
 		}
-		switch waits := distinct(w.waits); {
+		switch waits := distinct.Of(w.waits); {
 		case pause != nil && len(waits) > 0:
 			p.ReplaceLine(pause, lines(waits))
 		case pause != nil && w.touchesAny(earlier):

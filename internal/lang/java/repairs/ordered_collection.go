@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -21,7 +22,7 @@ var orderedCollection = repair{"ordered-collection", []core.Cause{core.HashOrder
 	const description = "Keep the collection's elements in their order of insertion"
 	for _, made := range [][]*node{origin, j.withOtherTables(origin)} {
 		p := j.NewPatch()
-		for _, n := range distinct(made) {
+		for _, n := range distinct.Of(made) {
 			if j.keepInsertionOrder(p, n) {
 				j.fillInExpectedOrder(p, n)
 			}

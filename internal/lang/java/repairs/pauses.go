@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -117,7 +118,7 @@ func (j *job) failedStatements() []*node {
 			}
 		}
 	}
-	return distinct(failed)
+	return distinct.Of(failed)
 }
 
 // checkFor returns the check that a read is for, since a missing result can fail a test before its assertion.

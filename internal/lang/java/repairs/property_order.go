@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -44,7 +45,7 @@ func textsBehind(value *node) []string {
 			return true
 		})
 	}
-	return distinct(texts)
+	return distinct.Of(texts)
 }
 
 // classesUsedIn returns the project's classes that a file makes objects of, and the classes of their fields.
@@ -53,12 +54,12 @@ func classesUsedIn(file *javaedit.File) []*node {
 	for _, name := range file.Root.Find("type_identifier") {
 		classes = append(classes, name.ClassOf())
 	}
-	for _, class := range distinct(classes) {
+	for _, class := range distinct.Of(classes) {
 		for _, field := range class.Fields() {
 			classes = append(classes, field.ClassOf(), field.ClassNamed(elementType(field)))
 		}
 	}
-	return those(distinct(classes), func(class *node) bool { return class.Is("class_declaration") && !class.HasModifier("abstract") })
+	return those(distinct.Of(classes), func(class *node) bool { return class.Is("class_declaration") && !class.HasModifier("abstract") })
 }
 
 var jsonToken = regexp.MustCompile(`"((?:[^"\\]|\\.)*)"\s*(:?)|[{}]`)

@@ -3,6 +3,8 @@ package repairs
 import (
 	"slices"
 	"strings"
+
+	"neuroflake/internal/base/distinct"
 )
 
 // sharedVariables returns those that may hold the data of a race, the likeliest first: where it was made, and what its statement uses.
@@ -20,9 +22,9 @@ func (j *job) sharedVariables() []*node {
 	subject, _, _ := strings.Cut(j.Message, " ")
 	blamed := those(used, func(variable *node) bool { return wordIndex(subject, variable.Name()) >= 0 })
 	if variables := those(slices.Concat(made, blamed), func(n *node) bool { return n != nil }); len(variables) > 0 {
-		return distinct(variables)
+		return distinct.Of(variables)
 	}
-	return distinct(used)
+	return distinct.Of(used)
 }
 
 func isCaptured(variable *node) bool {
@@ -41,5 +43,5 @@ func (j *job) capturedByTests() []*node {
 			}
 		}
 	}
-	return distinct(variables)
+	return distinct.Of(variables)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/java/javaedit"
 )
@@ -237,7 +238,7 @@ func homesOf(actors []actor) (classes []*node) {
 	for _, a := range actors {
 		classes = append(classes, a.home())
 	}
-	return distinct(classes)
+	return distinct.Of(classes)
 }
 
 // codeOf returns what the actors of a chore's class run at the time that it answers for.
