@@ -13,14 +13,16 @@ import (
 
 // Analysis holds what is known about the shared state of a whole program. It is safe for concurrent use.
 type Analysis struct {
-	program      *ir.Program
-	table        *library.Table
-	tests        []ir.Test
-	followsCalls bool
+	program       *ir.Program
+	table         *library.Table
+	tests         []ir.Test
+	followsCalls  bool
+	changesFolder bool // Some code changes the working folder.
 
 	survey      map[*ir.Field]fieldFacts
 	keyFields   map[key]*ir.Field
-	intercepted map[string]bool // The classes that some test mocks statically.
+	intercepted map[string]bool // The classes that some test mocks statically, and the members that one patches.
+	patched     map[string]bool // The simple names of those members.
 	summaries   []*summary      // By method ID; nil for one that is not known.
 	outcomes    []outcome       // By test.
 	writers     map[audience]*writers
@@ -117,7 +119,7 @@ func (m *machine) outcome() (o outcome) {
 	o.wiring = m.wiring
 	for i := range m.reads {
 		r := &m.reads[i]
-		if isolation.BeforeEach&r.root.stores() == 0 && r.Phase != flow.TearDown && (r.reach != unused || r.root.kind == staticRoot && r.key == variable) {
+		if isolation.BeforeEach&r.root.stores() == 0 && r.Phase != flow.TearDown && (r.reach != unused || r.root.kind == staticRoot && r.key == variable) && !m.wiring.shields(&r.Access) {
 			o.reads = append(o.reads, *r)
 		}
 	}
@@ -127,7 +129,7 @@ func (m *machine) outcome() (o outcome) {
 			w.change = restores // Nothing checks the second value, or it switches off again, so it is there to tidy up.
 		}
 		switch stores := w.root.stores(); {
-		case isolation.AfterEach&stores != 0:
+		case isolation.AfterEach&stores != 0 || m.wiring.shields(&w.Access):
 			w.undone = afterTest
 		case isolation.AfterClass&stores != 0 || w.root.kind == instanceRoot:
 			w.undone = max(w.undone, afterClass)
@@ -141,7 +143,9 @@ func (m *machine) outcome() (o outcome) {
 			o.restored = &restored
 		}
 	}
-	o.resources = slices.DeleteFunc(slices.Clone(m.resources), func(r Resource) bool { return r.Act == readsFile })
+	o.resources = slices.DeleteFunc(slices.Clone(m.resources), func(r Resource) bool {
+		return r.Act == readsFile || m.wiring.cutsOff(r.At) || r.Act >= WritesFile && m.wiring.shields(&Access{place: place{root: files}, key: key(r.name.text())})
+	})
 	return o
 }
 

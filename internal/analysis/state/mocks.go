@@ -11,6 +11,9 @@ func (f *frame) interception(class string) place {
 
 // intercept opens a mock of a class's static methods or constructors, which fails if one is open.
 func (f *frame) intercept() value {
+	if patch, ok := f.patch(); ok {
+		return patch
+	}
 	class := f.arg(0).constant
 	if class == nil || class.kind != ir.ClassLiteral {
 		return value{traits: isMock}
@@ -24,6 +27,8 @@ func (f *frame) intercept() value {
 func (f *frame) callInterception(mock value) value {
 	if f.link.Use == library.Releases {
 		f.release(mock)
+	} else if mock.constant != nil && (f.link.Effect == library.Starts || f.link.Effect == library.Mocks) {
+		f.startPatch(mock)
 	}
 	return value{traits: isMock}
 }
@@ -41,7 +46,7 @@ func (f *frame) readInterception() origins {
 	if (isStatic || f.op.Kind == ir.New) && f.intercepted[class] {
 		return f.read(f.interception(class), variable)
 	}
-	return origins{}
+	return f.readPatch(class)
 }
 
 // resetMocks forgets the calls of the mocks that are given, or with none, closes every interception.

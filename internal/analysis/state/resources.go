@@ -202,7 +202,9 @@ func (f *frame) accessFile(act Act, path *constant) (o origins) {
 	name := key(strings.TrimPrefix(path.text, "./"))
 	switch act {
 	case readsFile:
-		return f.read(at, name)
+		folder := f.readFolder(path.text)
+		f.fail(folder.all())
+		return f.read(at, name).and(folder)
 	case CreatesFile:
 		if o = f.read(at, name); f.link.Effect != library.WritesFile || f.op.NumOperands > 0 {
 			f.fail(o.all())

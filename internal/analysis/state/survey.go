@@ -23,6 +23,7 @@ type fieldFacts struct {
 
 func (a *Analysis) surveyProgram(p *ir.Program) {
 	a.survey, a.intercepted, a.keyFields = map[*ir.Field]fieldFacts{}, map[string]bool{}, map[key]*ir.Field{}
+	a.patched = map[string]bool{}
 	for _, file := range p.Files {
 		for _, class := range file.Classes {
 			for _, field := range class.Fields {
@@ -42,6 +43,7 @@ func (a *Analysis) surveyProgram(p *ir.Program) {
 				a.surveyWrite(method, op)
 			} else if op.Kind == ir.Call {
 				a.surveyCall(method, op)
+				a.surveyPatch(method, op)
 			}
 		}
 	}

@@ -15,6 +15,9 @@ const maxWired = 32
 type Wiring struct {
 	made   []*ir.Class
 	mocked []string // The simple names of types.
+	// patched holds the simple names of the functions, variables and settings that the test replaces.
+	patched           []string
+	fixesClock, seeds bool
 }
 
 func (w *Wiring) addMade(class *ir.Class) {
@@ -40,8 +43,11 @@ func (w *Wiring) addMockFields(class *ir.Class) {
 }
 
 // Weigh returns the factor by which the wiring changes the strength of what lies at the end of a site's calls.
-// It is 0 if one of them goes to a mock or to another implementation, and above 1 if the test chose the one on the way.
+// It is 0 if one of them goes to a mock, a patch or another implementation, and above 1 if the test chose the one on the way.
 func (w *Wiring) Weigh(site *flow.Site) float32 {
+	if w.cutsOff(site) {
+		return 0
+	}
 	factor := float32(1)
 	for at := site; at != nil && at.Inner() != nil; at = at.Inner() {
 		if op := at.Op(); op.Kind == ir.Call && op.Target != ir.None {
