@@ -12,6 +12,7 @@ import (
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/languages"
+	"neuroflake/internal/project/sourcetree"
 )
 
 // Options configures extraction. The zero value is what scanning uses.
@@ -24,6 +25,9 @@ type Options struct {
 	Library *Library
 	// Encoding names that of sources without a byte-order mark, such as "Shift_JIS". The default is UTF-8.
 	Encoding string
+	// Root is the folder from which the paths given to Add lead to the files on disk. Manifests around them,
+	// such as go.mod, are then read for tests' ids and the meaning of imports. If it is empty, nothing is opened.
+	Root string
 }
 
 // Library describes what methods outside the scanned code do.
@@ -144,9 +148,10 @@ func (b *Builder) link() ([]*program, error) {
 	}
 	b.files, b.symbols = nil, nil
 	var programs []*program
+	tree := sourcetree.NewTree(b.options.Root)
 	for _, platform := range languages.Platforms() {
 		if files := byPlatform[platform]; files != nil {
-			p, err := newProgram(files, b.options.table(platform))
+			p, err := newProgram(platform, files, b.options.table(platform), tree)
 			if err != nil {
 				return nil, err
 			}

@@ -9,7 +9,9 @@ import (
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
 	"neuroflake/internal/analysis/state"
+	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/languages"
+	"neuroflake/internal/project/sourcetree"
 )
 
 // program holds the linked files of one platform, and their tests.
@@ -22,9 +24,16 @@ type program struct {
 	severalFiles bool
 }
 
-func newProgram(files []*ir.File, table *library.Table) (*program, error) {
-	p := &program{linked: ir.Build(files, table), library: table, severalFiles: len(files) > 1}
+func newProgram(platform *lang.Platform, files []*ir.File, table *library.Table, tree *sourcetree.Tree) (*program, error) {
+	surroundings := ir.Surroundings{Tree: tree}
+	if platform.Locate != nil {
+		surroundings.Locate = platform.Locate(tree, files)
+	}
+	p := &program{linked: ir.BuildIn(surroundings, files, table), library: table, severalFiles: len(files) > 1}
 	for _, frontEnd := range languages.All {
+		if frontEnd.Platform() != platform {
+			continue
+		}
 		own := slices.DeleteFunc(slices.Clone(p.linked.Files), func(f *ir.File) bool { return languages.For(f.Path) != frontEnd })
 		tests, err := frontEnd.Tests(p.linked, own)
 		if err != nil {

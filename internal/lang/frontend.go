@@ -45,6 +45,8 @@ type Platform struct {
 	// Words lists the lower-case names of its libraries and types that belong to each of dtm's word families,
 	// separated by spaces. All platforms' words are pooled, so a change calls for training the models again.
 	Words map[string]string
+	// Locate, if set, returns the ir.Surroundings.Locate for a program's files. The tree may be nil.
+	Locate func(tree *sourcetree.Tree, files []*ir.File) func(from *ir.File, specifier string) []string
 }
 
 // Options changes which tokens Lower keeps.

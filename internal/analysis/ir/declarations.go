@@ -19,6 +19,11 @@ type File struct {
 	// Wildcards are the packages and classes whose members are all imported.
 	Wildcards []string
 	Classes   []*Class // Nested ones included.
+	// Namespace is the one of Classes that holds what stands outside classes. It is nil in a language that allows nothing there.
+	// Space identifies it, and is the same for all files of one package. For a namespace that is a file or a folder, it is a path without an extension.
+	// With those, Imports and Wildcards may begin with a namespace, and other files can import them in turn.
+	Namespace *Class
+	Space     string
 	// Module names the part of the build that holds the file. The tests of different modules run in different processes.
 	Module string
 	// TestCode is set for tests and their helpers, as opposed to the code under test.
@@ -45,6 +50,11 @@ const (
 	Synchronized
 	Asynchronous // A container runs calls to the method on another thread.
 	AnnotationType
+	Namespace // A class that only groups functions and variables, which are Static.
+	Partial   // A class to which other files of its Space may add methods.
+	Implicit  // Known only from its use: a field from an assignment, or the part of a class that does not declare it.
+	Extension // A function that is called on a value of the type Extended, which is its This.
+	AnyArity  // It may be called with fewer or more arguments than it has parameters.
 )
 
 // Annotation is an annotation with the arguments that matter to test frameworks.
@@ -90,6 +100,8 @@ type Class struct {
 	subtypes   []*Class
 	nested     map[string]*Class
 	index      *memberIndex // Nil in a small class.
+	whole      *memberIndex // Of all parts, if other files hold some.
+	mainPart   *Class       // The part that declares the class, if this one does not.
 }
 
 // QualifiedName returns the package, a dot, and the enclosing classes and the class joined by separator.
@@ -146,6 +158,7 @@ type Method struct {
 	Parameters []string // Their types' names.
 	ResultName string   // As the language spells it.
 	Result     Type
+	Extended   string // See Extension.
 	Ops        []Op
 	Operands   []Ref
 	// Canonical is kept only for methods that could be tests.
@@ -156,6 +169,7 @@ type Method struct {
 type Test struct {
 	Class         *Class // The class that is instantiated; the method may be inherited.
 	Method        *Method
+	ID            string // Set by a front end whose ids do not follow from those two alone.
 	Framework     string
 	Disabled      bool
 	Parameterized bool

@@ -39,7 +39,7 @@ func (c *Class) overloads(name string, args argumentTypes) []*Method {
 				best = append(best, method)
 			}
 		}
-		if name == Constructor {
+		if name == Constructor && (len(best) > 0 || c.File.Namespace == nil) { // Only Java never inherits one.
 			break
 		}
 	}
@@ -47,9 +47,12 @@ func (c *Class) overloads(name string, args argumentTypes) []*Method {
 }
 
 func (m *Method) fit(args argumentTypes) (fit int, ok bool) {
-	if m.Is(Variadic) {
+	switch {
+	case m.Is(AnyArity):
+		fit, ok = -1, true
+	case m.Is(Variadic):
 		fit, ok = -1, args.count >= len(m.Parameters)-1
-	} else {
+	default:
 		ok = args.count == len(m.Parameters)
 	}
 	for i, name := range args.first {
@@ -62,6 +65,9 @@ func (m *Method) fit(args argumentTypes) (fit int, ok bool) {
 
 // SameSignature reports whether one of the two methods would override the other.
 func (m *Method) SameSignature(other *Method) bool {
+	if m.Is(AnyArity) && other.Is(AnyArity) {
+		return m.Name == other.Name
+	}
 	return m.Name == other.Name && slices.EqualFunc(m.Parameters, other.Parameters, func(a, b string) bool {
 		a, b = SimpleName(a), SimpleName(b)
 		return a == b || len(a) == 1 || len(b) == 1 // One letter is a type variable.

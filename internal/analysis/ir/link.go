@@ -31,6 +31,7 @@ type linkKey struct {
 	name      Symbol
 	kind      OpKind
 	hasTarget bool
+	onClass   bool // The target names a class or a namespace.
 }
 
 type linker struct {
@@ -67,7 +68,7 @@ func (l *linker) link(m *Method, op *Op) uint32 {
 	case Read, Call, New:
 		key.hasTarget = op.Target != None
 		if key.hasTarget {
-			key.receiver = m.LinkAt(op.Target).Type
+			key.receiver, key.onClass = m.LinkAt(op.Target).Type, m.LinkAt(op.Target).IsClass
 		}
 		key.args.count = int(op.NumOperands)
 		for i, arg := range m.Args(op)[:min(key.args.count, len(key.args.first))] {
@@ -118,12 +119,16 @@ func (l *linker) resolve(key linkKey) Link {
 	case Call:
 		return l.resolveCall(key, name)
 	case New:
-		key.receiver, key.hasTarget = l.typeOf(key.scope, name).exactly(), true
-		link := l.resolveCall(key, Constructor)
-		link.Type = key.receiver
-		return link
+		return l.resolveNew(key, l.typeOf(key.scope, name))
 	}
 	return l.declared(l.typeOf(key.scope, name))
+}
+
+func (l *linker) resolveNew(key linkKey, made Type) Link {
+	key.receiver, key.hasTarget, key.onClass = made.exactly(), true, false
+	link := l.resolveCall(key, Constructor)
+	link.Type = key.receiver
+	return link
 }
 
 // declared links a value to what the library says about its type.
@@ -137,16 +142,25 @@ func (l *linker) declared(t Type) Link {
 }
 
 func (l *linker) resolveRead(key linkKey, name string) Link {
+	if _, member, ok := cutSpecifier(name); ok && member == "" {
+		return l.linkNamespace(key.scope, name)
+	}
+	key, name, class := l.redirect(key, name)
+	if class != nil {
+		return Link{Type: classType(l.file, class), IsClass: true}
+	}
 	if field := l.findField(key, name); field != nil {
 		link := l.declared(field.Type)
 		link.Field, link.Type = field, cmp.Or(field.made, field.Type)
 		return link
 	}
-	var class *Class
 	if key.receiver.Class != nil {
 		class = key.receiver.Class.memberClass(name)
 	} else if !key.hasTarget {
 		class = l.FindClass(key.scope, name)
+	}
+	if class == nil && key.hasTarget && l.file.Namespace != nil {
+		return l.readIn(key, name)
 	}
 	if class != nil || LooksLikeClass(SimpleName(name)) || l.library.Knows(SimpleName(name)) {
 		return Link{Type: newType(l.file, name, class), IsClass: true}
@@ -177,18 +191,21 @@ func (l *linker) holders(key linkKey, name string) func(func(*Class) bool) {
 				return
 			}
 		}
-		l.staticImporters(l.file, name)(yield)
+		if l.file.Namespace == nil || yield(l.file.Namespace) {
+			l.staticImporters(l.file, name)(yield)
+		}
 	}
 }
 
 func (l *linker) resolveCall(key linkKey, name string) Link {
+	key, name, made := l.redirect(key, name)
+	if made != nil {
+		return l.resolveNew(key, classType(l.file, made))
+	}
 	link := Link{Owner: key.receiver.Name}
-	for class := range l.holders(key, name) {
-		if overloads := class.overloads(name, key.args); len(overloads) > 0 {
-			link.Declared, link.Type = overloads[0], overloads[0].Result
-			link.Callees = callees(class, overloads, key.receiver.Exact)
-			break
-		}
+	if holder, overloads := l.findMethod(key, name); holder != nil {
+		link.Declared, link.Type = overloads[0], overloads[0].Result
+		link.Callees = callees(holder, overloads, key.receiver.Exact)
 	}
 	class := key.receiver.Class
 	if name == Constructor && class != nil && class.InstanceInit != nil {
@@ -210,6 +227,18 @@ func (l *linker) resolveCall(key linkKey, name string) Link {
 	use := l.findUse(owner, name, key.args.count)
 	link.Use, link.Type.Name = use.Use, cmp.Or(link.Type.Name, row.Returns, use.Returns)
 	return link
+}
+
+func (l *linker) findMethod(key linkKey, name string) (holder *Class, overloads []*Method) {
+	for class := range l.holders(key, name) {
+		if overloads := class.overloads(name, key.args); len(overloads) > 0 {
+			return class, overloads
+		}
+	}
+	if key.hasTarget && l.file.Namespace != nil {
+		return l.extensionFor(key, name)
+	}
+	return nil, nil
 }
 
 func (l *linker) find(owner Type, member string, arguments int) (row library.Row, exact bool) {

@@ -1,7 +1,9 @@
 package ir
 
 import (
+	"cmp"
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -12,23 +14,52 @@ const maxUnindexed = 8
 type memberIndex struct {
 	fields  map[string]*Field
 	methods map[string][]*Method
+	classes map[string]*Class // Only for the parts of a namespace.
 }
 
 func (c *Class) indexMembers() {
 	if len(c.Fields) <= maxUnindexed && len(c.Methods) <= maxUnindexed {
 		return
 	}
-	c.index = &memberIndex{make(map[string]*Field, len(c.Fields)), make(map[string][]*Method, len(c.Methods))}
+	c.index = &memberIndex{fields: make(map[string]*Field, len(c.Fields)), methods: make(map[string][]*Method, len(c.Methods))}
+	c.index.add(c)
+}
+
+func (x *memberIndex) add(c *Class) {
 	for _, field := range c.Fields {
-		c.index.fields[field.Name] = field
+		x.fields[field.Name] = field
 	}
 	for _, method := range c.Methods {
-		c.index.methods[method.Name] = append(c.index.methods[method.Name], method)
+		x.methods[method.Name] = append(x.methods[method.Name], method)
 	}
+}
+
+// joinMembers lets each part find, after its own members, those of the others.
+func joinMembers(parts []*Class) {
+	whole := &memberIndex{map[string]*Field{}, map[string][]*Method{}, map[string]*Class{}}
+	for _, part := range parts {
+		whole.add(part)
+		maps.Copy(whole.classes, part.nested)
+		part.whole = whole
+	}
+}
+
+func (c *Class) addNested(class *Class) {
+	if c.nested == nil {
+		c.nested = map[string]*Class{}
+	}
+	c.nested[class.Name] = cmp.Or(class.mainPart, class)
 }
 
 // ownField returns the last field of a name that the class itself declares, or nil.
 func (c *Class) ownField(name string) *Field {
+	if field := c.fieldOfPart(name); field != nil || c.whole == nil {
+		return field
+	}
+	return c.whole.fields[name]
+}
+
+func (c *Class) fieldOfPart(name string) *Field {
 	if c.index != nil {
 		return c.index.fields[name]
 	}
@@ -46,6 +77,9 @@ func (c *Class) ownMethods(name string, limit int) iter.Seq[*Method] {
 		methods, left := c.Methods, limit
 		if c.index != nil {
 			methods = c.index.methods[name]
+		}
+		if c.whole != nil && !slices.ContainsFunc(methods, func(m *Method) bool { return m.Name == name }) {
+			methods = c.whole.methods[name]
 		}
 		for _, method := range methods {
 			if method.Name != name {

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -21,11 +22,17 @@ func (p *Program) typeOf(scope *Class, name string) Type {
 
 // newType returns the type that a name, as written in a file, was resolved to.
 func newType(file *File, name string, class *Class) Type {
+	if class != nil && class.File.Namespace != nil {
+		name = class.Name // An import may have renamed it.
+	}
 	return Type{Name: SimpleName(name), Class: class, Namesake: file.Dialect.IsNamesake(file, name, class)}
 }
 
 // FindClass resolves a simple or qualified class name as seen from scope, or returns nil.
 func (p *Program) FindClass(scope *Class, name string) *Class {
+	if specifier, rest, ok := cutSpecifier(name); ok {
+		return p.findImported(scope, specifier, rest)
+	}
 	first, rest, qualified := strings.Cut(name, ".")
 	if !IsCapitalized(first) {
 		if !qualified {
@@ -72,6 +79,9 @@ func (c *Class) memberClass(name string) *Class {
 	if member := c.nested[name]; member != nil {
 		return member
 	}
+	if c.whole != nil && c.whole.classes[name] != nil {
+		return c.whole.classes[name]
+	}
 	for _, ancestor := range c.Lineage {
 		if member := ancestor.nested[name]; member != nil {
 			return member
@@ -114,7 +124,7 @@ func (p *Program) staticImporters(file *File, name string) func(func(*Class) boo
 			holders = []string{holder}
 		}
 		for _, holder := range holders {
-			if class := p.nearest(file, holder); class != nil && !yield(class) {
+			if class := cmp.Or(p.nearest(file, holder), p.spaces[holder]); class != nil && !yield(class) {
 				return
 			}
 		}
@@ -122,13 +132,14 @@ func (p *Program) staticImporters(file *File, name string) func(func(*Class) boo
 }
 
 // Field returns the field of a name that the class declares or inherits, or nil.
-func (c *Class) Field(name string) *Field {
+// An assignment to a field that an ancestor has too does not make another.
+func (c *Class) Field(name string) (found *Field) {
 	for _, class := range c.Lineage {
-		if field := class.ownField(name); field != nil {
-			return field
+		if found = cmp.Or(class.ownField(name), found); found != nil && !found.Is(Implicit) {
+			break
 		}
 	}
-	return nil
+	return found
 }
 
 // IsCapitalized reports whether a name begins with an ASCII capital, as classes and constants do.

@@ -124,3 +124,14 @@ func (m *Method) Delegate() *Method {
 	}
 	return nil
 }
+
+// maxText is enough of each end of a string for the analysis to tell what kind of text it is.
+const maxText = 160
+
+// TextOf returns the Name of a Text. It keeps both ends of a long string, since a query says at its end how its rows are ordered.
+func TextOf[T string | []byte](content T) string {
+	if len(content) <= 2*maxText {
+		return string(content)
+	}
+	return string(content[:maxText]) + " " + string(content[len(content)-maxText:])
+}

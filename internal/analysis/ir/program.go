@@ -16,21 +16,32 @@ const maxLineage = 64
 type Program struct {
 	Files   []*File // Ordered by path.
 	Methods []*Method
+	Surroundings
 
 	library *library.Table
 	classes map[string][]*Class // By qualified name; modules may repeat one.
+	// By File.Space: the first part of each namespace, and the empty ones of folders.
+	spaces, folders map[string]*Class
 }
 
 // Build links files, which it takes over. Their order does not matter.
 func Build(files []*File, table *library.Table) *Program {
+	return BuildIn(Surroundings{}, files, table)
+}
+
+// BuildIn is Build for files whose imports are resolved by what surrounds them.
+func BuildIn(surroundings Surroundings, files []*File, table *library.Table) *Program {
 	slices.SortStableFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
-	p := &Program{Files: files, library: table, classes: map[string][]*Class{}}
+	p := &Program{Files: files, Surroundings: surroundings, library: table,
+		classes: map[string][]*Class{}, spaces: map[string]*Class{}, folders: map[string]*Class{}}
 	for _, file := range files {
 		for _, class := range file.Classes {
 			p.register(class)
 		}
 	}
+	p.joinSpaces()
 	// Each phase reads what the one before wrote in other files.
+	p.eachClass((*Class).indexMembers)
 	p.eachClass(p.resolveSupertypes)
 	p.eachClass((*Class).collectLineage)
 	for _, file := range files {
@@ -43,6 +54,9 @@ func Build(files []*File, table *library.Table) *Program {
 	p.eachClass(p.resolveMemberTypes)
 	links := &linkPool{known: map[linkValue]*Link{}}
 	parallel.For(len(files), func(i int) { p.linkFile(files[i], links) })
+	if len(p.spaces) > 0 {
+		p.inferTypes(links)
+	}
 	return p
 }
 
@@ -57,11 +71,8 @@ func (p *Program) eachClass(step func(*Class)) {
 func (p *Program) register(class *Class) {
 	name := class.QualifiedName(".")
 	p.classes[name] = append(p.classes[name], class)
-	if outer := class.Outer; outer != nil {
-		if outer.nested == nil {
-			outer.nested = map[string]*Class{}
-		}
-		outer.nested[class.Name] = class
+	if class.Outer != nil {
+		class.Outer.addNested(class)
 	}
 	for method := range class.Bodies {
 		method.ID = len(p.Methods)
@@ -81,6 +92,9 @@ func (c *Class) Bodies(yield func(*Method) bool) {
 }
 
 func (p *Program) resolveSupertypes(class *Class) {
+	if class.super = class.mainPart; class.super != nil {
+		return
+	}
 	// Lineages do not exist yet, so inherited member classes are not searched.
 	scope := &Class{File: class.File, Outer: class.Outer}
 	if super := p.FindClass(scope, class.Extends); super != class {
@@ -114,7 +128,6 @@ func (c *Class) collectLineage() {
 }
 
 func (p *Program) resolveMemberTypes(class *Class) {
-	class.indexMembers()
 	for _, field := range class.Fields {
 		field.Type = p.typeOf(class, field.TypeName)
 	}
@@ -124,5 +137,10 @@ func (p *Program) resolveMemberTypes(class *Class) {
 	p.narrowFields(class)
 }
 
-// SimpleName returns what follows a name's last dot.
-func SimpleName(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+// SimpleName returns what follows a name's last dot, or the last word of an import specifier.
+func SimpleName(name string) string {
+	if specifier, isNamespace := strings.CutSuffix(name, `"`); isNamespace {
+		return specifier[strings.LastIndexAny(specifier, `"./:`)+1:]
+	}
+	return name[strings.LastIndexByte(name, '.')+1:]
+}

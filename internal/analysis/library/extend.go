@@ -77,7 +77,7 @@ func isPattern(text string) bool {
 	return text == Declared || !strings.ContainsAny(name, "*().,#")
 }
 
-func simpleName(class string) string { return class[strings.LastIndexAny(class, ".$")+1:] }
+func simpleName(class string) string { return class[strings.LastIndexAny(class, ".$/:")+1:] }
 
 func parseArguments(text string) (least, most int, err error) {
 	if text == "" {

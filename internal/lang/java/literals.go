@@ -6,17 +6,14 @@ import (
 	"neuroflake/internal/analysis/ir"
 )
 
-// maxOpText is enough of each end of a string for the analysis to tell what kind of text it is.
-const maxOpText = 160
-
 // literal returns the operation for a string, number or boolean literal.
 func (b *body) literal(n *node) (kind ir.OpKind, text string, ok bool) {
 	switch n.Kind {
 	case kindText:
 		content := b.texts[n.Tag]
-		return ir.Text, opText(content), true
+		return ir.Text, ir.TextOf(content), true
 	case "string_literal":
-		return ir.Text, opText(stringContent(b.text(n))), true
+		return ir.Text, ir.TextOf(stringContent(b.text(n))), true
 	case "true", "false":
 		return ir.Number, n.Kind, true
 	}
@@ -24,14 +21,6 @@ func (b *body) literal(n *node) (kind ir.OpKind, text string, ok bool) {
 		return ir.Number, canonicalNumber(n.Kind, b.text(n)), true
 	}
 	return 0, "", false
-}
-
-// opText keeps both ends of a long string, since a query says at its end how its rows are ordered.
-func opText[T string | []byte](content T) string {
-	if len(content) <= 2*maxOpText {
-		return string(content)
-	}
-	return string(content[:maxOpText]) + " " + string(content[len(content)-maxOpText:])
 }
 
 func isNumber(n *node) bool {

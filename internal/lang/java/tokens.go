@@ -4,19 +4,20 @@ import (
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/lang"
 )
 
 // printer writes a simplified method as canonical tokens.
 type printer struct {
 	*body
-	flow flowGraph
+	flow lang.FlowGraph
 }
 
 func (b *body) emitTokens(method *ir.Method, block *node) {
-	p := &printer{body: b, flow: flowGraph{definitions: make([][]int32, len(b.locals))}}
+	p := &printer{body: b}
 	b.tokens = b.tokens[:0]
 	p.print(block)
-	method.Canonical = ir.Pack(b.tokens, p.flow.edges)
+	method.Canonical = ir.Pack(b.tokens, p.flow.Edges)
 }
 
 func (p *printer) emit(text string, kind ir.TokenKind, at *node) {
@@ -44,9 +45,9 @@ func (p *printer) print(n *node) {
 	case "if_statement", "while_statement", "do_statement", "switch_expression", "synchronized_statement":
 		p.printControl(n)
 	case "for_statement", "catch_clause":
-		p.flow.branches++
+		p.flow.Branches++
 		p.printChildren(n)
-		p.flow.branches--
+		p.flow.Branches--
 	case "scoped_type_identifier":
 		p.print(lastChild(n))
 	case "field_access", "method_invocation":
@@ -93,7 +94,7 @@ func (p *printer) printWrapped(n *node, wrap bool) {
 func (p *printer) printLeaf(n *node) {
 	switch {
 	case n.Kind == kindLocal:
-		p.flow.mention(n.Tag, int32(len(p.tokens)), n.Field == "name")
+		p.flow.Mention(n.Tag, int32(len(p.tokens)), n.Field == "name")
 		p.emit(neutralName(p.locals[n.Tag].typeName), ir.Variable, n)
 	case n.Kind == kindText:
 		p.emit(`"`+string(p.texts[n.Tag])+`"`, ir.Literal, n)
@@ -130,12 +131,12 @@ func neutralName(typeName string) string {
 }
 
 func (p *printer) printControl(n *node) {
-	p.flow.branches++
+	p.flow.Branches++
 	for i := range n.Children {
 		child := &n.Children[i]
 		p.printWrapped(child, child.Field == "condition" || n.Kind == "synchronized_statement" && i == 1)
 	}
-	p.flow.branches--
+	p.flow.Branches--
 }
 
 func (p *printer) printDeclaration(n *node) {
@@ -151,7 +152,7 @@ func (p *printer) printDeclaration(n *node) {
 		p.print(child)
 	}
 	if name.Is(kindLocal) {
-		p.flow.computedFrom(target, target+1, int32(len(p.tokens)))
+		p.flow.ComputedFrom(target, target+1, int32(len(p.tokens)))
 	}
 	if n.Kind == kindDeclare {
 		p.punctuate(";", &node{Line: n.EndLine})
@@ -165,17 +166,17 @@ func (p *printer) printAssignment(n *node) {
 		return
 	}
 	if operator(n) == "=" {
-		p.flow.skipNext = true // A plain assignment does not read the old value.
+		p.flow.SkipNext = true // A plain assignment does not read the old value.
 	}
-	mentioned := len(p.flow.mentions)
+	mentioned := len(p.flow.Mentions)
 	p.printChildren(n)
-	at := p.flow.mentions[mentioned]
-	p.flow.computedFrom(at, at+1, int32(len(p.tokens)))
-	p.flow.define(target.Tag, at)
+	at := p.flow.Mentions[mentioned]
+	p.flow.ComputedFrom(at, at+1, int32(len(p.tokens)))
+	p.flow.Define(target.Tag, at)
 }
 
 func (p *printer) printForEach(n *node) {
-	p.flow.branches++
+	p.flow.Branches++
 	target := int32(-1)
 	for i := range n.Children {
 		child := &n.Children[i]
@@ -184,10 +185,10 @@ func (p *printer) printForEach(n *node) {
 		}
 		p.print(child)
 		if child.Field == "value" && target >= 0 {
-			p.flow.computedFrom(target, target+1, int32(len(p.tokens)))
+			p.flow.ComputedFrom(target, target+1, int32(len(p.tokens)))
 		}
 	}
-	p.flow.branches--
+	p.flow.Branches--
 }
 
 // printMember leaves out qualifiers that an import could replace.

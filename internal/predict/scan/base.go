@@ -110,7 +110,7 @@ func (b *Base) read(ctx context.Context, repo *gitrepo.Repo, changes []gitrepo.C
 
 // input returns what a scan of the old tree would have read.
 func (b *Base) input(today *Input) *Input {
-	before := &Input{Sources: slices.Clone(b.deleted), Encoding: today.Encoding}
+	before := &Input{Sources: slices.Clone(b.deleted), Encoding: today.Encoding, Root: today.Root}
 	for _, source := range today.Sources {
 		content, changed := b.old[source.Path]
 		if changed {

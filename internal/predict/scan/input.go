@@ -29,6 +29,8 @@ type Input struct {
 	Skipped []Skipped
 	// Encoding is that of the sources that have no byte-order mark.
 	Encoding textfile.Encoding
+	// Root is where the paths begin on disk. It is empty if they are only labels, and then no manifest is opened.
+	Root string
 }
 
 // Find lists the sources under paths, and those under contextPaths as context.
@@ -37,7 +39,7 @@ func Find(ctx context.Context, paths, contextPaths []string, options sourcetree.
 	if err != nil {
 		return nil, err
 	}
-	input := &Input{}
+	input := &Input{Root: "."}
 	for i, group := range [][]string{paths, contextPaths} {
 		files, omitted, err := finder.Find(ctx, group...)
 		if err != nil {

@@ -34,7 +34,7 @@ type loadedFile struct {
 }
 
 func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*project, error) {
-	builder := s.newBuilder(input.Encoding)
+	builder := s.newBuilder(input.Encoding, input.Root)
 	loaded := make([]loadedFile, len(input.Sources))
 	err := s.each(ctx, stage, len(loaded), func(i int) error {
 		loaded[i].err = guarded(func() error { return s.loadFile(builder, input.Sources[i], input.Encoding, &loaded[i]) })
@@ -56,8 +56,8 @@ func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*projec
 	})
 }
 
-func (s *Scanner) newBuilder(encoding textfile.Encoding) *features.Builder {
-	return features.NewBuilder(features.Options{Library: s.Library, Encoding: encoding.String()})
+func (s *Scanner) newBuilder(encoding textfile.Encoding, root string) *features.Builder {
+	return features.NewBuilder(features.Options{Library: s.Library, Encoding: encoding.String(), Root: root})
 }
 
 func (s *Scanner) loadFile(builder *features.Builder, source Source, encoding textfile.Encoding, file *loadedFile) error {
@@ -69,7 +69,7 @@ func (s *Scanner) loadFile(builder *features.Builder, source Source, encoding te
 		file.digest = sourceDigest(source, encoding, content)
 	}
 	if source.Alone {
-		builder = s.newBuilder(encoding)
+		builder = s.newBuilder(encoding, "")
 	}
 	info, err := builder.Add(source.Path, content)
 	if err != nil {
