@@ -92,7 +92,7 @@ func (j *jest) call(parsed arguments, report string, keepGoing bool, flags ...st
 	}
 	own, files := cutAt(parsed.words(), "--")
 	w := &watcher{places: func() []string { return []string{report} }}
-	return &Call{Args: slices.Concat(j.program, own, flags, files), Watch: w.start, Read: func(_ context.Context, exit *proc.Exit) *Results {
+	return &Call{Args: slices.Concat(j.program, own, flags, files), EndsOnStderr: true, Watch: w.start, Read: func(_ context.Context, exit *proc.Exit) *Results {
 		var written []string
 		if _, err := os.Stat(report); err == nil && w.isFresh(report) {
 			written = []string{report}

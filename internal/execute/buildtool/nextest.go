@@ -67,7 +67,7 @@ func (n nextest) call(parsed arguments, keepGoing bool, flags ...string) (*Call,
 	}
 	_, filters := n.parse()
 	w := &watcher{places: func() []string { return append(n.usersReports(), expand([]string{report})...) }}
-	return &Call{Args: slices.Concat(n.program, parsed.words(), flags, filters), Watch: w.start, Read: func(_ context.Context, exit *proc.Exit) *Results {
+	return &Call{Args: slices.Concat(n.program, parsed.words(), flags, filters), EndsOnStderr: true, Watch: w.start, Read: func(_ context.Context, exit *proc.Exit) *Results {
 		r := &Results{}
 		if w.collect(r); len(r.Reports) == 0 && exit.Code == 0 {
 			r.Faults = append(r.Faults, "nextest wrote no report that could be found; name it with --report")

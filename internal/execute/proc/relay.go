@@ -1,7 +1,6 @@
 package proc
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,18 +9,12 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"sync"
-	"sync/atomic"
 	"time"
 )
 
 const (
 	// gracePeriod is how long a program that was asked to stop may clean up.
 	gracePeriod = 10 * time.Second
-	// A child that outlives the program may keep its pipes open, so they are read only until they fall silent.
-	lastSilence = 50 * time.Millisecond
-	// maxLateBytes is the most that a pipe can hold.
-	maxLateBytes = 1 << 20
 )
 
 // Relayed is a program that runs as if the user had started it: its output is passed on, and so are signals.
@@ -33,7 +26,10 @@ type Relayed struct {
 	Stdin *os.File
 	// Without Stderr, both streams go to Stdout, in their exact order.
 	Stdout, Stderr io.Writer
-	Timeout        time.Duration
+	// EndsOnStderr says that its summary goes there, and not to Stdout. Two pipes have no order between
+	// them, so whatever it wrote to the other stream before its summary is put ahead of that in the copy.
+	EndsOnStderr bool
+	Timeout      time.Duration
 }
 
 // Relay runs a program to its end, and fails only when it cannot start. Exit.Output has a copy of both streams.
@@ -65,6 +61,7 @@ func (h *Host) Relay(ctx context.Context, r Relayed) (*Exit, error) {
 	if cmd.Stderr = cmd.Stdout; err == nil && r.Stderr != nil {
 		cmd.Stderr, err = pipes.open(r.Stderr)
 	}
+	pipes.start(r.EndsOnStderr)
 	started := time.Now()
 	if err == nil {
 		err = cmd.Start()
@@ -124,77 +121,4 @@ func (e *Exit) await(ctx context.Context, cmd *exec.Cmd, timeout time.Duration, 
 			_ = cmd.Process.Kill() // An error means that it is gone.
 		}
 	}
-}
-
-// pipes copies a program's streams to their readers as they come, and to one log by whole lines.
-type pipes struct {
-	log              *os.File
-	readers, writers []*os.File
-	copying          sync.WaitGroup
-	ended            atomic.Bool
-	failure          atomic.Pointer[error]
-}
-
-func (p *pipes) open(to io.Writer) (*os.File, error) {
-	reader, writer, err := os.Pipe()
-	if err != nil {
-		return nil, err
-	}
-	p.readers, p.writers = append(p.readers, reader), append(p.writers, writer)
-	p.copying.Go(func() { p.copy(to, reader) })
-	return writer, nil
-}
-
-func (p *pipes) copy(to io.Writer, from *os.File) {
-	buffer := make([]byte, 64<<10)
-	var line []byte
-	for late := 0; late < maxLateBytes; {
-		isLate := p.ended.Load()
-		if isLate {
-			_ = from.SetReadDeadline(time.Now().Add(lastSilence)) // drain makes up for a system without deadlines.
-		}
-		n, err := from.Read(buffer)
-		_, _ = to.Write(buffer[:n]) // A reader that has gone must not stop the build.
-		if line = append(line, buffer[:n]...); len(line) > maxLineBytes || bytes.IndexByte(buffer[:n], '\n') >= 0 {
-			end := bytes.LastIndexByte(line, '\n') + 1
-			if end == 0 {
-				end = len(line)
-			}
-			p.keep(line[:end])
-			line = append(line[:0], line[end:]...)
-		}
-		if isLate {
-			late += n
-		}
-		// The deadline that drain set only wakes this loop.
-		if err != nil && (isLate || !errors.Is(err, os.ErrDeadlineExceeded)) {
-			break
-		}
-	}
-	if len(line) > 0 {
-		p.keep(append(line, '\n'))
-	}
-}
-
-func (p *pipes) keep(lines []byte) {
-	if _, err := p.log.Write(lines); err != nil {
-		p.failure.Store(&err)
-	}
-}
-
-// drain reads what the program left in the pipes, and says whether the log is whole.
-func (p *pipes) drain() error {
-	p.ended.Store(true)
-	for i, reader := range p.readers {
-		p.writers[i].Close()
-		defer reader.Close()
-		if reader.SetReadDeadline(time.Now().Add(lastSilence)) != nil {
-			defer time.AfterFunc(gracePeriod, func() { reader.Close() }).Stop()
-		}
-	}
-	p.copying.Wait()
-	if err := p.failure.Load(); err != nil {
-		return *err
-	}
-	return nil
 }

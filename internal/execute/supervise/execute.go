@@ -62,11 +62,11 @@ func (s *session) execute(ctx context.Context, purpose Purpose, call *buildtool.
 }
 
 func (s *session) relay(ctx context.Context, purpose Purpose, call *buildtool.Call, limit time.Duration) (*proc.Exit, error) {
-	relayed := proc.Relayed{Args: call.Args, Env: slices.Concat(s.Env, call.Env), Stdout: s.Stdout, Stderr: s.Stderr, Timeout: limit}
+	relayed := proc.Relayed{Args: call.Args, Env: slices.Concat(s.Env, call.Env), Stdout: s.Stdout, Stderr: s.Stderr, EndsOnStderr: call.EndsOnStderr, Timeout: limit}
 	if purpose == First {
 		relayed.Stdin = s.Stdin
 	}
-	if call.OneStream {
+	if call.OneStream || call.Show == nil && isSameFile(s.Stdout, s.Stderr) {
 		relayed.Stderr = nil
 	}
 	if call.Show != nil {
@@ -78,6 +78,16 @@ func (s *session) relay(ctx context.Context, purpose Purpose, call *buildtool.Ca
 		call.Watch()
 	}
 	return s.Host.Relay(ctx, relayed)
+}
+
+func isSameFile(a, b io.Writer) bool {
+	describe := func(w io.Writer) (info os.FileInfo) {
+		if file, ok := w.(*os.File); ok {
+			info, _ = file.Stat() // Without it, the streams stay apart.
+		}
+		return info
+	}
+	return os.SameFile(describe(a), describe(b))
 }
 
 // dismiss reports whether a retry showed nothing, so that its tests stay as they were.
