@@ -207,7 +207,9 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 		p.tests = append(p.tests, chosen)
 	}
 	p.analyse(options)
-	return p.test(slices.Index(p.tests, chosen)), nil
+	return p.test(slices.IndexFunc(p.tests, func(t ir.Test) bool {
+		return t.Method == chosen.Method && t.Class == chosen.Class && t.ID == chosen.ID
+	})), nil
 }
 
 func choose(candidates []ir.Test, name string) (ir.Test, bool) {

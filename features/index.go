@@ -71,13 +71,21 @@ func (p *program) test(i int) *Test {
 		Framework: source.Framework, Disabled: source.Disabled, Parameterized: source.Parameterized,
 		Context: p.context(source),
 	}
-	tokens, edges := method.Canonical.Unpack()
-	test.Tokens = convert(tokens, func(t *ir.Token) Token {
-		return Token{method.Class.File.Symbols[t.Text], TokenKind(t.Kind), int(t.Line)}
-	})
-	test.Flow = convert(edges, func(e *ir.Edge) Edge { return Edge{int(e.From), int(e.To)} })
+	test.addTokens(method)
+	for _, part := range source.Cases {
+		test.addTokens(part)
+	}
 	p.analysis.Run(i, func(trace *flow.Trace) { p.addTrace(test, trace, p.shared.Report(i)) })
 	return test
+}
+
+func (t *Test) addTokens(method *ir.Method) {
+	tokens, edges := method.Canonical.Unpack()
+	first := len(t.Tokens)
+	t.Tokens = append(t.Tokens, convert(tokens, func(t *ir.Token) Token {
+		return Token{method.Class.File.Symbols[t.Text], TokenKind(t.Kind), int(t.Line)}
+	})...)
+	t.Flow = append(t.Flow, convert(edges, func(e *ir.Edge) Edge { return Edge{first + int(e.From), first + int(e.To)} })...)
 }
 
 func convert[From, To any](from []From, one func(*From) To) []To {

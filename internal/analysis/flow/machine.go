@@ -72,6 +72,10 @@ func (m *machine) runTest() {
 	m.runPhase(SetUp, fixtures.BeforeEach...)
 	m.phase, m.inlined = Body, 0
 	m.run(frame{method: m.test.Method})
+	for _, method := range m.test.Cases {
+		m.inlined = 0
+		m.run(frame{method: method, depth: 1})
+	}
 	m.runPhase(TearDown, fixtures.AfterEach...)
 	m.runPhase(TearDown, fixtures.AfterAll...)
 }

@@ -93,6 +93,9 @@ func (s *Site) String() string {
 	case ir.New:
 		return s.File().Dialect.Construction(name)
 	case ir.Call:
+		if speller, ok := s.File().Dialect.(ir.Speller); ok && speller.Spell(link.Owner, name) != "" {
+			return speller.Spell(link.Owner, name)
+		}
 		if link.Owner != "" {
 			return link.Owner + "." + name + "()"
 		}

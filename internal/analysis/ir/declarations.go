@@ -174,8 +174,10 @@ type Test struct {
 	Disabled      bool
 	Parameterized bool
 	ExpectsError  bool // It passes only if its body raises one.
-	Fixtures      *Fixtures
-	Isolation     Isolation
+	// Cases are further methods that run after Method and are reported under its id, as those of a Go suite are.
+	Cases     []*Method
+	Fixtures  *Fixtures
+	Isolation Isolation
 }
 
 // Fixtures are the methods that run around each test of a class, in their order.

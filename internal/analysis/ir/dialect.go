@@ -37,6 +37,12 @@ type Dialect interface {
 	Term(placeholder string) string
 }
 
+// Speller is a Dialect whose front end writes some of the language's statements as calls.
+type Speller interface {
+	// Spell returns what messages call such a call, or "" for any other.
+	Spell(owner, name string) string
+}
+
 // Traits is a set of things that a name tells about a type or a member. They
 // refine a library.Effect, and hold for the project's own declarations too.
 type Traits uint64

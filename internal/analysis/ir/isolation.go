@@ -8,6 +8,8 @@ type Isolation struct {
 	SharedInstance bool
 	// Ordered is set when the class fixes the order of its tests.
 	Ordered bool
+	// Parallel is set when it runs at the same time as the others of its module that have it set, and ParallelCases when its own cases do.
+	Parallel, ParallelCases bool
 	// What the framework sets up before each test, and sets back after each test and after the class.
 	BeforeEach, AfterEach, AfterClass Stores
 }

@@ -28,6 +28,7 @@ type Analysis struct {
 	writers     map[audience]*writers
 	swayed      map[audience]int // How many tests a setting sways.
 	observed    map[audience]bool
+	racers      map[audience][]writer
 
 	roots    sync.Map
 	machines sync.Pool
@@ -37,6 +38,7 @@ type Analysis struct {
 type outcome struct {
 	reads     []read
 	leaks     []write
+	racing    []write // What a parallel test sets, even if it sets that back.
 	restored  *Access
 	resources []Resource
 	wiring    Wiring
@@ -57,6 +59,7 @@ func New(p *ir.Program, tests []ir.Test, table *library.Table, followCalls bool)
 	classes := slices.Collect(maps.Values(byClass))
 	parallel.For(len(classes), func(i int) { a.runClass(classes[i]) })
 	a.indexOutcomes()
+	a.indexRacers()
 	a.program, a.summaries = nil, nil // The reports need neither.
 	return a
 }
@@ -83,6 +86,9 @@ func (a *Analysis) runClass(tests []int) {
 		m.setUp, m.counters, m.wiring = setUp.fields, setUp.counters, setUp.wiring
 		m.reads, m.writes, m.resources = append(m.reads, setUp.reads...), append(m.writes, setUp.writes...), append(m.resources, setUp.resources...)
 		m.runPhase(flow.Body, m.test.Method)
+		for _, method := range m.test.Cases {
+			m.runPhase(flow.Body, method)
+		}
 		m.runPhase(flow.TearDown, first.Fixtures.AfterEach...)
 		m.endOfClass = true
 		m.runPhase(flow.TearDown, first.Fixtures.AfterAll...)
@@ -116,7 +122,7 @@ func (m *machine) runPhase(phase flow.Phase, methods ...*ir.Method) {
 // outcome applies what the framework sets up and back by itself, and keeps what is left.
 func (m *machine) outcome() (o outcome) {
 	isolation := m.test.Isolation
-	o.wiring = m.wiring
+	o.wiring, o.racing = m.wiring, m.racingWrites()
 	for i := range m.reads {
 		r := &m.reads[i]
 		if isolation.BeforeEach&r.root.stores() == 0 && r.Phase != flow.TearDown && (r.reach != unused || r.root.kind == staticRoot && r.key == variable) && !m.wiring.shields(&r.Access) {

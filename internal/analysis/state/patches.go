@@ -15,7 +15,7 @@ import (
 //	Mocks            from now until it is released
 //	None             from when its result is started until it is released
 //	RestoresGlobals  until the test ends
-//	FixesClock       the same, in place of every clock; it takes no name
+//	FixesClock       the same, in place of every clock; it takes no name. With the trait ir.OnCaller, sleeps and time limits use it too
 //	Seeds            the same, in place of every draw from the process's own generator; it takes no name
 
 // WorkingFolder is the name of the ir.Setting that relative paths depend on.
@@ -26,7 +26,7 @@ func (f *frame) patch() (result value, ok bool) {
 	name := f.arg(0).constant
 	switch effect := f.link.Effect; {
 	case effect == library.FixesClock:
-		f.wiring.fixesClock = true
+		f.wiring.fixesClock, f.wiring.skipsWaits = true, f.wiring.skipsWaits || f.link.Has(ir.OnCaller)
 	case effect == library.Seeds:
 		f.wiring.seeds = true
 	case name == nil || name.kind != ir.Text:
@@ -87,6 +87,8 @@ func (w *Wiring) cutsOff(site *flow.Site) bool {
 		op, link := at.Op(), at.Link()
 		switch {
 		case op.Kind != ir.Call && op.Kind != ir.New:
+		case w.skipsWaits && (link.Effect == library.Sleeps || link.Effect == library.WaitsBounded):
+			return true
 		case link.Effect == library.ReadsClock && w.fixesClock, link.Effect == library.Randomizes && w.seeds && op.Kind == ir.Call,
 			slices.Contains(w.patched, ir.SimpleName(at.Method().NameOf(op))), slices.Contains(w.patched, link.Owner):
 			return true

@@ -9,6 +9,8 @@ import (
 // Report is what one test shares with others.
 type Report struct {
 	Dependencies []Dependency
+	// Races holds what the test reads or sets while a parallel test sets it.
+	Races []Dependency
 	// Leaks holds the changes that the test leaves behind, of state that can decide some test.
 	Leaks []Access
 	// Restored is the last change that the test undoes, or nil.
@@ -48,7 +50,7 @@ type Dependency struct {
 // Report returns what the test at the given index shares.
 func (a *Analysis) Report(test int) *Report {
 	o, module := &a.outcomes[test], a.tests[test].Class.File.Module
-	report := &Report{Restored: o.restored, Resources: o.resources, Wiring: o.wiring}
+	report := &Report{Races: a.racesOf(test), Restored: o.restored, Resources: o.resources, Wiring: o.wiring}
 	for i := range o.leaks {
 		w := &o.leaks[i]
 		// Libraries read settings, and classes that were not given read their own state, unseen.

@@ -16,8 +16,8 @@ type Wiring struct {
 	made   []*ir.Class
 	mocked []string // The simple names of types.
 	// patched holds the simple names of the functions, variables and settings that the test replaces.
-	patched           []string
-	fixesClock, seeds bool
+	patched                       []string
+	fixesClock, skipsWaits, seeds bool
 }
 
 func (w *Wiring) addMade(class *ir.Class) {

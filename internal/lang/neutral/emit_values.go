@@ -24,7 +24,14 @@ func (e *emitter) value(n *Node) ir.Ref {
 		target, arguments := e.inputs(n)
 		return e.op(ir.Call, n.Name, target, n, arguments...)
 	case New:
-		return e.op(ir.New, e.typeName(n.Name), ir.None, n, e.values(n.Kids, ir.None)...)
+		return e.construct(n)
+	case Inline:
+		var results []ir.Ref
+		(&emitter{Unit: e.Unit, flags: e.flags, results: &results}).body(n.Kid(0))
+		if len(results) == 1 {
+			return results[0] // Which keeps its type.
+		}
+		return e.choice(n, results...)
 	case Operator:
 		return e.op(ir.Combine, n.Name, ir.None, n, withoutNone(e.values(n.Kids, ir.None))...)
 	case Assign:
@@ -43,6 +50,19 @@ func (e *emitter) value(n *Node) ir.Ref {
 		return awaited
 	}
 	return ir.None
+}
+
+func (e *emitter) construct(n *Node) ir.Ref {
+	arguments := e.values(n.Kids, ir.None)
+	made := e.op(ir.New, e.typeName(n.Name), ir.None, n, arguments...)
+	for i, argument := range n.Kids {
+		if e.style.LabelsAreFields && argument.Is(Labelled) {
+			field := e.op(ir.Read, argument.Name, made, argument)
+			e.ops[field].Flags |= ir.Assigned
+			e.op(ir.Write, "", field, argument, arguments[i])
+		}
+	}
+	return made
 }
 
 // receiver returns None only for the code's own object, whose members the operations name bare.

@@ -37,6 +37,7 @@ const (
 	Cast                      // Its kid, seen as the Type.
 	Labelled                  // Its kid, given as the argument or entry called Name.
 	Await                     // Calls "await" on its kid, and has the kid's value.
+	Inline                    // Its kid is the body of a function that is called at once: a Return or Defer in it ends there.
 )
 
 // The kinds of statement. Any expression is one too. A Block, If or Try in the place of an expression has the value of its last statement.

@@ -64,6 +64,11 @@ func (u *Unit) statement(out []*Node, n *Node) []*Node {
 			return out
 		}
 		return append(out, n)
+	case n.Kind == Inline && len(n.Kids) > 0:
+		if n.Kids[0] = u.block(n.Kids[0]); isEmpty(n.Kids[0]) {
+			return out
+		}
+		return append(out, n)
 	case listed(u.style.Logging, n):
 		return u.statements(out, n.Kids)
 	case n.Kind == Operator && n.Name != ir.And && n.Name != ir.Or && n.Name != ir.Choice && n.Name != ir.Index, n.Kind == Labelled:
@@ -80,7 +85,7 @@ func isEmpty(block *Node) bool { return len(block.Kids) == 0 }
 func (u *Unit) expression(n *Node) *Node {
 	switch {
 	case n == nil:
-	case n.Kind == Function && len(n.Kids) > 0:
+	case (n.Kind == Function || n.Kind == Inline) && len(n.Kids) > 0:
 		n.Kids[0] = u.block(n.Kids[0])
 	case n.Kind == Block && len(n.Kids) > 0:
 		last := len(n.Kids) - 1
@@ -112,6 +117,11 @@ func (u *Unit) branch(out []*Node, n *Node) []*Node {
 	n.Kids = []*Node{condition, u.block(n.Kid(1)), u.block(n.Kid(2))}
 	if isEmpty(n.Kids[1]) && isEmpty(n.Kids[2]) {
 		return u.statement(out, condition)
+	}
+	if u.style.Branch != nil {
+		if replaced := u.style.Branch(u, n); replaced != nil {
+			return u.statements(out, replaced)
+		}
 	}
 	return append(out, n)
 }

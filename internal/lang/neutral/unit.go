@@ -21,6 +21,10 @@ type Style struct {
 	Logging map[string]bool
 	// Idle holds the calls that do nothing unless their result is used.
 	Idle map[string]bool
+	// LabelsAreFields is set if a Labelled argument of a New sets the field of that name.
+	LabelsAreFields bool
+	// Branch, if set, may return statements to stand for an If whose condition is not constant. Its three kids are bound and simplified.
+	Branch func(u *Unit, n *Node) []*Node
 }
 
 // Unit collects the declarations of one file. Bodies are lowered by Finish, so imports and fields may come in any order.

@@ -188,6 +188,14 @@ func (w *walk) whyLeftOut(layout Layout, at place) string {
 	return layout.LeaveOut(at.real)
 }
 
+func (w *walk) whyFileLeftOut(at place, mode fs.FileMode) string {
+	i := w.layouts.Index(at.shown)
+	if i < 0 || w.options.NoIgnore || w.layouts[i].LeaveOutFile == nil || !mode.IsRegular() {
+		return ""
+	}
+	return w.layouts[i].LeaveOutFile(at.real)
+}
+
 func (w *walk) fileOrLink(at place, mode fs.FileMode, in scope) {
 	isSource, isLink := in.layouts.isSource(at.shown), mode&fs.ModeSymlink != 0
 	if !isSource && !isLink {
@@ -202,7 +210,9 @@ func (w *walk) fileOrLink(at place, mode fs.FileMode, in scope) {
 	case isLink:
 		w.links = append(w.links, at)
 	default:
-		w.file(at, mode)
+		if reason = w.whyFileLeftOut(at, mode); reason == "" {
+			w.file(at, mode)
+		}
 	}
 	if reason != "" && isSource {
 		w.omit(at, reason, true)

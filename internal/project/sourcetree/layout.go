@@ -18,6 +18,8 @@ type Layout struct {
 	ToolFolders []string
 	// LeaveOut, if set, returns the reason why a folder holds none of a project's own sources in this language, or "".
 	LeaveOut func(dir string) (reason string)
+	// LeaveOutFile, if set, does the same for a regular file, such as one that a tool wrote.
+	LeaveOutFile func(path string) (reason string)
 	// IgnoredByAccident, if set, reports whether a folder that .gitignore names holds sources all the same.
 	IgnoredByAccident func(dir string) bool
 }
