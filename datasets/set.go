@@ -1,4 +1,4 @@
-// Package datasets loads labelled Java tests: four public research sets, a
+// Package datasets loads labelled tests: four public research sets, a
 // user's own CSV or JSON Lines file, and whole checkouts with a list of their
 // flaky tests. It knows which projects belong to one family.
 //

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +33,7 @@ func (l *loader) loadTable(path string) (*Set, error) {
 	code := csvfile.Column{Name: "code", Aliases: []string{"full_code", "test_code", "source_code", "source", "body"}, Required: true}
 	// Rows that hold the same class share its text, so that it is parsed once.
 	shared := map[string][]byte{}
-	err := eachRecord(path, append(rowColumns(), code, csvfile.Column{Name: "file"}), func(record csvfile.Record) error {
+	err := eachRecord(path, append(rowColumns(), code, csvfile.Column{Name: "file"}, csvfile.Column{Name: "language"}), func(record csvfile.Record) error {
 		if record.Get("code") == "" {
 			return errors.New("the code is empty")
 		}
@@ -42,12 +42,8 @@ func (l *loader) loadTable(path string) (*Set, error) {
 		if shared[source] == nil {
 			shared[source] = []byte(source)
 		}
-		row.Path, row.Source = languages.Default.SnippetPath(), shared[source]
-		// Only the language is taken from a file's name, since the rest says where the row comes from.
-		if file := record.Get("file"); languages.Supports(file) {
-			row.Path = strings.TrimSuffix(row.Path, filepath.Ext(row.Path)) + filepath.Ext(file)
-		}
-		row.Method = cmp.Or(row.Method, languages.Default.MethodOfClass(source, row.Name))
+		row.Source = shared[source]
+		err = cmp.Or(err, row.place(record))
 		set.Rows = append(set.Rows, row)
 		return err
 	})
@@ -60,6 +56,29 @@ func (l *loader) loadTable(path string) (*Set, error) {
 	unifySpellings(set.Rows)
 	recogniseFlakeBench(set)
 	return set, nil
+}
+
+// place gives a row its Path, and its Method if the record names none.
+func (r *Row) place(record csvfile.Record) error {
+	file := path.Clean(strings.ReplaceAll(record.Get("file"), `\`, "/"))
+	if !languages.Supports(file) {
+		language, err := languages.ParseName(cmp.Or(record.Get("language"), languages.DefaultName()))
+		if err != nil {
+			return err
+		}
+		file = languages.SnippetPath("row", language)
+	}
+	if languages.For(file) == languages.Default {
+		// In Java a file's name tells nothing but where the row comes from.
+		r.Path, r.Method = languages.Default.SnippetPath(), cmp.Or(r.Method, languages.Default.MethodOfClass(string(r.Source), r.Name))
+		return nil
+	}
+	// Elsewhere the name decides whether the file holds tests, and is part of their ids. No model sees it.
+	r.Path = file
+	if core.IsID(r.Name) {
+		r.Method = cmp.Or(r.Method, r.Name)
+	}
+	return nil
 }
 
 // unifySpellings makes "Shop" and "shop" one project, so that it is ranked and resampled as one.

@@ -47,14 +47,14 @@ func Groups() []Group {
 // Grouping maps a term to the indices of its groups.
 type Grouping map[string][]int
 
-// Fixed returns the grouping of the known words alone, which needs no training.
-func Fixed() Grouping {
-	g := Grouping{}
+// Fixed returns the grouping of Java's known words alone, which needs no training.
+func Fixed() Grouping { return FixedFor(languages.Default.SnippetPath()) }
+
+// FixedFor is Fixed for the language of a file. Platforms keep their words apart, so that a new one changes no other's scores.
+func FixedFor(file string) Grouping {
+	g, platform := Grouping{}, languages.For(file).Platform()
 	for i, family := range seeded {
-		words := strings.Fields(family.words)
-		for _, platform := range languages.Platforms() {
-			words = append(words, strings.Fields(platform.Words[family.Name])...)
-		}
+		words := strings.Fields(family.words + " " + platform.Words[family.Name])
 		slices.Sort(words)
 		for _, word := range slices.Compact(words) {
 			g[word] = append(g[word], i)

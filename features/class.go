@@ -32,5 +32,6 @@ const (
 	Reported   Origin = "reported"   // By a person or a study.
 	Rerun      Origin = "rerun"      // By rerunning whole suites; such tests calibrate the risk.
 	Unlabelled Origin = "unlabelled" // Not on a checkout's list, so non-flaky only by assumption.
+	Sampled    Origin = "sampled"    // Drawn to go with the flaky tests, whose share then says nothing.
 	Repaired   Origin = "repaired"   // A flaky test after its fix.
 )

@@ -1,5 +1,7 @@
 package features
 
+import "neuroflake/internal/lang/languages"
+
 // Span is a range of source lines, counted from 1.
 type Span struct {
 	File          string
@@ -38,6 +40,9 @@ type Test struct {
 	// Findings lists the hazards again, by root cause and with their exact places, the strongest first.
 	Findings []Finding
 }
+
+// Language returns the name of the test's language in lower case, such as "java".
+func (t *Test) Language() string { return languages.NameOf(t.File) }
 
 // Context is the amount of code that the analysis of a test could see.
 type Context string

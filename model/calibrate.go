@@ -22,6 +22,8 @@ type calibration struct {
 	Bend float64 `json:"bend,omitempty"`
 	// Ceiling is where the risk of a version 1 file levels off. It is 1 in later ones.
 	Ceiling float64 `json:"ceiling"`
+	// Offsets are added to the scores of each language, in a model of several.
+	Offsets map[string]float64 `json:"offsets,omitempty"`
 }
 
 type norm struct {
@@ -57,7 +59,7 @@ func (c *calibration) oddsPerScore(context features.Context) float64 {
 	return c.Slope / c.norm(context).Deviation
 }
 
-// assumedBaseRate stands in when the training data has no non-flaky tests to measure one.
+// assumedBaseRate stands in when the training data cannot measure one. It is about that of the Java projects behind the built-in model.
 const assumedBaseRate = 0.03
 
 // maxThresholdLift puts at risk any test that is this many times as likely to be flaky as the usual one.
@@ -67,16 +69,23 @@ const maxThresholdLift = 6
 func (m *Model) calibrate(held []heldOut) {
 	held = slices.DeleteFunc(held, func(h heldOut) bool { return h.Origin == features.Repaired })
 	info, c := &m.stored.Info, &m.stored.Calibration
+	m.alignLanguages(held)
 	c.Norms = norms(held)
 	held = calibrating(held)
 	if len(held) == 0 {
 		c.Slope, c.Intercept, c.Ceiling = 1, logit(assumedBaseRate), 1
 		info.BaseRate, info.Threshold, info.CalibratedOn = assumedBaseRate, 0.5, "nothing"
 	} else {
-		info.BaseRate, info.CalibratedOn = flakyShare(held), "labels"
-		if slices.ContainsFunc(held, func(h heldOut) bool { return h.Origin == features.Rerun }) {
+		switch {
+		case slices.ContainsFunc(held, func(h heldOut) bool { return h.Origin == features.Rerun }):
 			info.CalibratedOn = "reruns"
+		case slices.ContainsFunc(held, isDrawn):
+			info.CalibratedOn = assumedRate
+			assumeBaseRate(held)
+		default:
+			info.CalibratedOn = "labels"
 		}
+		info.BaseRate = flakyShare(held)
 		// Tests with a definite finding get their risk from it, so the curve is fitted to the rest.
 		rest := slices.DeleteFunc(slices.Clone(held), func(h heldOut) bool { return len(definiteRules(h.Test)) > 0 })
 		if !info.Config.usesFacts() || !hasBothLabels(rest) {

@@ -127,6 +127,7 @@ func (s *scores) favour(cause int) float64 { return s[cause] - floats.Sum(s[:num
 // one that raises the risk most to the one that lowers it most. The embedding
 // cannot be traced to lines, so a fused model is explained at a typical one.
 func (m *Model) Explain(test *features.Test) []Contribution {
+	m = m.For(test)
 	p := point{m.layout.read(test, termsOf(m.stored.Info.Config.Symbols, test)), make([]float64, len(m.stored.Scaling.Mean))}
 	j := m.judge(test, &p)
 	var list []Contribution
@@ -175,7 +176,7 @@ var usualFixes = map[features.Class]string{
 func Fix(prediction Prediction) string {
 	fallback := ""
 	for _, e := range prediction.Evidence {
-		if rule, _ := features.RuleByID(e.Rule); rule.Fix != "" && rule.Cause == prediction.Cause {
+		if rule, _ := features.RuleFor(e.Rule, e.Span.File); rule.Fix != "" && rule.Cause == prediction.Cause {
 			return rule.Fix
 		} else if fallback == "" {
 			fallback = rule.Fix

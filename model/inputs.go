@@ -2,9 +2,11 @@ package model
 
 import (
 	"slices"
+	"sync"
 
 	"neuroflake/dtm"
 	"neuroflake/features"
+	"neuroflake/internal/lang/languages"
 )
 
 type inputKind string
@@ -45,12 +47,13 @@ type input struct {
 
 // layout turns tests into symbolic vectors.
 type layout struct {
-	inputs   []input
-	index    map[input]int
-	tokens   map[string]bool
-	grouping dtm.Grouping
-	groups   []dtm.Group
-	symbols  Symbols
+	inputs []input
+	index  map[input]int
+	tokens map[string]bool
+	// mined takes the place of the known words, if it is set.
+	mined   dtm.Grouping
+	groups  []dtm.Group
+	symbols Symbols
 }
 
 var codeScopes = []features.Scope{features.InBody, features.InFixture}
@@ -100,9 +103,9 @@ func listInputs(c *Config, vocabulary dtm.Vocabulary, repairTokens []string) (in
 }
 
 func newLayout(symbols Symbols, inputs []input, vocabulary dtm.Vocabulary) *layout {
-	l := &layout{inputs: inputs, index: map[input]int{}, tokens: map[string]bool{}, symbols: symbols, grouping: dtm.Fixed(), groups: dtm.Groups()}
+	l := &layout{inputs: inputs, index: map[input]int{}, tokens: map[string]bool{}, symbols: symbols, groups: dtm.Groups()}
 	if symbols == MinedSymbols {
-		l.grouping = vocabulary.Grouping()
+		l.mined = vocabulary.Grouping()
 	}
 	for i, in := range inputs {
 		l.index[in] = i
@@ -111,6 +114,21 @@ func newLayout(symbols Symbols, inputs []input, vocabulary dtm.Vocabulary) *layo
 		}
 	}
 	return l
+}
+
+var knownWords = sync.OnceValue(func() map[string]dtm.Grouping {
+	byLanguage := map[string]dtm.Grouping{}
+	for _, language := range languages.Names() {
+		byLanguage[language] = dtm.FixedFor(languages.SnippetPath("words", language))
+	}
+	return byLanguage
+})
+
+func (l *layout) grouping(test *features.Test) dtm.Grouping {
+	if l.mined != nil {
+		return l.mined
+	}
+	return knownWords()[test.Language()]
 }
 
 func termsOf(symbols Symbols, test *features.Test) []dtm.Term {

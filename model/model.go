@@ -39,7 +39,8 @@ type Info struct {
 	Name string `json:"name"`
 	// Encoder is the name of the encoder that the model needs, or empty.
 	Encoder string `json:"encoder"`
-	// CalibratedOn is "reruns", "labels" when no example came from reruns, or "nothing" when none was non-flaky.
+	// CalibratedOn is "reruns", "labels" when no example came from reruns, "nothing" when none was non-flaky,
+	// or "an assumed rate" when the non-flaky ones were only drawn to go with the others, as mined labels are.
 	CalibratedOn string `json:"calibrated_on"`
 	// BaseRate is the share of flaky tests among those that calibrated the risk.
 	BaseRate float64 `json:"base_rate"`
@@ -47,6 +48,8 @@ type Info struct {
 	Threshold float64  `json:"threshold"`
 	Sources   []Source `json:"sources"`
 	Config    Config   `json:"config"`
+	// Languages names those that it was trained on. It is nil for Java alone.
+	Languages []string `json:"languages,omitempty"`
 	// Checksum is the SHA-256 of the model's content.
 	Checksum string `json:"checksum,omitempty"`
 }
@@ -56,14 +59,18 @@ type Model struct {
 	stored   stored
 	checksum string
 	layout   *layout
+	others   *Model
 }
 
 // Info describes the model.
 func (m *Model) Info() Info {
 	info := m.stored.Info
-	info.Sources, info.Checksum = slices.Clone(info.Sources), m.checksum
+	info.Sources, info.Languages, info.Checksum = slices.Clone(info.Sources), slices.Clone(info.Languages), m.checksum
 	return info
 }
+
+// Name is the Name of Info.
+func (m *Model) Name() string { return m.stored.Info.Name }
 
 // MinedTokens returns the tokens that were mined for each class, best first.
 func (m *Model) MinedTokens() map[features.Class][]dtm.Token {
@@ -88,10 +95,14 @@ type Prediction struct {
 	Probabilities [6]float64
 	// Evidence lists what raised the risk most, strongest first.
 	Evidence []Evidence
+	// Uncalibrated says that Risk only ranks the test, because the model's labels had no true share of flaky tests or were of
+	// other languages. Class is then Cause only for a test with a definite finding.
+	Uncalibrated bool
 }
 
 // Predict scores a test. A symbolic model ignores encoder; any other needs the one that it was trained with.
 func (m *Model) Predict(ctx context.Context, test *features.Test, encoder Encoder) (Prediction, error) {
+	m = m.For(test)
 	info := &m.stored.Info
 	pooled, err := m.embed(ctx, encoder, test)
 	if err != nil {
@@ -99,8 +110,9 @@ func (m *Model) Predict(ctx context.Context, test *features.Test, encoder Encode
 	}
 	p := m.point(test, termsOf(info.Config.Symbols, test), pooled)
 	j := m.judge(test, &p)
-	prediction := Prediction{Risk: j.risk, Class: features.NonFlaky, Cause: causes[j.cause], Evidence: m.evidence(test, &j)}
-	if prediction.Risk >= info.Threshold {
+	prediction := Prediction{Risk: j.risk, Class: features.NonFlaky, Cause: causes[j.cause], Evidence: m.evidence(test, &j),
+		Uncalibrated: !m.isCalibratedFor(test)}
+	if prediction.Risk >= info.Threshold && (!prediction.Uncalibrated || definiteRules(test) != nil) {
 		prediction.Class = prediction.Cause
 	}
 	for i, probability := range j.causes {

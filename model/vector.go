@@ -43,7 +43,7 @@ func (l *layout) read(test *features.Test, terms []dtm.Term) vector {
 	r.put(&r.vector, input{sizeInput, "", features.InFixture}, reading{value: math.Log((1 + test.FixtureCalls) / usualCalls)})
 	r.put(&r.vector, input{sizeInput, "", features.InCallee}, reading{value: math.Log(float64(1+len(test.Uses)) / usualUses)})
 	r.readFacts(test.Facts)
-	r.readTerms(terms)
+	r.readTerms(terms, l.grouping(test))
 	r.addTotal(allUsages, r.usages)
 	r.addTotal(allKeywords, r.keywords)
 	var squares float64
@@ -111,9 +111,9 @@ func (r *reader) readFacts(facts []features.Fact) {
 // beyondDoubt keeps code that may well not run from deciding the cause, as it would in a test with no other sign.
 func beyondDoubt(strength float64) float64 { return max(strength-doubtful, 0) / (1 - doubtful) }
 
-func (r *reader) readTerms(terms []dtm.Term) {
+func (r *reader) readTerms(terms []dtm.Term, grouping dtm.Grouping) {
 	for _, scope := range codeScopes {
-		for i, match := range r.grouping.Vector(terms, scope) {
+		for i, match := range grouping.Vector(terms, scope) {
 			if match.Best == nil {
 				continue
 			}

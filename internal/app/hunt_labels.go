@@ -30,20 +30,21 @@ type huntLabel struct {
 	PassingRuns int `json:"passing_runs"`
 	// Conditions are those that fail a flaky test, or that any other survived.
 	Conditions []string `json:"conditions"`
-	Code       string   `json:"code"`
-
-	file string
+	// File starts at the top of the checkout. It gives the language, and in some part of the id.
+	File string `json:"file"`
+	Code string `json:"code"`
 }
 
 // writeHuntLabels writes the flakes, and the tests that survived every experiment. Broken and doubtful tests are neither.
 func writeHuntLabels(path, dir string, report *hunt.Report, warn Warn) error {
-	project := filepath.Base(checkout.RootOf(dir))
+	top := &checkout.Checkout{Root: checkout.RootOf(dir)}
+	project := filepath.Base(top.Root)
 	var labels []huntLabel
 	for _, result := range report.Results {
 		if result.Verdict != core.Flake {
 			continue
 		}
-		label := huntLabel{Project: project, Name: result.ID, Label: history.ClassOf(result.Causes), PassingRuns: 1, file: result.File}
+		label := huntLabel{Project: project, Name: result.ID, Label: history.ClassOf(result.Causes), PassingRuns: 1, File: result.File}
 		if result.CauseIsGuess {
 			label.Label = features.Flaky
 		}
@@ -54,9 +55,9 @@ func writeHuntLabels(path, dir string, report *hunt.Report, warn Warn) error {
 	}
 	for _, survivor := range report.Survivors {
 		labels = append(labels, huntLabel{Project: project, Name: survivor.ID, Label: features.NonFlaky,
-			PassingRuns: 1 + len(survivor.Conditions), Conditions: append([]string{}, survivor.Conditions...), file: survivor.File})
+			PassingRuns: 1 + len(survivor.Conditions), Conditions: append([]string{}, survivor.Conditions...), File: survivor.File})
 	}
-	labels, omitted := withHuntSources(labels)
+	labels, omitted := withHuntSources(labels, top)
 	if len(omitted) > 0 {
 		warn.Printf("%d tests got no label, as train could not read them from their own file; the first is %s", len(omitted), omitted[0])
 	}
@@ -75,15 +76,18 @@ func writeHuntLabels(path, dir string, report *hunt.Report, warn Warn) error {
 }
 
 // withHuntSources gives each label its test's whole file, and sets aside the tests that train would not find there.
-func withHuntSources(labels []huntLabel) (kept []huntLabel, omitted []string) {
+func withHuntSources(labels []huntLabel, top *checkout.Checkout) (kept []huntLabel, omitted []string) {
 	sources := map[string]string{}
 	for _, label := range labels {
-		code, isRead := sources[label.file]
+		code, isRead := sources[label.File]
 		if !isRead {
-			text, _ := textfile.Read(label.file, maxLabelSourceBytes) // Its tests are then omitted, and counted.
-			code, sources[label.file] = string(text), string(text)
+			text, _ := textfile.Read(label.File, maxLabelSourceBytes) // Its tests are then omitted, and counted.
+			code, sources[label.File] = string(text), string(text)
 		}
-		if _, err := features.Method(label.file, []byte(code), label.Name, features.Options{SkipCallees: true}); err != nil || !strings.Contains(code, core.NameOf(label.Name)) {
+		if relative, isInside := top.Relative(label.File); isInside {
+			label.File = relative
+		}
+		if history.CheckLabelSource(label.File, code, label.Name) != nil {
 			omitted = append(omitted, label.Name)
 			continue
 		}
@@ -94,9 +98,9 @@ func withHuntSources(labels []huntLabel) (kept []huntLabel, omitted []string) {
 }
 
 func writeHuntLabelsCSV(w io.Writer, labels []huntLabel) error {
-	rows := [][]string{{"project", "name", "label", "passing_runs", "conditions", "code"}}
+	rows := [][]string{{"project", "name", "label", "passing_runs", "conditions", "code", "file"}}
 	for _, l := range labels {
-		rows = append(rows, []string{plaintext.Cell(l.Project), plaintext.Cell(l.Name), string(l.Label), strconv.Itoa(l.PassingRuns), strings.Join(l.Conditions, "; "), l.Code})
+		rows = append(rows, []string{plaintext.Cell(l.Project), plaintext.Cell(l.Name), string(l.Label), strconv.Itoa(l.PassingRuns), strings.Join(l.Conditions, "; "), l.Code, plaintext.Cell(l.File)})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }

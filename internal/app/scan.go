@@ -10,7 +10,9 @@ import (
 	"runtime"
 	"slices"
 
+	"neuroflake/internal/base/distinct"
 	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/project/sourcetree"
 )
@@ -22,6 +24,8 @@ type Sources struct {
 	Paths, Context []string
 	// Encoding names that of files without a byte-order mark; the default is UTF-8.
 	Encoding string
+	// Languages, if set, names the only ones whose tests are reported. A lone one is also that of a Stdin whose name does not say.
+	Languages []string
 	// Stdin, if set, is one more source, reported under StdinName.
 	Stdin     io.Reader
 	StdinName string
@@ -114,14 +118,50 @@ func (s Sources) find(ctx context.Context) (input *scan.Input, err error) {
 	if err != nil {
 		return nil, err
 	}
+	names, err := s.languageNames()
+	if err != nil {
+		return nil, err
+	}
 	if input, err = scan.Find(ctx, s.Paths, s.Context, s.Options); err != nil {
 		return nil, err
 	}
 	input.Encoding = encoding
 	if s.Stdin != nil {
-		if err := input.AddStream(filepath.ToSlash(filepath.Clean(s.StdinName)), s.Stdin); err != nil {
+		name, err := s.stdinPath(names)
+		if err == nil {
+			err = input.AddStream(name, s.Stdin)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("stdin: %w", err)
 		}
 	}
+	if names != nil {
+		input.KeepLanguages(names)
+	}
 	return input, nil
+}
+
+func (s Sources) languageNames() (names []string, err error) {
+	for _, text := range s.Languages {
+		name, err := languages.ParseName(text)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, name)
+	}
+	return distinct.Of(names), nil
+}
+
+// stdinPath refuses a stream that the choice of languages would drop, since nothing else would then be checked.
+func (s Sources) stdinPath(names []string) (string, error) {
+	name := filepath.ToSlash(filepath.Clean(s.StdinName))
+	switch language := languages.NameOf(name); {
+	case names == nil || slices.Contains(names, language):
+		return name, nil
+	case languages.Supports(name):
+		return "", fmt.Errorf("%s is %s, which --language leaves out", name, languages.Title(language))
+	case len(names) > 1:
+		return "", errors.New("give one --language, or a --stdin-name with the language's extension")
+	}
+	return languages.SnippetPath(name, names[0]), nil
 }

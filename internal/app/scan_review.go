@@ -30,6 +30,8 @@ type ScanResult struct {
 	Gate scan.Gate
 	// Accepted counts this scan's risks in the baseline that was written, and Kept the earlier entries for other files.
 	Accepted, Kept int
+	// Unbaselined says so if tests need attention in languages that the baseline was not written for.
+	Unbaselined string
 }
 
 // scanReviewer is a ScanReview whose mistakes were found before the long work of a scan.
@@ -68,6 +70,7 @@ func (r *scanReviewer) review(ctx context.Context, document *scan.Document, inpu
 	}
 	if r.accepted != nil {
 		r.accepted.Apply(document, scan.NewLocator())
+		result.Unbaselined = r.accepted.Gap(document, r.gate.Catches)
 	}
 	return result, nil
 }

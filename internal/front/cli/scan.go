@@ -3,6 +3,8 @@ package cli
 import (
 	"errors"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -26,9 +28,10 @@ type scanCommand struct {
 func newScanCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "scan [PATH...]",
-		Short: "Rank " + languages.Layouts().Names() + " tests by their risk of flakiness",
-		Long: "Scan reads " + languages.Layouts().Names() + " sources, without building them, and lists its findings: the lines that put tests at risk of flakiness,\n" +
-			"each with its fix and its tests. It also ranks every test by its risk. A PATH is a file, a folder (default: this one), or - for stdin.",
+		Short: "Rank tests by their risk of flakiness",
+		Long: "Scan reads sources in " + languages.Layouts().Names() + ", without building them.\n" +
+			"It lists its findings: the lines that put tests at risk of flakiness, each with its fix and its tests. It also ranks every test by its risk.\n" +
+			"A PATH is a file, a folder (default: this one), or - for stdin.",
 		Example: "  neuroflake scan\n" +
 			"  neuroflake scan src/test/java/OrderTest.java --context src\n" +
 			"  neuroflake scan --changed origin/main --fail-on finding -o risk.sarif -o risk.html",
@@ -95,6 +98,9 @@ func (c *scanCommand) hint(args []string) func(*scan.Test) string {
 		words = append(words, args...)
 		for _, path := range c.sources.Context {
 			words = append(words, "--context", path)
+		}
+		if slices.Contains(args, "-") && len(c.sources.Languages) > 0 {
+			words = append(words, "--language", strings.Join(c.sources.Languages, ","))
 		}
 		if c.scanner.Model != app.SymbolicModel {
 			words = append(words, "--model", c.scanner.Model)

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"neuroflake/internal/app"
+	"neuroflake/internal/lang/languages"
 )
 
 // sourceFlags choose what scan and explain read.
@@ -15,9 +16,11 @@ func addSourceFlags(cmd *cobra.Command) *sourceFlags {
 	f, flags := &sourceFlags{}, cmd.Flags()
 	flags.StringArrayVar(&f.Context, "context", nil, "also read this `PATH`, to follow calls into it, without reporting its tests (repeatable)")
 	flags.StringArrayVar(&f.Exclude, "exclude", nil, "leave out what matches this .gitignore-style `PATTERN` (repeatable)")
-	flags.BoolVar(&f.NoIgnore, "no-ignore", false, "also read ignored files, build output and resource folders")
+	flags.BoolVar(&f.NoIgnore, "no-ignore", false, "also read ignored files, build output, and vendored and resource folders")
+	flags.StringSliceVar(&f.Languages, "language", nil, "report only the tests in these `LANGUAGES`, such as java,go; one alone is also that of stdin (default: all)")
+	_ = cmd.RegisterFlagCompletionFunc("language", cobra.FixedCompletions(languages.Names(), cobra.ShellCompDirectiveNoFileComp))
 	addEncodingFlag(cmd, &f.Encoding)
-	flags.StringVar(&f.StdinName, "stdin-name", "stdin", "the `PATH` under which stdin is reported")
+	flags.StringVar(&f.StdinName, "stdin-name", "stdin", "the `PATH` under which stdin is reported; its extension gives the language")
 	_ = cmd.MarkFlagFilename("context") // This fails only for a missing flag.
 	return f
 }

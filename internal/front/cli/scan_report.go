@@ -70,6 +70,9 @@ func (f *scanReportFlags) deliver(cmd *cobra.Command, result *app.ScanResult, hi
 	if doubt := result.Gate.Doubt(result.Document); doubt != "" {
 		warn(cmd, "%s", doubt)
 	}
+	if result.Unbaselined != "" {
+		warn(cmd, "%s", result.Unbaselined)
+	}
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,7 @@ openapi: 3.0.3
 info:
   title: neuroflake
   version: "1"
-  description: Predicts which Java tests are flaky, and why. Answers may gain fields; none is removed or changes its meaning.
+  description: Predicts which tests are flaky, and why, in Java, Kotlin, Python, Go, JavaScript and TypeScript. Answers may gain fields; none is removed or changes its meaning.
 paths:
   /v1/scan:
     post:
@@ -279,6 +279,7 @@ components:
       description: Needs 1 to 10,000 files and methods in all.
       properties:
         model: {type: string, description: "A model that the service offers, such as `symbolic` or `fused`. The default is its `--model`."}
+        language: {type: string, description: "That of `methods`, and of files whose extension names none: `java` (the default), `kotlin`, `python`, `go`, `javascript` or `typescript`. Outside Java, such code is reported under a test file's name, such as `methods/test_0.py`."}
         files:
           type: array
           items:
@@ -286,8 +287,8 @@ components:
             additionalProperties: false
             required: [path, content]
             properties:
-              path: {type: string, minLength: 1, maxLength: 1024, description: A distinct label. It is never opened.}
-              content: {type: string, description: A Java file or bare methods.}
+              path: {type: string, minLength: 1, maxLength: 1024, description: "A distinct label, whose extension gives the language. It is never opened."}
+              content: {type: string, description: "A source file, or bare tests."}
               context_only: {type: boolean, description: "Use the file to understand the others, and do not report its tests."}
         methods:
           type: array
@@ -313,6 +314,7 @@ components:
       properties:
         schema: {type: integer, enum: [1]}
         model: {$ref: "#/components/schemas/Model"}
+        other_languages: {$ref: "#/components/schemas/Model"}
         fused:
           type: object
           description: Present if the service limits the encoder's time with `--budget`.
@@ -425,11 +427,12 @@ components:
       type: object
       required: [id, file, line, language, risk, class, cause, probabilities, evidence, model, context]
       properties:
-        id: {type: string, description: "`package.Class#method`, or `#method` for a bare method."}
+        id: {type: string, description: "As in the runner's report, such as `package.Class#method`, or `#method` for a bare method."}
         file: {type: string}
         line: {type: integer, minimum: 1}
         language: {type: string, description: "In lower case, such as `java`."}
         risk: {$ref: "#/components/schemas/Share"}
+        uncalibrated: {type: boolean, description: "The risk only ranks the test, and is no measured chance. Only a finding then puts the test at risk."}
         class: {type: string, enum: [async-wait, concurrency, time, unordered-collections, order-dependency, non-flaky]}
         cause: {$ref: "#/components/schemas/Cause"}
         probabilities:

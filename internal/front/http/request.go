@@ -2,6 +2,7 @@ package http
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/predict/scan"
 )
 
@@ -26,9 +28,11 @@ const (
 
 // request is the body of a scan.
 type request struct {
-	Model   string        `json:"model"`
-	Files   []requestFile `json:"files"`
-	Methods []string      `json:"methods"`
+	Model string `json:"model"`
+	// Language is that of the methods, and of the files whose extension names none.
+	Language string        `json:"language"`
+	Files    []requestFile `json:"files"`
+	Methods  []string      `json:"methods"`
 }
 
 type requestFile struct {
@@ -111,9 +115,16 @@ func (r *request) sources() ([]scan.Source, *problem) {
 	if len(files) == 0 {
 		return nil, invalid("nothing to scan; send %s", requestShape)
 	}
+	language, err := languages.ParseName(cmp.Or(r.Language, languages.DefaultName()))
+	if err != nil {
+		return nil, invalid("%v", err)
+	}
 	sources, seen := make([]scan.Source, len(files)), map[string]bool{}
 	for i, file := range files {
 		label := path.Clean(strings.ReplaceAll(file.Path, `\`, "/"))
+		if language != languages.NameOf(label) && !languages.Supports(label) && languages.Layouts().Unsupported(label) == "" {
+			label = languages.SnippetPath(label, language)
+		}
 		switch {
 		case file.Path == "" || len(file.Path) > maxPathBytes:
 			return nil, invalid("files[%d] needs a path of 1 to %d bytes", i, maxPathBytes)

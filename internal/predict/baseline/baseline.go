@@ -22,8 +22,10 @@ const (
 
 // Baseline is a list of accepted risks. It holds no lines or scores, so it changes only when the risks do.
 type Baseline struct {
-	Schema   int     `json:"schema"`
-	Accepted []entry `json:"accepted"`
+	Schema int `json:"schema"`
+	// Languages names those beside Java in which the scans that wrote the file found tests. Release 1.0.0 read none.
+	Languages []string `json:"languages,omitempty"`
+	Accepted  []entry  `json:"accepted"`
 }
 
 type entry struct {
@@ -39,6 +41,7 @@ type entry struct {
 func New(d *scan.Document, locator *scan.Locator, also func(*scan.Test) bool) *Baseline {
 	b := &Baseline{Schema: schema, Accepted: []entry{}}
 	for i := range d.Tests {
+		b.cover(d.Tests[i].Language)
 		if t := &d.Tests[i]; (t.AtRisk() || also(t)) && !t.Disabled && t.Suppressed == "" {
 			e := entry{ID: t.ID, File: locator.Locate(t.File), Hazards: append([]string{}, t.Hazards...)}
 			if d.ListsFindings() {
@@ -95,7 +98,12 @@ func Read(path string) (*Baseline, error) {
 // Write saves the baseline with one test on each line, which suits reviews and merges.
 func (b *Baseline) Write(path string) error {
 	return atomicfile.Write(path, func(w io.Writer) error {
-		fmt.Fprintf(w, "{\n  \"schema\": %d,\n  \"accepted\": [", b.Schema)
+		fmt.Fprintf(w, "{\n  \"schema\": %d,\n", b.Schema)
+		if b.Languages != nil {
+			names, _ := json.Marshal(b.Languages) // Strings always encode.
+			fmt.Fprintf(w, "  \"languages\": %s,\n", names)
+		}
+		fmt.Fprint(w, `  "accepted": [`)
 		separator := ""
 		for _, e := range b.Accepted {
 			line, err := json.Marshal(e)

@@ -28,6 +28,9 @@ func (b *Baseline) Keep(earlier *Baseline, d *scan.Document, scope Scope, locato
 		// A Locator names files, and resolves only their folders.
 		searched[path.Dir(locator.Locate(path.Join(filepath.ToSlash(folder), "file")))] = true
 	}
+	for _, language := range earlier.Languages {
+		b.cover(language)
+	}
 	for _, e := range earlier.Accepted {
 		if analysed[e.File] || (isBelow(e.File, searched) || ids[e.ID]) && e.isGone(locator) {
 			continue

@@ -16,6 +16,8 @@ const Schema = 1
 type Document struct {
 	Schema int   `json:"schema"`
 	Model  Model `json:"model"`
+	// Others is the built-in model for the languages other than Java, if it scored any test.
+	Others *Model `json:"other_languages,omitempty"`
 	// Fused is set when a time budget let the fused model rescore only the riskiest tests. Model is then the fused one.
 	Fused   *Budgeted `json:"fused,omitempty"`
 	Shard   *Shard    `json:"shard,omitempty"`
@@ -104,7 +106,9 @@ type Test struct {
 	// Language is in lower case.
 	Language string  `json:"language,omitempty"`
 	Risk     float64 `json:"risk"`
-	// Class is Cause when the test has a finding or Risk reaches the model's threshold, and otherwise non-flaky.
+	// Uncalibrated says that Risk only ranks the test, and is no measured chance.
+	Uncalibrated bool `json:"uncalibrated,omitempty"`
+	// Class is Cause when the test has a finding or a calibrated Risk reaches the model's threshold, and otherwise non-flaky.
 	Class         features.Class `json:"class"`
 	Cause         features.Class `json:"cause"`
 	Probabilities Probabilities  `json:"probabilities"`

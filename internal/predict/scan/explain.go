@@ -72,7 +72,9 @@ func (s *Scanner) Explain(ctx context.Context, input *Input, name string) (*Expl
 	}
 	explanation := &Explanation{Schema: Schema, Model: describe(s.Model)}
 	for _, position := range positions {
-		detail, err := s.detail(ctx, p, p.index.test(position))
+		test := p.index.test(position)
+		explanation.Model = describe(s.Model.For(test))
+		detail, err := s.detail(ctx, p, test)
 		if err != nil {
 			return nil, err
 		}
@@ -86,7 +88,7 @@ func (s *Scanner) detail(ctx context.Context, p *project, test *features.Test) (
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Test: newTest(test, prediction, s.Model.Info().Name), Body: Span(test.Body),
+	d := Detail{Test: newTest(test, prediction, s.Model), Body: Span(test.Body),
 		Uses: []Span{}, Contributions: []Contribution{}, Facts: []Fact{}}
 	d.expose(p.exposures(test))
 	d.suppress(p.covering(test))
@@ -110,8 +112,13 @@ func (s *Scanner) detail(ctx context.Context, p *project, test *features.Test) (
 }
 
 func (p *project) lookup(name string) ([]int, error) {
-	method, _, _ := strings.Cut(name, "(")
+	// A title may hold brackets, and a method's name may be given with its parameters.
+	method := name
 	_, fitting := p.matching(core.IDMatcher(method))
+	if fitting == nil {
+		method, _, _ = strings.Cut(name, "(")
+		_, fitting = p.matching(core.IDMatcher(method))
+	}
 	full, err := core.CompleteID(method, fitting)
 	if err != nil {
 		return nil, &UnknownTestError{err.Error()}

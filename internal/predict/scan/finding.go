@@ -70,7 +70,7 @@ func (d *Document) groupFindings() {
 }
 
 func newFinding(riskiest *Test, e *Exposure) Finding {
-	rule, _ := features.RuleByID(e.Rule)
+	rule, _ := features.RuleFor(e.Rule, e.File)
 	return Finding{Rule: e.Rule, Cause: e.Cause, File: e.File, Line: e.Line, Message: e.describe(), Fix: cmp.Or(rule.Fix, riskiest.Fix), Risk: riskiest.Risk}
 }
 

@@ -79,6 +79,21 @@ func (in *Input) Add(source Source) {
 	in.Sources = append(in.Sources, source)
 }
 
+// KeepLanguages leaves out the sources of all other languages. Those that the named ones can call into stay as context.
+func (in *Input) KeepLanguages(names []string) {
+	platforms := map[*lang.Platform]bool{}
+	for _, name := range names {
+		platforms[languages.For(languages.SnippetPath("file", name)).Platform()] = true
+	}
+	in.Sources = slices.DeleteFunc(in.Sources, func(s Source) bool { return !platforms[languages.For(s.Path).Platform()] })
+	for i := range in.Sources {
+		in.Sources[i].ContextOnly = in.Sources[i].ContextOnly || !slices.Contains(names, languages.NameOf(in.Sources[i].Path))
+	}
+	in.Skipped = slices.DeleteFunc(in.Skipped, func(s Skipped) bool {
+		return languages.Supports(s.File) && !slices.Contains(names, languages.NameOf(s.File))
+	})
+}
+
 // Text returns the decoded text of the source at path, from memory or else from disk. A nil Input reads from disk.
 func (in *Input) Text(path string) ([]byte, error) {
 	if in == nil {

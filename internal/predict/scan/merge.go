@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"reflect"
@@ -29,6 +30,7 @@ func Merge(parts []Part) (*Document, error) {
 	merged := *parts[0].Document
 	merged.Shard, merged.Tests, merged.Skipped, merged.Suppressions = nil, nil, nil, slices.Clone(merged.Suppressions)
 	for _, part := range parts {
+		merged.Others = cmp.Or(merged.Others, part.Others)
 		merged.Tests = append(merged.Tests, part.Tests...)
 		merged.Skipped = append(merged.Skipped, part.Skipped...)
 		for i, suppression := range part.Suppressions {
@@ -73,7 +75,7 @@ func checkPart(part, first Part) error {
 		return fmt.Errorf("lists %d of its %d tests", len(part.Tests), part.Summary.Tests)
 	case shard.Count != first.Shard.Count:
 		return fmt.Errorf("is one of %d shards, but %s is one of %d", shard.Count, first.Name, first.Shard.Count)
-	case part.Model != first.Model || !reflect.DeepEqual(part.Fused, first.Fused):
+	case part.Model != first.Model || !reflect.DeepEqual(part.Fused, first.Fused) || part.Others != nil && first.Others != nil && *part.Others != *first.Others:
 		return fmt.Errorf("was scored by another model than %s", first.Name)
 	case part.ListsFindings() != first.ListsFindings():
 		return fmt.Errorf("comes from another release than %s", first.Name)

@@ -41,6 +41,9 @@ func (d *Document) Observe(update func(t *Test) (runs *Observed, risk float64)) 
 }
 
 func (d *Document) thresholdOf(t *Test) float64 {
+	if d.Others != nil && t.Model == d.Others.Name {
+		return d.Others.Threshold
+	}
 	if d.Fused != nil && t.Model == d.Fused.Fallback.Name {
 		return d.Fused.Fallback.Threshold
 	}
@@ -64,7 +67,7 @@ func (t *Test) setRisk(risk, threshold float64) {
 	}
 	t.Risk, t.Class, p.NonFlaky = risk, features.NonFlaky, 1-risk
 	// Runs that pass do not remove a hazard, so a finding only sinks in the ranking.
-	if risk >= threshold || t.Findings != nil {
+	if risk >= threshold && (!t.Uncalibrated || t.Proven()) || t.Findings != nil {
 		t.Class = t.Cause
 	}
 }

@@ -99,8 +99,7 @@ func (s *Scanner) execute(ctx context.Context, input *Input) (r *run, err error)
 	if s.isBudgeted() {
 		first = Scorer{Model: s.Fallback}
 	}
-	name := first.Model.Info().Name
-	if err := s.each(ctx, "scoring", len(r.slots), func(i int) error { return r.score(ctx, first, name, i) }); err != nil {
+	if err := s.each(ctx, "scoring", len(r.slots), func(i int) error { return r.score(ctx, first, i) }); err != nil {
 		return nil, err
 	}
 	if s.isBudgeted() {
@@ -113,7 +112,7 @@ func (s *Scanner) wants(id string) bool { return s.Shard.Holds(id) && (s.Only ==
 
 func (s *Scanner) isBudgeted() bool { return s.Encoder != nil && s.Budget > 0 }
 
-func (r *run) score(ctx context.Context, scorer Scorer, name string, i int) error {
+func (r *run) score(ctx context.Context, scorer Scorer, i int) error {
 	slot := &r.slots[i]
 	err := guarded(func() error {
 		test := r.index.test(slot.position)
@@ -128,7 +127,7 @@ func (r *run) score(ctx context.Context, scorer Scorer, name string, i int) erro
 		}
 		prediction, err := scorer.predict(ctx, test)
 		if err == nil {
-			r.tests[i], slot.scored = newTest(test, prediction, name), true
+			r.tests[i], slot.scored = newTest(test, prediction, scorer.Model), true
 			r.tests[i].Change = change
 			r.tests[i].expose(exposures)
 		}
@@ -170,6 +169,7 @@ func (r *run) document() *Document {
 }
 
 func (r *run) describeSettings(d *Document) {
+	d.Others = describeOthers(r.Model, d.Tests)
 	if r.isBudgeted() {
 		d.Fused = &Budgeted{Fallback: describe(r.Fallback)}
 	}

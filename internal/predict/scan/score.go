@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"neuroflake/features"
-	"neuroflake/internal/lang/languages"
 	"neuroflake/model"
 )
 
@@ -42,10 +41,12 @@ func (r *run) rescore(ctx context.Context) error {
 	slices.SortFunc(order, func(a, b int) int { return compareTests(&r.tests[a], &r.tests[b]) })
 	budget, cancel := context.WithTimeout(ctx, r.Budget)
 	defer cancel()
-	name := r.Model.Info().Name
 	return r.each(ctx, "encoding", len(order), func(rank int) error {
 		i, limit := order[rank], budget
 		test := r.index.test(r.slots[i].position)
+		if r.Model.For(test) != r.Model {
+			return nil
+		}
 		if r.Encoder.Cached(test) {
 			limit = ctx
 		}
@@ -54,7 +55,7 @@ func (r *run) rescore(ctx context.Context) error {
 		}
 		prediction, err := r.predict(limit, test)
 		if err == nil {
-			rescored := newTest(test, prediction, name)
+			rescored := newTest(test, prediction, r.Model)
 			rescored.expose(r.tests[i].Findings)
 			rescored.Change = r.tests[i].Change
 			r.tests[i] = rescored
@@ -70,14 +71,26 @@ func describe(m *model.Model) Model {
 	return Model{Name: info.Name, Encoder: info.Encoder, Checksum: info.Checksum, BaseRate: info.BaseRate, Threshold: info.Threshold}
 }
 
-func newTest(test *features.Test, p model.Prediction, modelName string) Test {
+// describeOthers returns the model to which m handed some of the tests, or nil.
+func describeOthers(m *model.Model, tests []Test) *Model {
+	if m.Others() == nil {
+		return nil
+	}
+	others := describe(m.Others())
+	if !slices.ContainsFunc(tests, func(t Test) bool { return t.Model == others.Name }) {
+		return nil
+	}
+	return &others
+}
+
+func newTest(test *features.Test, p model.Prediction, m *model.Model) Test {
 	v := p.Probabilities
 	t := Test{
-		ID: test.ID, File: test.File, Line: test.Line, Language: languages.NameOf(test.File),
-		Risk: rounded(p.Risk), Class: p.Class, Cause: p.Cause,
+		ID: test.ID, File: test.File, Line: test.Line, Language: test.Language(),
+		Risk: rounded(p.Risk), Uncalibrated: p.Uncalibrated, Class: p.Class, Cause: p.Cause,
 		Probabilities: Probabilities{rounded(v[0]), rounded(v[1]), rounded(v[2]), rounded(v[3]), rounded(v[4]), rounded(v[5])},
 		Evidence:      make([]Evidence, len(p.Evidence)), Hazards: hazards(test),
-		Model: modelName, Context: test.Context, Framework: test.Framework, Disabled: test.Disabled, Parameterized: test.Parameterized,
+		Model: m.For(test).Name(), Context: test.Context, Framework: test.Framework, Disabled: test.Disabled, Parameterized: test.Parameterized,
 	}
 	for i, evidence := range p.Evidence {
 		t.Evidence[i] = newEvidence(evidence)

@@ -41,7 +41,10 @@ func (l Layouts) Names() string {
 	for i, layout := range l {
 		names[i] = layout.Language
 	}
-	return strings.Join(names, " or ")
+	if last := len(names) - 1; last > 0 {
+		return strings.Join(names[:last], ", ") + " or " + names[last]
+	}
+	return strings.Join(names, "")
 }
 
 // Extensions returns those of all the languages.

@@ -39,6 +39,9 @@ const howToConfirm = " This is a prediction: `neuroflake rerun` confirms or clea
 // only ranked has nothing to mend at any line, so it gets one only if it fails the gate or is proven flaky.
 func (r *Report) forCI() *ciformat.Report {
 	report := &ciformat.Report{Headline: r.headline(), Properties: map[string]any{"model": r.Model, "summary": r.Summary}}
+	if note := uncalibratedNote(r.Document); note != "" {
+		report.Properties["uncalibrated"] = note
+	}
 	for _, cause := range features.Causes() {
 		problem, repair := describeCause(cause)
 		report.Rules = append(report.Rules, ciformat.Rule{ID: ruleID(string(cause)), Title: "Test at risk of flakiness: " + string(cause),
@@ -72,7 +75,7 @@ func (r *Report) forCI() *ciformat.Report {
 
 // ciRule falls back on the cause for a saved scan's rule that this release does not know.
 func ciRule(f *scan.Finding) ciformat.Rule {
-	rule, _ := features.RuleByID(f.Rule)
+	rule, _ := features.RuleFor(f.Rule, f.File)
 	problem, repair := describeCause(f.Cause)
 	return ciformat.Rule{ID: ruleID(f.Rule), Title: "Cause of flaky tests: " + f.Rule, Problem: cmp.Or(rule.Summary, problem), Help: cmp.Or(f.Fix, repair) + howToConfirm}
 }

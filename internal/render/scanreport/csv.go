@@ -17,7 +17,7 @@ func (r *Report) writeCSV(w io.Writer) error {
 	for _, class := range features.Classes() {
 		header = append(header, "p_"+strings.ReplaceAll(string(class), "-", "_"))
 	}
-	header = append(header, "language", "findings")
+	header = append(header, "language", "findings", "uncalibrated")
 	out := csv.NewWriter(w)
 	_ = out.Write(header) // Error reports it.
 	for i := range r.Tests {
@@ -47,7 +47,7 @@ func csvRow(t *scan.Test) []string {
 	for _, p := range t.Probabilities.Values() {
 		row = append(row, decimal(p))
 	}
-	return append(row, csvCell(t.Language), csvCell(strings.Join(findings, "; ")))
+	return append(row, csvCell(t.Language), csvCell(strings.Join(findings, "; ")), strconv.FormatBool(t.Uncalibrated))
 }
 
 func csvCell(text string) string { return plaintext.Cell(plaintext.Line(text)) }

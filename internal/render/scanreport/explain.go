@@ -36,7 +36,9 @@ func (v *View) WriteExplanation(w io.Writer, explanation *scan.Explanation) erro
 			out.line()
 		}
 	}
-	out.line(dim.of("%s", describeModel(explanation.Model)))
+	for _, line := range describeModels(explanation.Document()) {
+		out.line(dim.of("%s", line))
+	}
 	if explanation.Model.Encoder != "" {
 		out.line(dim.of("The encoder's part in the risk has no source line, and is not listed."))
 	}
@@ -108,7 +110,7 @@ func (v *View) writeOwnFindings(out terminal, d *scan.Detail) {
 		}
 		out.line(bold.of("Finding"), cyan.of("  %s", e.Rule), dim.of("  %s%s", place(e.File, e.Line), excuse))
 		v.writeExposure(out, e)
-		rule, _ := features.RuleByID(e.Rule)
+		rule, _ := features.RuleFor(e.Rule, e.File)
 		out.prose(green.of("%sFix: ", indent), plain, rule.Fix)
 		out.line()
 	}

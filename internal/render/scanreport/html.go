@@ -117,7 +117,11 @@ func (r *Report) detailed() []int {
 }
 
 func (r *Report) pageDetails(t *scan.Test) *pageDetails {
-	notes := []string{"scored by " + t.Model, string(t.Context) + " context", string(t.Change), observation(t), t.Suppressed}
+	scorer := "scored by " + t.Model
+	if t.Uncalibrated {
+		scorer += ", not calibrated"
+	}
+	notes := []string{scorer, string(t.Context) + " context", string(t.Change), observation(t), t.Suppressed}
 	d := &pageDetails{Notes: slices.DeleteFunc(notes, func(note string) bool { return note == "" }),
 		Probabilities: t.Probabilities, Evidence: []pageEvidence{}, Fix: t.Fix}
 	for _, e := range t.Exposures() {

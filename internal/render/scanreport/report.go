@@ -65,5 +65,9 @@ func (r *Report) headline() string {
 	if below == 0 {
 		return headline(r.Document)
 	}
-	return fmt.Sprintf("%s The gate fails on %s below the model's threshold.", headline(r.Document), plaintext.Count(below, "test"))
+	where := "below the model's threshold"
+	if uncalibratedNote(r.Document) != "" {
+		where = "not called at risk"
+	}
+	return fmt.Sprintf("%s The gate fails on %s %s.", headline(r.Document), plaintext.Count(below, "test"), where)
 }

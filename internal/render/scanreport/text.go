@@ -3,6 +3,7 @@ package scanreport
 import (
 	"io"
 	"path"
+	"slices"
 	"strings"
 
 	"neuroflake/internal/base/plaintext"
@@ -71,6 +72,8 @@ func (r *Report) writeEntries(out terminal, entries []entry) {
 
 func (r *Report) headingOf(e entry) string {
 	switch {
+	case !e.AtRisk() && slices.ContainsFunc(r.Tests, func(t scan.Test) bool { return t.Uncalibrated }):
+		return "Ranked, and not called at risk:"
 	case !e.AtRisk():
 		return "Below the threshold:"
 	case r.Top > ShortView:

@@ -38,9 +38,9 @@ func headline(d *scan.Document) string {
 	s := d.Summary
 	switch {
 	case s.Found == 0 && s.Tests == 0 && s.Files == 0:
-		return "No tests found: no " + languages.Layouts().Names() + " file was analysed."
+		return "No tests found: no file in " + languages.Layouts().Names() + " was analysed."
 	case s.Found == 0 && s.Tests == 0:
-		return "No tests found in " + plaintext.Count(s.Files, languages.Layouts().Names()+" file") + "."
+		return "No tests found in " + plaintext.Count(s.Files, "source file") + "."
 	case d.Changed != nil && d.Shard == nil && s.Tests == 0:
 		return fmt.Sprintf("No test is affected by changes since %s (%s found).", d.Changed.Ref, plaintext.Count(s.Found, "test"))
 	}
@@ -72,17 +72,15 @@ func method(d *scan.Document) []string {
 	if len(d.Tests) == 0 {
 		return nil
 	}
-	contexts, fused := map[features.Context]int{}, 0
+	contexts, scored := map[features.Context]int{}, map[string]int{}
 	for i := range d.Tests {
 		contexts[d.Tests[i].Context]++
-		if d.Tests[i].Model == d.Model.Name {
-			fused++
-		}
+		scored[d.Tests[i].Model]++
 	}
-	lines := []string{describeModel(d.Model)}
+	lines := describeModels(d)
 	if d.Fused != nil {
 		lines = append(lines, fmt.Sprintf("Within its time budget it scored %s; %s scored the other %s.",
-			plaintext.Count(fused, "test"), d.Fused.Fallback.Name, plaintext.Number(len(d.Tests)-fused)))
+			plaintext.Count(scored[d.Model.Name], "test"), d.Fused.Fallback.Name, plaintext.Number(scored[d.Fused.Fallback.Name])))
 	}
 	context := "Context: " + plaintext.Count(d.Summary.Files, "file") + " read; " + tally(
 		[]string{"scored across files", "scored from one file alone", "scored as a bare method"},
@@ -91,6 +89,35 @@ func method(d *scan.Document) []string {
 		context += " --context FOLDER adds the code under test."
 	}
 	return append(lines, context)
+}
+
+// describeModels gives the scale of the calibrated risks, if there are any, and says which are not.
+func describeModels(d *scan.Document) (lines []string) {
+	if slices.ContainsFunc(d.Tests, func(t scan.Test) bool { return !t.Uncalibrated }) {
+		lines = append(lines, describeModel(d.Model))
+	}
+	if note := uncalibratedNote(d); note != "" {
+		lines = append(lines, note)
+	}
+	return lines
+}
+
+func uncalibratedNote(d *scan.Document) string {
+	var names []string
+	model := ""
+	for i := range d.Tests {
+		if t := &d.Tests[i]; t.Uncalibrated && !slices.Contains(names, t.Language) {
+			names, model = append(names, t.Language), t.Model
+		}
+	}
+	if names == nil {
+		return ""
+	}
+	slices.Sort(names)
+	for i, name := range names {
+		names[i] = languages.Title(name)
+	}
+	return fmt.Sprintf("Model %s is not calibrated for %s: a risk there only ranks, and only a finding puts a test at risk.", model, strings.Join(names, ", "))
 }
 
 func describeModel(m scan.Model) string {
@@ -175,6 +202,9 @@ func message(t *scan.Test) []string {
 		verdict = "is proven flaky"
 	} else if !t.AtRisk() {
 		verdict = "is below the model's threshold, but fails the gate"
+		if t.Uncalibrated {
+			verdict = "has no finding, but fails the gate"
+		}
 	}
 	lines := []string{fmt.Sprintf("%s %s (%s, likely cause %s).", core.ShortID(t.ID), verdict, percent(t.Risk), t.Cause)}
 	if t.Observed != nil {

@@ -55,7 +55,9 @@ export function count(n, noun) {
  * @returns {string}
  */
 function shortId(id) {
-  return id.slice(id.lastIndexOf(".", id.indexOf("#")) + 1).replace(/^#/, "");
+  const container = id.split("#")[0];
+  const isFile = container.includes("/") || /\.[cm]?[jt]sx?$/.test(container);
+  return id.slice(container.lastIndexOf(isFile ? "/" : ".") + 1).replace(/^#/, "");
 }
 
 /**

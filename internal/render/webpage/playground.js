@@ -3,15 +3,17 @@ import { byId, codeView, count, element, evidenceView, findingCard, testBody, te
 /**
  * @typedef {{id: string, line: number, risk: number, class: string, cause: string, probabilities: Record<string, number>,
  *   evidence: import("./common.js").Evidence[], fix?: string, model: string, context: string,
- *   disabled?: boolean, suppressed?: string}} Test
+ *   uncalibrated?: boolean, disabled?: boolean, suppressed?: string}} Test
  * @typedef {Omit<import("./common.js").Finding, "place"> & {line: number, message: string}} Finding
  * @typedef {{findings: Finding[], tests: Test[], skipped: {reason: string}[], warnings: {line: number, message: string}[]}} Scan
  */
 
-/** @type {{models: string[], needs_token: boolean, rules: string[]}} */
+/** @type {{models: string[], needs_token: boolean, rules: string[], languages: {name: string, title: string, sample: string}[]}} */
 const service = JSON.parse(byId("data", HTMLScriptElement).text);
 const excerptMargin = 4;
 const model = byId("model", HTMLSelectElement);
+const language = byId("language", HTMLSelectElement);
+const source = byId("source", HTMLTextAreaElement);
 const token = byId("token", HTMLInputElement);
 const button = byId("scan", HTMLButtonElement);
 const findingList = byId("findings", HTMLElement);
@@ -58,7 +60,7 @@ function statusOf(test) {
  * @returns {string}
  */
 function headline(tests) {
-  if (tests.length === 0) return "No tests found. Paste a whole test method, with its annotation, or a test class.";
+  if (tests.length === 0) return "No tests found. Check the language, and paste a whole test, with its annotation and imports, or a file of tests.";
   const atRisk = (/** @type {string} */ status) => tests.filter((test) => test.class !== "non-flaky" && statusOf(test) === status).length;
   const excused = ["suppressed", "disabled"].filter(atRisk).map((status) => `${atRisk(status)} ${status}`).join(", ");
   return `${atRisk("at-risk")} of ${count(tests.length, "test")} at risk${excused && `; not counted: ${excused}`}.`;
@@ -91,6 +93,7 @@ function advice(response) {
  */
 function show(scan, lines) {
   const notes = [...scan.skipped.map((s) => `Not analysed: ${s.reason}.`), ...scan.warnings.map((w) => `Line ${w.line}: ${w.message}.`)];
+  if (scan.tests.some((test) => test.uncalibrated)) notes.push("The risk is not calibrated for this language: it only ranks, and only a finding puts a test at risk.");
   say([headline(scan.tests), ...notes].join(" "), "lead");
   for (const finding of scan.findings) {
     const first = Math.max(1, finding.line - excerptMargin);
@@ -109,7 +112,7 @@ function show(scan, lines) {
  */
 async function submit(event) {
   event.preventDefault();
-  const content = byId("source", HTMLTextAreaElement).value;
+  const content = source.value;
   button.disabled = true;
   findingList.replaceChildren();
   list.replaceChildren();
@@ -119,7 +122,7 @@ async function submit(event) {
     const response = await fetch("v1/scan", {
       method: "POST",
       headers: { "Content-Type": "application/json", ...authorization },
-      body: JSON.stringify({ model: model.value, files: [{ path: "Pasted.java", content }] }),
+      body: JSON.stringify({ model: model.value, language: language.value, files: [{ path: "Pasted", content }] }),
     });
     if (response.ok) show(await response.json(), content.split("\n"));
     else say(advice(response), "error");
@@ -130,6 +133,19 @@ async function submit(event) {
   }
 }
 
+/**
+ * Shows the chosen language's sample, unless that would replace the reader's own text.
+ * @returns {void}
+ */
+function offerSample() {
+  if (source.value === "" || service.languages.some(({ sample }) => sample === source.value)) {
+    source.value = service.languages[language.selectedIndex].sample;
+  }
+}
+
+language.append(...service.languages.map(({ name, title }) => new Option(title, name)));
+language.addEventListener("input", offerSample);
+offerSample();
 model.append(...service.models.map((name) => new Option(name, name)));
 byId("model-field", HTMLElement).hidden = service.models.length < 2;
 byId("token-field", HTMLElement).hidden = !service.needs_token;

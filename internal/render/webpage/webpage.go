@@ -42,7 +42,7 @@ func WritePlayground(w io.Writer, data map[string]any) error {
 		rules = append(rules, rule.ID)
 	}
 	data = maps.Clone(data)
-	data["rules"] = rules
+	data["rules"], data["languages"] = rules, pageLanguages()
 	return write(w, "neuroflake", playgroundBody, playgroundScript, "'self'", data)
 }
 

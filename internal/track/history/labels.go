@@ -38,6 +38,8 @@ type Label struct {
 	Method  string         `json:"method"`
 	Label   features.Class `json:"label"`
 	Commit  string         `json:"commit,omitempty"`
+	// File gives the code's language.
+	File string `json:"file"`
 	// Code is the test's whole file, as it was when the result was confirmed.
 	Code string `json:"code"`
 }
@@ -67,10 +69,10 @@ func (l *Labeller) Labels(ctx context.Context, records []*Record) iter.Seq[Label
 			if revision == nil {
 				continue
 			}
-			code, err := l.source(ctx, first, revision)
+			file, code, err := l.source(ctx, first, revision)
 			if err != nil {
 				l.Omit(first.ID, err.Error())
-			} else if !yield(Label{l.Name, first.ID, first.ID, class, revision.Commit, code}) {
+			} else if !yield(Label{l.Name, first.ID, first.ID, class, revision.Commit, file, code}) {
 				return
 			}
 		}
@@ -111,24 +113,30 @@ func ClassOf(causes []core.Cause) features.Class {
 	return classOf(causes[0])
 }
 
-func (l *Labeller) source(ctx context.Context, record *Record, revision *Revision) (string, error) {
-	file := record.File
+func (l *Labeller) source(ctx context.Context, record *Record, revision *Revision) (file, code string, err error) {
+	file = record.File
 	if file == "" {
 		file = l.Project.Declaration(ctx, record.ID, checkout.Place{Module: record.Module}).File
 	}
 	if !languages.Supports(file) {
-		return "", fmt.Errorf("it has no %s source under %s", languages.Layouts().Names(), l.Project.Root)
+		return "", "", fmt.Errorf("it has no %s source under %s", languages.Layouts().Names(), l.Project.Root)
 	}
 	if key := revision.Commit + revision.Edits + ":" + file; key != l.lastRead {
 		l.lastRead, l.lastSource = key, l.read(ctx, file, revision)
 	}
-	if !strings.Contains(l.lastSource, core.NameOf(record.ID)) {
-		return "", fmt.Errorf("%s does not declare it", file)
+	return file, l.lastSource, CheckLabelSource(file, l.lastSource, record.ID)
+}
+
+// CheckLabelSource returns an error unless train will find a test in the code of its file alone.
+func CheckLabelSource(file, code, id string) error {
+	if !languages.Supports(file) {
+		return fmt.Errorf("%s is not %s", file, languages.Layouts().Names())
 	}
-	if _, err := features.Method(file, []byte(l.lastSource), record.ID, features.Options{SkipCallees: true}); err != nil {
-		return "", err
+	test, err := features.Method(file, []byte(code), id, features.Options{SkipCallees: true})
+	if err != nil || core.NameOf(test.ID) != core.NameOf(id) {
+		return fmt.Errorf("%s does not declare it", file)
 	}
-	return l.lastSource, nil
+	return nil
 }
 
 // read prefers the commit's version of a file, since a flaky test may have been repaired since.
