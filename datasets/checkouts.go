@@ -12,6 +12,7 @@ import (
 	"neuroflake/internal/base/csvfile"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
+	"neuroflake/internal/project/checkout"
 )
 
 const checkoutsFile = "checkouts.csv"
@@ -36,7 +37,8 @@ type Listed struct {
 
 func listColumns() []csvfile.Column {
 	return []csvfile.Column{
-		{Name: "test", Aliases: []string{"id", "test_name", "Fully-Qualified Test Name (packageName.ClassName.methodName)"}, Required: true},
+		{Name: "test", Aliases: []string{"id", "test_name", "Fully-Qualified Test Name (packageName.ClassName.methodName)",
+			"Pytest Test Name (PathToFile::TestClass::TestMethod or PathToFile::TestMethod)"}, Required: true},
 		{Name: "module", Aliases: []string{"module path", "file"}},
 		{Name: "label", Aliases: []string{"cause"}},
 		{Name: "flaky", Aliases: []string{"is_flaky"}},
@@ -171,7 +173,7 @@ func (c *Checkout) listLines(path string) error {
 			continue
 		}
 		id := testID(strings.Trim(line, `"`))
-		if !core.IsID(id) || strings.ContainsAny(id, ",;\t ") {
+		if !core.IsID(id) || strings.ContainsAny(core.ContainerOf(id), ",;\t ") || !hasTitle(id) && strings.ContainsAny(id, ",;\t") {
 			return fmt.Errorf("%s: line %d: %.80q is not an id such as package.Class#method; a table needs a header with a column named test", path, i+1, line)
 		}
 		c.Listed = append(c.Listed, Listed{ID: id, Label: features.Flaky})
@@ -179,8 +181,17 @@ func (c *Checkout) listLines(path string) error {
 	return nil
 }
 
-// testID turns package.Class.method[case] and its like into package.Class#method.
+// hasTitle reports whether an id is a script's, whose name is any text.
+func hasTitle(id string) bool { return core.IsID(id) && checkout.IsScript(core.ContainerOf(id)) }
+
+// testID turns package.Class.method[case] and its like into package.Class#method, and so too pytest's folder/module.py::Class::method.
 func testID(name string) string {
+	if hasTitle(name) {
+		return name
+	}
+	if module, rest, isPytest := strings.Cut(name, ".py::"); isPytest {
+		name = strings.ReplaceAll(module, "/", ".") + "." + strings.ReplaceAll(rest, "::", ".")
+	}
 	if end := strings.IndexAny(name, "[({"); end > 0 {
 		name = strings.TrimSpace(name[:end])
 	}

@@ -14,7 +14,6 @@ import (
 
 	"neuroflake/internal/base/atomicfile"
 	"neuroflake/internal/base/csvfile"
-	"neuroflake/internal/lang/languages"
 	"neuroflake/internal/project/gitrepo"
 )
 
@@ -72,9 +71,7 @@ func (r Revision) checkOut(ctx context.Context, folder, server string) error {
 		return err
 	}
 	sparse := []string{"sparse-checkout", "set", "--no-cone"}
-	for _, extension := range languages.Layouts().Extensions() {
-		sparse = append(sparse, "*"+extension)
-	}
+	sparse = append(sparse, r.sourcePatterns()...)
 	for _, command := range [][]string{
 		{"init", "--quiet"},
 		{"remote", "add", "--", "origin", server + "/" + r.Repository},
@@ -87,6 +84,14 @@ func (r Revision) checkOut(ctx context.Context, folder, server string) error {
 		}
 	}
 	return os.Rename(repo.Root, target)
+}
+
+// sourcePatterns names the files to get. IDoFT has one list for Java, and one for pytest, whose settings say what is a test.
+func (r Revision) sourcePatterns() []string {
+	if slices.ContainsFunc(r.records, func(record csvfile.Record) bool { return strings.Contains(record.Get("test"), ".py::") }) {
+		return []string{"*.py", "*.ini", "*.toml", "setup.cfg"}
+	}
+	return []string{"*.java"}
 }
 
 // writeCheckoutList records the tests of the fetched revisions, and keeps those of earlier fetches.

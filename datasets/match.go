@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"neuroflake/features"
+	"neuroflake/internal/core"
 )
 
 // Match labels the tests that were found in the checkout, whose files are relative to its folder.
@@ -13,7 +14,7 @@ func (c *Checkout) Match(tests []features.Entry) (labels []features.Class, notFo
 	byID, byClass := map[string][]int{}, map[string][]int{}
 	for i, test := range tests {
 		byID[dotted(test.ID)] = append(byID[dotted(test.ID)], i)
-		short := dotted(test.ID[strings.LastIndexByte(test.ID, '.')+1:])
+		short := dotted(core.ShortID(test.ID))
 		byClass[short] = append(byClass[short], i)
 	}
 	labels = make([]features.Class, len(tests))

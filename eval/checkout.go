@@ -30,7 +30,7 @@ func (c *Corpus) analyseCheckouts(ctx context.Context, set *datasets.Set, summar
 		if err != nil {
 			return nil, err
 		}
-		samples, numbered = append(samples, analysed...), numbered+len(all.Rows)
+		samples, numbered = append(samples, analysed...), numbered+tree.index.Len()
 	}
 	return samples, nil
 }
@@ -63,7 +63,9 @@ func (t *tree) read(ctx context.Context) error {
 			t.skip(omission.Path, omission.Reason)
 		}
 	}
-	builder := features.NewBuilder(t.options.Features)
+	options := t.options.Features
+	options.Root = t.Folder
+	builder := features.NewBuilder(options)
 	sources, failures := make([][]byte, len(paths)), make([]error, len(paths))
 	done := t.options.counter("reading "+t.Project, len(paths))
 	err = parallel.Try(ctx, len(paths), func(i int) error {
@@ -109,6 +111,13 @@ func (t *tree) rows(numbered int) []datasets.Row {
 	}
 	labels, notFound := t.Match(entries)
 	t.reportNotFound(notFound, entries)
+	// A list says nothing about the tests of a language in which it names none.
+	isListed := map[string]bool{}
+	for i, entry := range entries {
+		if labels[i] != features.NonFlaky {
+			isListed[languages.NameOf(entry.File)] = true
+		}
+	}
 	rows := make([]datasets.Row, len(entries))
 	for i, entry := range entries {
 		rows[i] = datasets.Row{Number: numbered + i + 1, Project: t.Project, Family: t.Family, Name: entry.ID,
@@ -118,11 +127,10 @@ func (t *tree) rows(numbered int) []datasets.Row {
 		}
 	}
 	// A tree in which no listed test was found would teach that all its tests are stable.
-	if !slices.ContainsFunc(rows, func(row datasets.Row) bool { return row.Flaky() }) {
+	if len(isListed) == 0 {
 		t.skip(t.Folder, "none of its listed tests was found, so the checkout is left out")
-		return nil
 	}
-	return rows
+	return slices.DeleteFunc(rows, func(row datasets.Row) bool { return !isListed[languages.NameOf(row.Path)] })
 }
 
 func (t *tree) reportNotFound(notFound []datasets.Listed, entries []features.Entry) {

@@ -59,7 +59,7 @@ func newFetchCheckoutsCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "checkouts LIST",
 		Short: "Check out the projects of IDoFT's list with git",
-		Long: "Check out the Java files of each project in LIST, at its commit with the most listed tests.\n" +
+		Long: "Check out the Java or Python files of each project in LIST, at its commit with the most listed tests.\n" +
 			"LIST is IDoFT's pr-data.csv, or a checkouts.csv. Checkouts that are already in place are kept.",
 		Example: "  neuroflake datasets fetch checkouts idoft/pr-data.csv --min-tests 20 --dry-run\n" +
 			"  neuroflake datasets fetch checkouts idoft/pr-data.csv --project fastjson,dubbo",

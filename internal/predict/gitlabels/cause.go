@@ -12,8 +12,8 @@ import (
 var repairWords = map[features.Class]*regexp.Regexp{
 	features.AsyncWait:            regexp.MustCompile(`(?i)wait|sleep|eventually|latch|poll|until|^join$|^sync$|retry`),
 	features.Concurrency:          regexp.MustCompile(`(?i)^atomic|^concurrent.|^synchronized|^volatile$|copyonwrite|barrier|mutex`),
-	features.Time:                 regexp.MustCompile(`(?i)clock|ticker|timezone|zoneid`),
-	features.UnorderedCollections: regexp.MustCompile(`(?i)^sort|^linkedhash|^tree(map|set)|anyorder|noorder|unordered`),
+	features.Time:                 regexp.MustCompile(`(?i)clock|ticker|timezone|zoneid|freeze_time|setsystemtime`),
+	features.UnorderedCollections: regexp.MustCompile(`(?i)^sort|^linkedhash|^tree(map|set)|anyorder|noorder|unordered|elementsmatch|countequal`),
 }
 
 // cause returns the one cause whose words a repair uses more often than the flaky test did, or else features.Flaky.

@@ -55,10 +55,9 @@ func (m *miner) examine(ctx context.Context, f *fix) error {
 		return err
 	}
 	// The subject may name a test whose own file stays as it is, when the repair lies in a base class or in production code.
-	words := identifiers(f.Subject)
 	for _, file := range files {
 		isChanged := func(c gitrepo.Change) bool { return c.Old == file.Path }
-		if slices.Contains(words, stem(file.Path)) && !slices.ContainsFunc(changes, isChanged) {
+		if namesFile(f.Subject, file.Path) && !slices.ContainsFunc(changes, isChanged) {
 			changes = append(changes, gitrepo.Change{Old: file.Path, New: file.Path, Blob: file.Blob})
 		}
 	}
@@ -121,9 +120,11 @@ func (f *fix) choose(edits []edit, maxTests int) {
 			f.touched = append(f.touched, e.before.ID)
 		}
 	}
-	words := identifiers(f.Subject)
-	if inNamedFiles := matching(edits, func(e edit) bool { return slices.Contains(words, stem(e.before.path)) }); inNamedFiles != nil {
+	if inNamedFiles := matching(edits, func(e edit) bool { return namesFile(f.Subject, e.before.path) }); inNamedFiles != nil {
 		edits = inNamedFiles
+	}
+	if mayMeanLinter(f.Subject) {
+		edits = matching(edits, func(e edit) bool { return e.before.Language() != "python" || namesTest(f.Subject, e.before.ID) })
 	}
 	mutes := saysMuted.MatchString(f.Subject)
 	for _, step := range []struct {

@@ -4,6 +4,10 @@ import (
 	"context"
 	"crypto/sha256"
 	"math/rand/v2"
+	"slices"
+
+	"neuroflake/internal/lang/languages"
+	"neuroflake/internal/project/gitrepo"
 )
 
 // filesPerNegative is how many files are read for each test that is drawn. Drawing from their pooled
@@ -21,6 +25,10 @@ func (m *miner) sample(ctx context.Context, f *fix, suspects map[string]bool) er
 	if err != nil {
 		return err
 	}
+	// In a repository of several languages, the language would otherwise tell them apart.
+	files = slices.DeleteFunc(files, func(file gitrepo.File) bool {
+		return !slices.ContainsFunc(f.flaky, func(e edit) bool { return e.before.Language() == languages.NameOf(file.Path) })
+	})
 	random := rand.New(rand.NewChaCha8(sha256.Sum256([]byte(f.ID))))
 	random.Shuffle(len(files), func(i, j int) { files[i], files[j] = files[j], files[i] })
 	versions, err := m.read(ctx, files[:min(len(files), filesPerNegative*wanted)])

@@ -43,7 +43,7 @@ func (m *miner) rows(fixes []*fix, reverted map[string]bool) []Row {
 	for _, f := range slices.Backward(fixes) {
 		var own []Row
 		add := func(s *state, label string, basis Basis) {
-			own = append(own, Row{m.Project, s.ID, s.ID, label, basis, f.ID, f.Date, f.Subject, s.path, s.code})
+			own = append(own, Row{m.Project, s.ID, s.ID, label, basis, f.ID, f.Date, f.Subject, s.path, s.code()})
 		}
 		for _, e := range f.flaky {
 			id := e.before.ID

@@ -1,6 +1,7 @@
 package gitlabels
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,8 +19,11 @@ var (
 	saysTest = regexp.MustCompile(`(?i:\btest|\bspecs?\b)|[a-z0-9](Test|IT\b|Spec\b)`)
 	// A test that is written to show a race in production code is no flaky test.
 	saysNewTest = regexp.MustCompile(`(?i)\badd(s|ed|ing)? (an? )?(\w+ )?tests?\b`)
-	saysMuted   = regexp.MustCompile(`(?i)\b(disabl|ignor|skip|mut(e|ing)\b|quarantin|remov|delet|comment(ed|ing)? out)`)
-	revert      = regexp.MustCompile(`^Revert "(.+)"`)
+	// Go's race detector is a way to run tests, and no race.
+	saysDetector = regexp.MustCompile(`(?i)\s-race\b|\bno[- ]race\b|\brace[- ](detect|mode|build|flag|enabled)\w*`)
+	saysFlakes   = regexp.MustCompile(`(?i)\bflakes?\b`)
+	saysMuted    = regexp.MustCompile(`(?i)\b(disabl|ignor|skip|mut(e|ing)\b|quarantin|remov|delet|comment(ed|ing)? out)`)
+	revert       = regexp.MustCompile(`^Revert "(.+)"`)
 )
 
 // speaksOfFlakyTest reports whether a commit's subject says that it deals with a flaky test.
@@ -27,7 +31,26 @@ func speaksOfFlakyTest(subject string) bool {
 	if revert.MatchString(subject) {
 		return false
 	}
-	return saysFlaky.MatchString(subject) || saysUnreliable.MatchString(subject) && saysTest.MatchString(subject) && !saysNewTest.MatchString(subject)
+	return saysFlaky.MatchString(subject) ||
+		saysUnreliable.MatchString(saysDetector.ReplaceAllString(subject, "")) && saysTest.MatchString(subject) && !saysNewTest.MatchString(subject)
+}
+
+// mayMeanLinter reports whether only the word "flakes" makes a subject count. In Python that is as often a warning of pyflakes.
+func mayMeanLinter(subject string) bool {
+	return !speaksOfFlakyTest(saysFlakes.ReplaceAllString(subject, ""))
+}
+
+// namesFile reports whether a subject names a file. A name that is a plain word, as in test.js or cache.js, does not count.
+func namesFile(subject, file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	if strings.ContainsAny(stem, ".-") {
+		return strings.Contains(subject, stem)
+	}
+	return isCompound(stem) && slices.Contains(identifiers(subject), stem)
+}
+
+func isCompound(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool { return unicode.IsUpper(r) || r == '_' })
 }
 
 func identifiers(text string) []string {
@@ -37,11 +60,14 @@ func identifiers(text string) []string {
 // namesTest reports whether a subject names a test. A name that could be a plain word, such as "timeout", must follow its class.
 func namesTest(subject, id string) bool {
 	container, name := core.SplitID(id)
+	// Three words of a title are hardly there by chance.
+	if strings.Count(name, " ") >= 2 {
+		return strings.Contains(subject, name)
+	}
 	words, parts := identifiers(subject), identifiers(container)
 	at := slices.Index(words, name)
 	if at < 0 {
 		return false
 	}
-	isCompound := strings.ContainsFunc(name[1:], func(r rune) bool { return unicode.IsUpper(r) || r == '_' })
-	return isCompound || at > 0 && slices.Contains(parts, words[at-1])
+	return isCompound(name[1:]) || at > 0 && slices.Contains(parts, words[at-1])
 }

@@ -4,32 +4,33 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"regexp"
+	"slices"
 	"strings"
+	"sync"
 
 	"neuroflake/features"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/lang/languages"
 )
 
-// marker matches a line that mutes a test or calls it flaky. Only flaky tests have one, so it would give the label away.
-var marker = regexp.MustCompile(`(?im)^[ \t]*@(\w+\.)*(flak|ignore\b|disabled|skip|quarantin)\w*(\(.*\))?[ \t]*(//.*)?\n`)
+// foreignFolders hold other projects' tests, or code that only serves as a test's input.
+var foreignFolders = []string{"vendor", "_vendor", "third_party", "node_modules", "site-packages", "testdata"}
 
 // mayHoldTests goes by the path alone. It spares reading most sources; the front end says what is a test.
 func mayHoldTests(file string) bool {
 	lower := strings.ToLower(file)
-	return languages.Supports(file) && (strings.Contains(lower, "test") || strings.Contains(lower, "spec"))
+	isForeign := languages.For(file) != languages.Default &&
+		slices.ContainsFunc(strings.Split(path.Dir(file), "/"), func(folder string) bool { return slices.Contains(foreignFolders, folder) })
+	return languages.Supports(file) && !isForeign && (strings.Contains(lower, "test") || strings.Contains(lower, "spec"))
 }
-
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 // version is a file as one commit has it.
 type version struct {
 	path  string
 	lines []string
 	index *features.Index
-	// code is the text that a label carries.
-	code string
+	// code returns the text that a label carries.
+	code func() string
 }
 
 func parseVersion(file string, content []byte, encoding textfile.Encoding) (*version, error) {
@@ -45,7 +46,8 @@ func parseVersion(file string, content []byte, encoding textfile.Encoding) (*ver
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
-	return &version{file, strings.SplitAfter(string(text), "\n"), index, marker.ReplaceAllString(string(text), "")}, nil
+	lines := strings.SplitAfter(string(text), "\n")
+	return &version{file, lines, index, sync.OnceValue(func() string { return Unmarked(strings.Join(lines, "")) })}, nil
 }
 
 // state is a test as one commit has it.

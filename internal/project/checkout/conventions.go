@@ -49,6 +49,9 @@ func IsCode(file string) bool {
 	return slices.Contains(jvmExtensions, extension) || IsScript(file) || slices.Contains(otherExtensions, extension)
 }
 
+// IsJVM reports whether a file is source code for the JVM.
+func IsJVM(file string) bool { return slices.Contains(jvmExtensions, path.Ext(file)) }
+
 // IsScript reports whether a file is JavaScript or TypeScript.
 func IsScript(file string) bool { return slices.Contains(scriptExtensions, path.Ext(file)) }
 
