@@ -114,13 +114,16 @@ func (f *frame) reread(relation ir.Relation, clock, again Mark) Value {
 // generousBound is a limit on an elapsed time that a loaded machine still meets. It is a judgement.
 const generousBound = 5 * time.Second
 
-// bound takes a bare number for milliseconds, unless the clock is a fine one.
+// bound takes a bare number for milliseconds, unless the clock has a unit of its own or is a fine one.
 func (f *frame) bound(relation ir.Relation, elapsed Mark, other side) Value {
 	if relation == ir.Above || relation == ir.AtLeast {
 		elapsed.Notes |= atLeast
 	}
 	limit := f.quantityOf(f.here(), other.ref, maxQuantityDepth)
-	if !limit.isTime && (!elapsed.Has(fine) || limit.value < float64(time.Millisecond)) {
+	clock := elapsed.Origin.Innermost()
+	if unit := clock.File().Dialect.UnitOf(clock.method.NameOf(clock.op)); !limit.isTime && unit > 0 {
+		limit.value *= float64(unit)
+	} else if !limit.isTime && (!elapsed.Has(fine) || limit.value < float64(time.Millisecond)) {
 		limit.value *= float64(time.Millisecond)
 	}
 	if limit.value >= float64(generousBound) {

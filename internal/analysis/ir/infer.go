@@ -14,6 +14,11 @@ const maxInferences = 3
 func (p *Program) inferTypes(pool *linkPool) {
 	for range maxInferences {
 		typed := make([][]*Declaration, len(p.Files))
+		parallel.For(len(p.Files), func(i int) {
+			if file := p.Files[i]; file.Namespace != nil && file.callGetters() {
+				p.linkFile(file, pool)
+			}
+		})
 		parallel.For(len(p.Files), func(i int) { typed[i] = p.Files[i].inferTypes() })
 		changed := map[*Declaration]bool{}
 		for _, declaration := range slices.Concat(typed...) {

@@ -242,6 +242,8 @@ func (f *frame) unknownResult(receiver value) value {
 	}
 	for i := range int(f.op.NumOperands) {
 		switch arg := f.arg(i); {
+		case arg.root != nil && arg.root.kind == inputRoot && f.link.Owner == ir.Global: // A built-in function, such as len.
+			result.origins = result.and(f.readContents(arg, contents))
 		case !arg.isShared():
 			if f.op.Target == ir.None || f.link.Has(ir.Compares) {
 				result.expects = max(result.expects, arg.expectation())

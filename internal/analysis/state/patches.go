@@ -33,6 +33,9 @@ func (f *frame) patch() (result value, ok bool) {
 		return value{}, false
 	case effect == library.RestoresGlobals:
 		f.wiring.addPatched(name.text)
+		if member := patchedMember(name.text); f.intercepted[member] { // It hides one that another test has left.
+			f.release(value{place: f.interception(member)})
+		}
 	default:
 		f.wiring.addPatched(name.text)
 		patch := value{place: f.interception(patchedMember(name.text)), constant: name}
