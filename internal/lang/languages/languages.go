@@ -9,12 +9,14 @@ import (
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/java"
 	"neuroflake/internal/lang/java/repairs"
+	"neuroflake/internal/lang/python"
 	"neuroflake/internal/project/sourcetree"
 )
 
 // All holds the front ends. A new language is one more line.
 var All = []lang.FrontEnd{
 	java.FrontEnd{},
+	python.FrontEnd{},
 }
 
 // Default reads code whose language no file name gives: standard input, and the rows of data sets.

@@ -1,0 +1,1 @@
+"""A small shop, whose tests show the usual kinds of flakiness."""
