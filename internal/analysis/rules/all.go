@@ -16,6 +16,7 @@ var All = []*Rule{
 	unsynchronizedWrite,
 	lostUpdate,
 	threadOrder,
+	parallelState,
 	clockReadTwice,
 	timeOfDay,
 	clockInAssertion,

@@ -3,6 +3,8 @@ package rules_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +27,15 @@ var sections = []struct {
 	{rules.Usage, "Usages", "A usage records a family of APIs, in the test, its fixtures or the code under test. None is a fault in itself."},
 }
 
+// examples returns the name of a rule's fixture: the Java one, unless only another language needs the rule.
+func examples(rule *rules.Rule) string {
+	paths, _ := filepath.Glob(filepath.Join("testdata", stem(rule)+".*"))
+	if len(paths) == 0 || slices.Contains(paths, filepath.Join("testdata", stem(rule)+".java")) {
+		return stem(rule) + ".java"
+	}
+	return filepath.Base(paths[0])
+}
+
 func reference() string {
 	var text strings.Builder
 	dialect := languages.Default.Dialect()
@@ -39,7 +50,7 @@ func reference() string {
 			if rule.Kind != section.kind {
 				continue
 			}
-			fmt.Fprintf(&text, "| [`%s`](../internal/analysis/rules/testdata/%s.java) | %s | %s |", rule.ID, stem(rule), rule.Class, rules.Worded(rule.Summary, dialect))
+			fmt.Fprintf(&text, "| [`%s`](../internal/analysis/rules/testdata/%s) | %s | %s |", rule.ID, examples(rule), rule.Class, rules.Worded(rule.Summary, dialect))
 			if rule.Kind == rules.Hazard {
 				fmt.Fprintf(&text, " %s | %g |", rules.Worded(rule.Fix, dialect), rule.Prior.Risk)
 			}

@@ -92,7 +92,7 @@ func (w *Wiring) cutsOff(site *flow.Site) bool {
 		case op.Kind != ir.Call && op.Kind != ir.New:
 		case w.skipsWaits && (link.Effect == library.Sleeps || link.Effect == library.WaitsBounded):
 			return true
-		case link.Effect == library.ReadsClock && w.fixesClock, link.Effect == library.Randomizes && w.seeds && op.Kind == ir.Call,
+		case (link.Effect == library.ReadsClock || link.Effect == library.Measures) && w.fixesClock, link.Effect == library.Randomizes && w.seeds && op.Kind == ir.Call,
 			slices.Contains(w.patched, ir.SimpleName(at.Method().NameOf(op))), slices.Contains(w.patched, link.Owner):
 			return true
 		}

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"neuroflake/internal/lang"
+	"neuroflake/internal/lang/golang"
 	"neuroflake/internal/lang/java"
 	"neuroflake/internal/lang/java/repairs"
 	"neuroflake/internal/lang/python"
@@ -17,6 +18,7 @@ import (
 var All = []lang.FrontEnd{
 	java.FrontEnd{},
 	python.FrontEnd{},
+	golang.FrontEnd{},
 }
 
 // Default reads code whose language no file name gives: standard input, and the rows of data sets.
