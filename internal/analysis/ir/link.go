@@ -32,18 +32,20 @@ type linkKey struct {
 	kind      OpKind
 	hasTarget bool
 	onClass   bool // The target names a class or a namespace.
+	implicit  bool // See GuestDialect.
 }
 
 type linker struct {
 	*Program
-	file  *File
-	pool  *linkPool
-	known map[linkKey]uint32
+	library *library.Table // As the file's language sees it.
+	file    *File
+	pool    *linkPool
+	known   map[linkKey]uint32
 }
 
 func (p *Program) linkFile(file *File, pool *linkPool) {
 	file.links = append(make([]*Link, 0, 32), pool.share(Link{}))
-	l := linker{p, file, pool, map[linkKey]uint32{}}
+	l := linker{p, pool.libraryOf(file, p.library), file, pool, map[linkKey]uint32{}}
 	for _, class := range file.Classes {
 		for method := range class.Bodies {
 			for i := range method.Ops {
@@ -69,6 +71,7 @@ func (l *linker) link(m *Method, op *Op) uint32 {
 		key.hasTarget = op.Target != None
 		if key.hasTarget {
 			key.receiver, key.onClass = m.LinkAt(op.Target).Type, m.LinkAt(op.Target).IsClass
+			key.implicit = isImplicitReceiver(m, op.Target)
 		}
 		key.args.count = int(op.NumOperands)
 		for i, arg := range m.Args(op)[:min(key.args.count, len(key.args.first))] {
@@ -105,6 +108,9 @@ func (l *linker) intern(key linkKey) uint32 {
 
 func (l *linker) resolve(key linkKey) Link {
 	name := l.file.Symbols[key.name]
+	if (key.kind == Read || key.kind == Call) && l.involvesGuest(key) {
+		return l.resolveMember(key, name)
+	}
 	switch key.kind {
 	case Element:
 		return Link{Type: key.receiver}

@@ -106,6 +106,8 @@ func (f *File) eachName(visit func(*string)) {
 type linkPool struct {
 	mu    sync.Mutex
 	known map[linkValue]*Link
+	// libraries maps the rows of each GuestDialect to the whole table that its files see.
+	libraries map[*library.Table]*library.Table
 }
 
 // linkValue is a Link without its Callees, which cannot be part of a map's key.

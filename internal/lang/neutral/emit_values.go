@@ -25,6 +25,8 @@ func (e *emitter) value(n *Node) ir.Ref {
 		return e.op(ir.Call, n.Name, target, n, arguments...)
 	case New:
 		return e.construct(n)
+	case ClassLiteral:
+		return e.op(ir.ClassLiteral, e.typeName(n.Name), ir.None, n)
 	case Inline:
 		var results []ir.Ref
 		(&emitter{Unit: e.Unit, flags: e.flags, results: &results}).body(n.Kid(0))

@@ -21,23 +21,24 @@ type Kind uint8
 
 // The kinds of expression.
 const (
-	Text      Kind = iota + 1 // See Unit.Text.
-	Number                    // See Unit.Number.
-	Null                      // No kids.
-	Name                      // A local, an import, or a variable, class or function around the code.
-	Namespace                 // What the import specifier Name means. With "", the namespaces around the code, past any local.
-	This                      // The receiver.
-	Super                     // The receiver, as an object of its superclass.
-	Member                    // The member Name of the first kid.
-	Call                      // Calls Name on the first kid, or if that is nil, the function Name; the others are arguments.
-	New                       // Constructs the type Name, as written, from the kids.
-	Operator                  // Name is one of ir's operators, such as ir.Index or ir.List, or else as written, such as "<".
-	Assign                    // Sets the first kid, a Name, Member or ir.Index, to the second. Name is "" or an operator that combines them.
-	Function                  // Its body, and then a Declare for each parameter. Only a Return gives it a result.
-	Cast                      // Its kid, seen as the Type.
-	Labelled                  // Its kid, given as the argument or entry called Name.
-	Await                     // Calls "await" on its kid, and has the kid's value.
-	Inline                    // Its kid is the body of a function that is called at once: a Return or Defer in it ends there.
+	Text         Kind = iota + 1 // See Unit.Text.
+	Number                       // See Unit.Number.
+	Null                         // No kids.
+	Name                         // A local, an import, or a variable, class or function around the code.
+	Namespace                    // What the import specifier Name means. With "", the namespaces around the code, past any local.
+	This                         // The receiver.
+	Super                        // The receiver, as an object of its superclass.
+	Member                       // The member Name of the first kid.
+	Call                         // Calls Name on the first kid, or if that is nil, the function Name; the others are arguments.
+	New                          // Constructs the type Name, as written, from the kids.
+	Operator                     // Name is one of ir's operators, such as ir.Index or ir.List, or else as written, such as "<".
+	Assign                       // Sets the first kid, a Name, Member or ir.Index, to the second. Name is "" or an operator that combines them.
+	Function                     // Its body, and then a Declare for each parameter. Only a Return gives it a result.
+	Cast                         // Its kid, seen as the Type.
+	Labelled                     // Its kid, given as the argument or entry called Name.
+	Await                        // Calls "await" on its kid, and has the kid's value.
+	ClassLiteral                 // The class Name, as written, as a value.
+	Inline                       // Its kid is the body of a function that is called at once: a Return or Defer in it ends there.
 )
 
 // The kinds of statement. Any expression is one too. A Block, If or Try in the place of an expression has the value of its last statement.

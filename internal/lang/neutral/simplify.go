@@ -166,7 +166,7 @@ func (u *Unit) isInert(n *Node) bool {
 		return true
 	}
 	switch n.Kind {
-	case Text, Number, Null, Name, Namespace, This, Super, Function, local:
+	case Text, Number, Null, Name, Namespace, This, Super, ClassLiteral, Function, local:
 		return true
 	case Call, New:
 		if !listed(u.style.Idle, n) {

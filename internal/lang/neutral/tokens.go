@@ -61,7 +61,7 @@ func (p *printer) node(n *Node) {
 		p.token(n.Name, ir.Literal, n)
 	case local:
 		p.mention(n, false)
-	case Name:
+	case Name, ClassLiteral:
 		p.token(n.Name, ir.Identifier, n)
 	case Namespace:
 		p.token(ir.SimpleName(ir.Imported(n.Name)), ir.Identifier, n)
