@@ -12,6 +12,7 @@ import (
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/languages"
+	"neuroflake/internal/lang/reuse"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -88,6 +89,11 @@ type Builder struct {
 	mu        sync.Mutex
 	files     []*ir.File
 	symbols   *ir.SymbolTable // Of those files.
+	cache     *reuse.Cache
+}
+
+func init() {
+	reuse.Attach = func(builder any, cache *reuse.Cache) { builder.(*Builder).cache = cache }
 }
 
 // NewBuilder returns an empty Builder.
@@ -100,17 +106,13 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 	if err != nil {
 		return FileInfo{}, err
 	}
-	text, err := encoding.Decode(source)
+	file, notes, err := b.cache.Lower(path, source, func() textfile.Offsets { return encoding.Offsets(source) },
+		func() (*ir.File, reuse.Notes, error) { return b.lower(path, source, encoding) })
 	if err != nil {
 		return FileInfo{}, err
 	}
-	result, err := languages.For(path).Lower(path, text, lang.Options{Raw: b.options.Raw, AllTokens: b.allTokens})
-	if err != nil {
-		return FileInfo{}, err
-	}
-	result.File.Offsets = encoding.Offsets(source)
-	info := FileInfo{ErrorLine: result.ErrorLine, Undecoded: textfile.LostBytes(source, text)}
-	for _, comment := range result.Comments {
+	info := FileInfo{ErrorLine: notes.ErrorLine, Undecoded: notes.Undecoded}
+	for _, comment := range notes.Comments {
 		info.Comments = append(info.Comments, Comment{comment.Text, comment.Line, comment.EndLine})
 		if d := comment.Directive; d != nil {
 			info.Directives = append(info.Directives, Directive{d.Verb, d.Reason, comment.Line, d.CodeLine})
@@ -121,9 +123,25 @@ func (b *Builder) Add(path string, source []byte) (FileInfo, error) {
 	if b.symbols == nil {
 		b.symbols = &ir.SymbolTable{}
 	}
-	b.symbols.Adopt(result.File)
-	b.files = append(b.files, result.File)
+	if file != nil { // Else the cache has it.
+		b.symbols.Adopt(file)
+		b.files = append(b.files, file)
+	}
 	return info, nil
+}
+
+func (b *Builder) lower(path string, source []byte, encoding textfile.Encoding) (*ir.File, reuse.Notes, error) {
+	text, err := encoding.Decode(source)
+	if err != nil {
+		return nil, reuse.Notes{}, err
+	}
+	result, err := languages.For(path).Lower(path, text, lang.Options{Raw: b.options.Raw, AllTokens: b.allTokens})
+	if err != nil {
+		return nil, reuse.Notes{}, err
+	}
+	result.File.Offsets = encoding.Offsets(source)
+	return result.File, reuse.Notes{ErrorLine: result.ErrorLine, Comments: result.Comments,
+		Undecoded: textfile.LostBytes(source, text), Shifted: result.File.Offsets != textfile.Offsets{}}, nil
 }
 
 // Build links the files and empties the Builder. The order in which they were added does not matter.
@@ -133,7 +151,7 @@ func (b *Builder) Build() (*Index, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newIndex(programs, b.options), nil
+	return newIndex(programs, b.options, b.cache), nil
 }
 
 // link makes one program of the files of each platform, and finds its tests.
@@ -150,7 +168,11 @@ func (b *Builder) link() ([]*program, error) {
 	var programs []*program
 	tree := sourcetree.NewTree(b.options.Root)
 	for _, platform := range languages.Platforms() {
-		if files := byPlatform[platform]; files != nil {
+		restored, err := b.cache.Restore(platform, tree)
+		if err != nil {
+			return nil, err
+		}
+		if files := append(byPlatform[platform], restored...); len(files) > 0 {
 			p, err := newProgram(platform, files, b.options.table(platform), tree)
 			if err != nil {
 				return nil, err
@@ -206,7 +228,7 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 		chosen = languages.For(path).AsTest(p.linked, chosen.Method)
 		p.tests = append(p.tests, chosen)
 	}
-	p.analyse(options)
+	p.analyse(options, nil)
 	return p.test(slices.IndexFunc(p.tests, func(t ir.Test) bool {
 		return t.Method == chosen.Method && t.Class == chosen.Class && t.ID == chosen.ID
 	})), nil

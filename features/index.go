@@ -8,6 +8,7 @@ import (
 	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/lang/languages"
+	"neuroflake/internal/lang/reuse"
 )
 
 // Index holds a project's tests in a compact form, ordered by file and line. It is safe for concurrent use.
@@ -21,12 +22,14 @@ type place struct {
 
 func (p place) source() *ir.Test { return &p.tests[p.position] }
 
-func newIndex(programs []*program, options Options) *Index {
+func newIndex(programs []*program, options Options, cache *reuse.Cache) *Index {
 	x := &Index{}
 	for _, p := range programs {
-		p.analyse(options)
+		isDue := p.analyse(options, cache)
 		for i := range p.tests {
-			x.places = append(x.places, place{p, i})
+			if isDue[i] {
+				x.places = append(x.places, place{p, i})
+			}
 		}
 	}
 	slices.SortStableFunc(x.places, func(a, b place) int { return compareTests(a.source(), b.source()) })

@@ -11,6 +11,7 @@ import (
 	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/languages"
+	"neuroflake/internal/lang/reuse"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -45,11 +46,15 @@ func newProgram(platform *lang.Platform, files []*ir.File, table *library.Table,
 }
 
 // analyse puts the tests in their final order, and summarises the code that they call.
-func (p *program) analyse(options Options) {
+// With a cache it keeps only the tests that may have changed, and others that those need, which are not due.
+func (p *program) analyse(options Options, cache *reuse.Cache) (isDue []bool) {
 	slices.SortStableFunc(p.tests, func(a, b ir.Test) int { return compareTests(&a, &b) })
-	p.analysis = flow.New(p.linked, p.tests, p.library, !options.SkipCallees)
-	p.shared = state.New(p.linked, p.tests, p.library, !options.SkipCallees)
+	plan := cache.Plan(p.linked, p.tests, p.library, !options.SkipCallees)
+	if p.tests, p.shared = plan.Tests, plan.Shared; len(p.tests) > 0 {
+		p.analysis = flow.New(plan.Program, p.tests, p.library, !options.SkipCallees)
+	}
 	p.linked = nil // Its tables of names, and the code that no test reaches, can go.
+	return convert(p.tests, plan.IsDue)
 }
 
 func compareTests(a, b *ir.Test) int {

@@ -36,7 +36,7 @@ type cost struct {
 
 // scanCost runs a whole scan, which writes its JSON to the null device.
 func scanCost(b *testing.B, program string, paths ...string) cost {
-	used, err := measure(exec.Command(program, append([]string{"scan", "--format", "json", "--no-history"}, paths...)...))
+	used, err := measure(exec.Command(program, append([]string{"scan", "--format", "json", "--no-history", "--no-cache"}, paths...)...))
 	check(b, err)
 	return used
 }

@@ -46,7 +46,9 @@ type ScanOptions struct {
 	// MaxTests, if set, makes more tests fail with scan.ErrTooManyTests.
 	MaxTests int
 	// MaxJobs, if set, caps the files in work at once, and with them the memory.
-	MaxJobs  int
+	MaxJobs int
+	// Cache, if set, keeps work for the next scan of the same sources.
+	Cache    *ScanCache
 	Review   ScanReview
 	Progress func(stage string, done, total int)
 }
@@ -90,6 +92,9 @@ func (o ScanOptions) scannerFor(ctx context.Context, input *scan.Input) (scanner
 	scanner.MaxTests, scanner.Progress = o.MaxTests, o.Progress
 	if o.MaxJobs > 0 {
 		scanner.Jobs = min(o.MaxJobs, cmp.Or(scanner.Jobs, runtime.GOMAXPROCS(0)))
+	}
+	if scanner.Cache, err = o.Cache.open(o.Sources); err != nil {
+		return scanner, err
 	}
 	if o.Shard != "" {
 		if scanner.Shard, err = scan.ParseShard(o.Shard); err != nil {

@@ -62,7 +62,7 @@ func (a *Analysis) reachable(p *ir.Program) (methods []*ir.Method, callers [][]*
 		}
 	}
 	for _, method := range p.Methods {
-		if method.Class.File.TestCode {
+		if p.StartsCalls(method) {
 			visit(method, false)
 		}
 	}

@@ -7,22 +7,22 @@ package ir
 
 import "neuroflake/internal/base/textfile"
 
-// File is one lowered source file.
+// File is one lowered source file. A tag "-" marks what Store keeps in another way, or linking sets.
 type File struct {
 	Path    string
 	Package string
-	Dialect Dialect
+	Dialect Dialect `msgpack:"-"`
 	// Offsets maps places in the decoded text to the file as it was saved.
-	Offsets textfile.Offsets
+	Offsets textfile.Offsets `msgpack:"-"`
 	// Imports and StaticImports map a simple name to the class that it is, or that holds it.
-	Imports, StaticImports Imports
+	Imports, StaticImports Imports `msgpack:"-"`
 	// Wildcards are the packages and classes whose members are all imported.
 	Wildcards []string
 	Classes   []*Class // Nested ones included.
 	// Namespace is the one of Classes that holds what stands outside classes. It is nil in a language that allows nothing there.
 	// Space identifies it, and is the same for all files of one package. For a namespace that is a file or a folder, it is a path without an extension.
 	// With those, Imports and Wildcards may begin with a namespace, and other files can import them in turn.
-	Namespace *Class
+	Namespace *Class `msgpack:"-"`
 	Space     string
 	// Module names the part of the build that holds the file. The tests of different modules run in different processes.
 	Module string
@@ -30,7 +30,9 @@ type File struct {
 	TestCode bool
 	Symbols  []string // Symbols[0] is "".
 
-	links []*Link // Shared with other files.
+	links    []*Link // Shared with other files.
+	number   int     // In its program, from 1.
+	restored bool
 }
 
 // Symbol is an index into File.Symbols. It keeps operations small and free of pointers.
@@ -81,8 +83,8 @@ func (d *Declaration) Is(modifiers Modifiers) bool { return d.Modifiers&modifier
 // Class is a type that has fields and methods. Methods outside any class belong to one with no name.
 type Class struct {
 	Declaration
-	File       *File
-	Outer      *Class
+	File       *File  `msgpack:"-"`
+	Outer      *Class `msgpack:"-"`
 	Extends    string
 	Implements []string
 	Fields     []*Field
@@ -91,9 +93,9 @@ type Class struct {
 	StaticInit, InstanceInit *Method
 
 	// Lineage is the class and then its ancestors in the program, superclasses first.
-	Lineage []*Class
+	Lineage []*Class `msgpack:"-"`
 	// ForeignBase is the simple name of the nearest superclass that is not in the program.
-	ForeignBase string
+	ForeignBase string `msgpack:"-"`
 
 	super      *Class
 	interfaces []*Class
@@ -128,9 +130,9 @@ func (c *Class) HasConcreteSubtype() bool {
 // Field is a field of a class.
 type Field struct {
 	Declaration
-	Class    *Class
+	Class    *Class `msgpack:"-"`
 	TypeName string
-	Type     Type
+	Type     Type `msgpack:"-"`
 	// Constant is the Text or Number operation that a Final field is set to.
 	Constant *Op
 	// Mock is set when a framework fills the field with a test double.
@@ -153,14 +155,14 @@ const Constructor = "new"
 // Method is a method, constructor or initialiser.
 type Method struct {
 	Declaration
-	Class      *Class
-	ID         int      // Dense and stable for one set of files.
+	Class      *Class   `msgpack:"-"`
+	ID         int      `msgpack:"-"` // Dense and stable for one set of files.
 	Parameters []string // Their types' names.
 	ResultName string   // As the language spells it.
-	Result     Type
-	Extended   string // See Extension.
-	Ops        []Op
-	Operands   []Ref
+	Result     Type     `msgpack:"-"`
+	Extended   string   // See Extension.
+	Ops        []Op     `msgpack:"-"`
+	Operands   []Ref    `msgpack:"-"`
 	// Canonical is kept only for methods that could be tests.
 	Canonical Canonical
 }

@@ -21,7 +21,7 @@ func (l *CallLevel) Callers(of []*Method) (callers []*Method) {
 func (p *Program) CallLevels() []CallLevel {
 	s := levelSorter{nodes: make([]callNode, len(p.Methods))}
 	for _, method := range p.Methods {
-		if !method.Class.File.TestCode {
+		if !p.StartsCalls(method) {
 			continue
 		}
 		for callee := range method.callees {

@@ -19,6 +19,7 @@ type Program struct {
 	Surroundings
 
 	library *library.Table
+	focus   []bool              // See Focused.
 	classes map[string][]*Class // By qualified name; modules may repeat one.
 	// By File.Space: the first part of each namespace, and the empty ones of folders.
 	spaces, folders map[string]*Class
@@ -34,7 +35,8 @@ func BuildIn(surroundings Surroundings, files []*File, table *library.Table) *Pr
 	slices.SortStableFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	p := &Program{Files: files, Surroundings: surroundings, library: table,
 		classes: map[string][]*Class{}, spaces: map[string]*Class{}, folders: map[string]*Class{}}
-	for _, file := range files {
+	for i, file := range files {
+		file.number = i + 1
 		for _, class := range file.Classes {
 			p.register(class)
 		}

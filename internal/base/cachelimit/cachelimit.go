@@ -17,6 +17,15 @@ import (
 // Default is a judgement: it holds the embeddings of some 170,000 tests.
 const Default = "1GiB"
 
+// Home returns the folder of all caches: the given one, or else NEUROFLAKE_CACHE_DIR, or else neuroflake in the user's cache folder.
+func Home(given string) (string, error) {
+	if dir := cmp.Or(given, os.Getenv("NEUROFLAKE_CACHE_DIR")); dir != "" {
+		return filepath.Abs(dir)
+	}
+	user, err := os.UserCacheDir()
+	return filepath.Join(user, "neuroflake"), err
+}
+
 // Parse reads a size such as 500MB. Without one it takes NEUROFLAKE_CACHE_LIMIT, or else the Default.
 func Parse(size string) (int64, error) {
 	size = cmp.Or(size, strings.TrimSpace(os.Getenv("NEUROFLAKE_CACHE_LIMIT")), Default)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 )
 
@@ -17,6 +18,11 @@ const (
 	mostPercent  = 800
 	period       = 50 * time.Millisecond
 )
+
+var allowed atomic.Uint64
+
+// Allow lets the heap reach a size without a collection, for work that is known to need it. It lasts until the pacing stops.
+func Allow(bytes int) { allowed.Store(uint64(bytes)) }
 
 // Start paces the collector until stop is called. It leaves a user's GOGC or GOMEMLIMIT alone.
 func Start() (stop func()) {
@@ -40,9 +46,15 @@ func Start() (stop func()) {
 			}
 		}
 	}()
-	return func() { close(done) }
+	return func() {
+		allowed.Store(0)
+		close(done)
+	}
 }
 
 func percentFor(liveBytes uint64) int {
+	if size := allowed.Load(); liveBytes < size/2 {
+		return int(100 * size / max(liveBytes, headroom))
+	}
 	return int(min(max(100*headroom/max(liveBytes, 1), leastPercent), mostPercent))
 }

@@ -25,7 +25,7 @@ type encoderFlags struct {
 // addEncoderLocationFlags serves commands that only manage the encoder's files.
 func addEncoderLocationFlags(cmd *cobra.Command) *encoderFlags {
 	f := &encoderFlags{settings: encoder.Settings{Warn: warnings(cmd)}}
-	cmd.Flags().StringVar(&f.settings.CacheDir, "cache-dir", "", "`FOLDER` for encoders and embeddings (default: neuroflake in the user's cache folder)")
+	cmd.Flags().StringVar(&f.settings.CacheDir, "cache-dir", "", "`FOLDER` for encoders, embeddings and the work of scans (default: neuroflake in the user's cache folder)")
 	cmd.Flags().StringVar(&f.settings.Library, "onnxruntime", "", "`PATH` of ONNX Runtime's shared library (default: the one that model pull set up)")
 	_ = errors.Join(cmd.MarkFlagDirname("cache-dir"), cmd.MarkFlagFilename("onnxruntime")) // Both flags exist.
 	return f
@@ -34,7 +34,7 @@ func addEncoderLocationFlags(cmd *cobra.Command) *encoderFlags {
 // addEncoderFlags serves commands whose encoder is named by a trained head.
 func addEncoderFlags(cmd *cobra.Command) *encoderFlags {
 	f := addEncoderLocationFlags(cmd)
-	cmd.Flags().StringVar(&f.settings.CacheLimit, "cache-limit", "", "the most that cached embeddings may take, as a `SIZE` like 500MB (default "+cachelimit.Default+")")
+	cmd.Flags().StringVar(&f.settings.CacheLimit, "cache-limit", "", "the most that cached embeddings may take, and cached scans too, as a `SIZE` like 500MB (default "+cachelimit.Default+")")
 	cmd.Flags().BoolVar(&f.settings.CUDA, "cuda", false, "run the encoder with ONNX Runtime's CUDA provider")
 	cmd.Flags().IntVar(&f.settings.Threads, "encoder-threads", 0, "threads for the encoder (default: one for each core)")
 	cmd.Flags().BoolVar(&f.pull, "pull", false, "first install what is missing of the encoder, as model pull does")

@@ -23,6 +23,7 @@ type scanCommand struct {
 	changed   string
 	shard     string
 	preCommit bool
+	noCache   bool
 }
 
 func newScanCommand() *cobra.Command {
@@ -41,6 +42,7 @@ func newScanCommand() *cobra.Command {
 	cmd.Flags().StringVar(&c.changed, "changed", "", "report only the tests that were added or affected since leaving this git `REF`")
 	cmd.Flags().StringVar(&c.shard, "shard", "", "score only part `I/N` of the tests; merge joins the parts")
 	cmd.Flags().BoolVar(&c.preCommit, "pre-commit", false, "take the files among the arguments for those that the pre-commit framework passes to a hook")
+	cmd.Flags().BoolVar(&c.noCache, "no-cache", false, "neither reuse an earlier scan's work, nor keep this one's")
 	cmd.RunE = c.run
 	return cmd
 }
@@ -67,12 +69,20 @@ func (c *scanCommand) run(cmd *cobra.Command, args []string) error {
 	defer gcpace.Start()()
 	bar := newProgress(cmd)
 	result, err := app.Scan(cmd.Context(), app.ScanOptions{Scanner: scanner, Sources: c.sources.sources(cmd, args),
-		Changed: c.changed, PreCommit: hook, Shard: c.shard, Review: c.report.review, Progress: bar.update})
+		Changed: c.changed, PreCommit: hook, Shard: c.shard, Cache: c.cache(cmd), Review: c.report.review, Progress: bar.update})
 	bar.finish()
 	if err != nil {
 		return err
 	}
 	return c.report.deliver(cmd, result, c.hint(args))
+}
+
+func (c *scanCommand) cache(cmd *cobra.Command) *app.ScanCache {
+	if c.noCache {
+		return nil
+	}
+	encoder := c.scanner.options(cmd).Encoder
+	return &app.ScanCache{Dir: encoder.CacheDir, Limit: encoder.CacheLimit, Warn: warnings(cmd)}
 }
 
 // splitHookArguments tells the framework's files from the folders to scan, which the hook's args may name.

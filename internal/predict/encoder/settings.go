@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 
 	"neuroflake/internal/predict/encoder/vectorcache"
+
+	"neuroflake/internal/base/cachelimit"
 )
 
 // maxThreads only catches a mistyped number.
@@ -35,17 +37,11 @@ func (s Settings) complete() (Settings, error) {
 		s.Warn = func(string) {}
 	}
 	s.Library = cmp.Or(s.Library, os.Getenv("NEUROFLAKE_ONNXRUNTIME"))
-	s.CacheDir = cmp.Or(s.CacheDir, os.Getenv("NEUROFLAKE_CACHE_DIR"))
-	if s.CacheDir == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return s, fmt.Errorf("name a cache folder with --cache-dir: %w", err)
-		}
-		s.CacheDir = filepath.Join(user, "neuroflake")
-	}
 	var err error
-	s.CacheDir, err = filepath.Abs(s.CacheDir)
-	return s, err
+	if s.CacheDir, err = cachelimit.Home(s.CacheDir); err != nil {
+		return s, fmt.Errorf("name a cache folder with --cache-dir: %w", err)
+	}
+	return s, nil
 }
 
 func (s Settings) encodersDir() string  { return filepath.Join(s.CacheDir, "encoders") }

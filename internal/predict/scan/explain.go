@@ -62,7 +62,7 @@ func (e *UnknownTestError) Error() string { return e.message }
 
 // Explain details the tests that name stands for: an id, or its unambiguous end, such as Class#method.
 func (s *Scanner) Explain(ctx context.Context, input *Input, name string) (*Explanation, error) {
-	p, err := s.load(ctx, "reading", input)
+	p, err := s.load(ctx, "reading", input, s.openCache(input))
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ func (s *Scanner) detail(ctx context.Context, p *project, test *features.Test) (
 	d := Detail{Test: newTest(test, prediction, s.Model), Body: Span(test.Body),
 		Uses: []Span{}, Contributions: []Contribution{}, Facts: []Fact{}}
 	d.expose(p.exposures(test))
-	d.suppress(p.covering(test))
+	d.suppress(p.covering(test.File, test.Body))
 	for _, span := range test.Uses {
 		d.Uses = append(d.Uses, Span(span))
 	}

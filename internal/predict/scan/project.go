@@ -8,6 +8,7 @@ import (
 
 	"neuroflake/features"
 	"neuroflake/internal/base/textfile"
+	"neuroflake/internal/lang/reuse"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -33,8 +34,9 @@ type loadedFile struct {
 	own *features.Index
 }
 
-func (s *Scanner) load(ctx context.Context, stage string, input *Input) (*project, error) {
+func (s *Scanner) load(ctx context.Context, stage string, input *Input, cache *reuse.Cache) (*project, error) {
 	builder := s.newBuilder(input.Encoding, input.Root)
+	reuse.Attach(builder, cache)
 	loaded := make([]loadedFile, len(input.Sources))
 	err := s.each(ctx, stage, len(loaded), func(i int) error {
 		loaded[i].err = guarded(func() error { return s.loadFile(builder, input.Sources[i], input.Encoding, &loaded[i]) })

@@ -27,6 +27,8 @@ type Scanner struct {
 	Shard *Shard
 	Only  func(id string) bool
 	Base  *Base
+	// Cache, if set, spares the work that an earlier scan did. The input must have no Alone sources.
+	Cache *Cache
 	// MaxTests, if set, makes an input with more tests fail with ErrTooManyTests.
 	MaxTests int
 	// Jobs is the number of files or tests in work at once; 0 means one for each core.
@@ -70,8 +72,9 @@ type slot struct {
 	position int // In the index.
 	scored   bool
 	failure  error
-	// directives cover the test, and rootDirectives some of its findings.
-	directives, rootDirectives []*directive
+	// Directives may cover the test's body, and the roots of its definite findings.
+	body  features.Span
+	roots []features.Place
 }
 
 func (s *Scanner) execute(ctx context.Context, input *Input) (r *run, err error) {
@@ -82,7 +85,11 @@ func (s *Scanner) execute(ctx context.Context, input *Input) (r *run, err error)
 			return nil, err
 		}
 	}
-	if r.project, err = s.load(ctx, "reading", input); err != nil {
+	cache := s.openCache(input)
+	if cache != nil {
+		cache.KeepsResults = s.scoresAll()
+	}
+	if r.project, err = s.load(ctx, "reading", input, cache); err != nil {
 		return nil, err
 	}
 	if s.MaxTests > 0 && r.index.length > s.MaxTests {
@@ -105,6 +112,9 @@ func (s *Scanner) execute(ctx context.Context, input *Input) (r *run, err error)
 	if s.isBudgeted() {
 		err = r.rescore(ctx)
 	}
+	if cache != nil && err == nil {
+		err = r.finishCache(cache)
+	}
 	return r, err
 }
 
@@ -116,7 +126,7 @@ func (r *run) score(ctx context.Context, scorer Scorer, i int) error {
 	slot := &r.slots[i]
 	err := guarded(func() error {
 		test := r.index.test(slot.position)
-		slot.directives, slot.rootDirectives = r.covering(test), r.coveringRoots(test)
+		slot.body, slot.roots = test.Body, definiteRoots(test)
 		exposures := r.exposures(test)
 		var change Change
 		if r.before != nil {
@@ -146,11 +156,18 @@ func (r *run) document() *Document {
 		Skipped: r.skipped, Warnings: r.warnings, Findings: []Finding{}, Tests: r.tests[:0]}
 	for i, slot := range r.slots {
 		test := r.tests[i]
-		test.suppress(slot.directives)
-		for _, directive := range slot.rootDirectives {
-			directive.Stale = false
+		file := test.File
+		if !slot.scored {
+			file = r.index.entry(slot.position).File
 		}
-		for _, directive := range slot.directives {
+		covering := r.covering(file, slot.body)
+		test.suppress(covering)
+		for _, root := range slot.roots {
+			for _, directive := range r.coveringRoot(root) {
+				directive.Stale = false
+			}
+		}
+		for _, directive := range covering {
 			// A test that was not scored may well need its suppression.
 			directive.Stale = directive.Stale && slot.scored && !test.AtRisk()
 		}

@@ -37,7 +37,7 @@ func (s *Scanner) snapshot(ctx context.Context, input *Input) (*snapshot, error)
 		return snap, nil
 	}
 	before := s.Base.input(input)
-	old, err := s.load(ctx, "reading the base", before)
+	old, err := s.load(ctx, "reading the base", before, s.openCache(before))
 	if err != nil {
 		return nil, err
 	}

@@ -31,14 +31,14 @@ func readDirectives(path string, found []features.Directive) (directives []*dire
 }
 
 // covering returns the directives that cover a test: those at its method first, then those for its file.
-func (p *project) covering(test *features.Test) []*directive {
+func (p *project) covering(listedIn string, body features.Span) []*directive {
 	var found []*directive
-	for _, d := range p.directives[test.Body.File] {
-		if !d.wholeFile && test.Body.Line <= d.target && d.target <= test.Body.EndLine {
+	for _, d := range p.directives[body.File] {
+		if !d.wholeFile && body.Line <= d.target && d.target <= body.EndLine {
 			found = append(found, d)
 		}
 	}
-	for _, file := range slices.Compact([]string{test.File, test.Body.File}) {
+	for _, file := range slices.Compact([]string{listedIn, body.File}) {
 		for _, d := range p.directives[file] {
 			if d.wholeFile {
 				found = append(found, d)
@@ -58,13 +58,13 @@ func (p *project) coveringRoot(root features.Place) (found []*directive) {
 	return found
 }
 
-func (p *project) coveringRoots(test *features.Test) (found []*directive) {
+func definiteRoots(test *features.Test) (roots []features.Place) {
 	for i := range test.Findings {
 		if test.Findings[i].Definite {
-			found = append(found, p.coveringRoot(test.Findings[i].Root)...)
+			roots = append(roots, test.Findings[i].Root)
 		}
 	}
-	return found
+	return roots
 }
 
 // suppress excuses a test that a directive covers, or whose findings are all suppressed at their root causes.

@@ -43,14 +43,8 @@ type jarSpec struct {
 
 // cacheFolder returns a folder in the user's cache, or a scratch folder for a user without one.
 func cacheFolder(host *proc.Host) string {
-	dir := os.Getenv("NEUROFLAKE_CACHE_DIR")
-	if user, err := os.UserCacheDir(); dir == "" && err == nil {
-		dir = filepath.Join(user, "neuroflake")
-	}
-	if dir != "" {
-		if dir, err := filepath.Abs(filepath.Join(dir, "jvm")); err == nil && os.MkdirAll(dir, 0o700) == nil {
-			return dir
-		}
+	if home, err := cachelimit.Home(""); err == nil && os.MkdirAll(filepath.Join(home, "jvm"), 0o700) == nil {
+		return filepath.Join(home, "jvm")
 	}
 	return filepath.Dir(host.Path("cache"))
 }

@@ -68,18 +68,11 @@ func cachedJar(ctx context.Context, host *proc.Host, config Config) (string, err
 }
 
 func cachePath(name string) (string, error) {
-	folder := os.Getenv("NEUROFLAKE_CACHE_DIR")
-	if folder == "" {
-		user, err := os.UserCacheDir()
-		if err != nil {
-			return "", err
-		}
-		folder = filepath.Join(user, "neuroflake")
-	}
-	folder, err := filepath.Abs(filepath.Join(folder, "jvm"))
+	home, err := cachelimit.Home("")
 	if err != nil {
 		return "", err
 	}
+	folder := filepath.Join(home, "jvm")
 	return filepath.Join(folder, name), os.MkdirAll(folder, 0o700)
 }
 
