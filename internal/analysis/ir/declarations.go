@@ -30,9 +30,8 @@ type File struct {
 	TestCode bool
 	Symbols  []string // Symbols[0] is "".
 
-	links    []*Link // Shared with other files.
-	number   int     // In its program, from 1.
-	restored bool
+	links  []*Link // Shared with other files.
+	number int     // In its program, from 1.
 }
 
 // Symbol is an index into File.Symbols. It keeps operations small and free of pointers.

@@ -52,7 +52,7 @@ func Restore(stored []byte, dialect Dialect) (*File, error) {
 	}
 	f, ops, operands := s.File, fromBytes[Op](s.Ops), fromBytes[Ref](s.Operands)
 	f.Dialect, f.Imports, f.StaticImports = dialect, importsOf(s.Imports), importsOf(s.StaticImports)
-	if f.restored = true; s.Namespace >= 0 {
+	if s.Namespace >= 0 {
 		f.Namespace = f.Classes[s.Namespace]
 	}
 	for i, class := range f.Classes {
