@@ -23,7 +23,7 @@ const (
 var (
 	syntaxError = lazyPattern(`(?m)^\s*(?:\w+: )?(?:Indentation|Tab|Syntax)Error\b|Transform failed|Parse failure|Failed to parse source|Jest encountered an unexpected token`)
 	timedOut    = lazyPattern(`(?i)timed? ?out|timeout|deadline exceeded|all goroutines are asleep`)
-	assertion   = lazyPattern(`(?im)` + anyOf(languages.Assertions, `assert`, `^(?:Error: )?expect(?:ed)?\b`, `^Failed: DID NOT`))
+	assertion   = lazyPattern(`(?im)` + anyOf(`ComparisonFailure`, `MultipleFailures`, `assert`, `^(?:Error: )?expect(?:ed)?\b`, `^Failed: DID NOT`))
 	crashed     = lazyPattern(`(?m)^(?:panic|fatal error): |panicked at |WARNING: DATA RACE`)
 	logError    = lazyPattern(`(?m)^(?:\[ERROR\] |FAILURE: |\* What went wrong|npm (?:ERR!|error) |go: .*(?:rror|cannot|failed|not|disabled)|error(?:\[\w+\])?: |ERROR: |Traceback \(|[\w.]*Error: |.*: (?:command )?not found$|.*: No module named |Killed$)`)
 )

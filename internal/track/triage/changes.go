@@ -26,14 +26,18 @@ type change struct {
 
 type fileChange struct {
 	// old is empty for a new file, and path for a deleted one.
-	old, path string
-	hunks     []hunk
+	old, path        string
+	oldBlob, newBlob string
+	// before and after are nil for a version that was not read.
+	before, after *source
+	hunks         []hunk
 }
 
 type hunk struct {
 	// The starts count from 1. An empty side starts at the line after the gap.
 	oldStart, newStart int
 	removed, added     []string
+	before, after      side
 	// matters is false when only comments, layout or the project's own version changed.
 	matters bool
 }
@@ -54,11 +58,12 @@ func (f *fileChange) name() string {
 
 func gitDiff(ctx context.Context, project *checkout.Checkout, command string, args ...string) ([]*change, error) {
 	out, err := project.Repo.Run(ctx, slices.Concat([]string{"-c", "core.quotePath=false", "-c", "core.bigFileThreshold=1m", command,
-		"--patch", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/"}, args, []string{"--"})...)
+		"--patch", "--full-index", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--no-color", "--no-ext-diff", "--no-textconv", "--src-prefix=a/", "--dst-prefix=b/"}, args, []string{"--"})...)
 	if err != nil {
 		return nil, err
 	}
-	return parseChanges(out), nil
+	changes := parseChanges(out)
+	return changes, readVersions(ctx, project, changes, command == "diff" && len(args) == 1)
 }
 
 // recentChanges returns the uncommitted work, which may be empty, and then the
@@ -74,7 +79,9 @@ func recentChanges(ctx context.Context, project *checkout.Checkout) ([]*change, 
 	}
 	for file := range strings.SplitSeq(string(untracked), "\x00") {
 		if checkout.IsCode(file) && !checkout.IsInstalled(file) {
-			work[0].files = append(work[0].files, &fileChange{path: file, hunks: []hunk{{1, 1, nil, strings.Split(project.Read(file), "\n"), true}}})
+			added := newSource(file, project.Read(file))
+			all := hunk{oldStart: 1, newStart: 1, added: added.lines, before: sideOf(nil, file, 1, nil), after: sideOf(added, file, 1, added.lines), matters: true}
+			work[0].files = append(work[0].files, &fileChange{path: file, hunks: []hunk{all}})
 		}
 	}
 	commits, err := gitDiff(ctx, project, "log", "--first-parent", "-m", "--min-parents=1", "--no-show-signature", "-n", strconv.Itoa(lookBack), "--format=%x01%H %s", "HEAD")
@@ -101,14 +108,6 @@ func parseChanges(patch []byte) []*change {
 			current.files = append(current.files, file)
 		default:
 			file.parseLine(line)
-		}
-	}
-	for _, c := range changes {
-		for _, f := range c.files {
-			for i, h := range f.hunks {
-				f.hunks[i].matters = len(h.removed)+len(h.added) > maxComparedLines ||
-					!c.onlyReleases(f.name(), h) && !slices.Equal(meaning(f.name(), h.removed), meaning(f.name(), h.added))
-			}
 		}
 	}
 	return changes
@@ -154,7 +153,10 @@ func (f *fileChange) parseHeader(line string) {
 			*name = strings.TrimSuffix(rest, "\t")
 		}
 	}
-	if strings.HasPrefix(line, "new file mode") {
+	if blobs, found := strings.CutPrefix(line, "index "); found {
+		blobs, _, _ = strings.Cut(blobs, " ")
+		f.oldBlob, f.newBlob, _ = strings.Cut(blobs, "..")
+	} else if strings.HasPrefix(line, "new file mode") {
 		f.old = ""
 	} else if strings.HasPrefix(line, "deleted file mode") {
 		f.path = ""

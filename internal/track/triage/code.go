@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"neuroflake/internal/project/checkout"
@@ -29,15 +28,6 @@ type code struct {
 	reaches  map[string]*reach
 	compared map[[2]string]*change
 	traced   map[tracedName]missingName
-}
-
-type source struct {
-	lines []string
-	words map[string]bool
-	// testsFrom is where the tests inside a Rust source start, or 0.
-	testsFrom int
-	// fixtures caches fixtureEdits.
-	fixtures *edits
 }
 
 func openCode(ctx context.Context, project *checkout.Checkout) (*code, error) {
@@ -72,20 +62,10 @@ func referenceName(file string) string {
 }
 
 func (c *code) source(file string) *source {
-	if s := c.sources[file]; s != nil {
-		return s
+	if c.sources[file] == nil {
+		c.sources[file] = newSource(file, c.project.Read(file))
 	}
-	s := &source{lines: strings.Split(c.project.Read(file), "\n"), words: map[string]bool{}}
-	for i, line := range s.lines {
-		for _, word := range wordPattern().FindAllString(line, -1) {
-			s.words[word] = true
-		}
-		if s.testsFrom == 0 && strings.HasPrefix(line, "#[cfg(test)]") && i+1 < len(s.lines) && strings.HasSuffix(s.lines[i+1], "{") {
-			s.testsFrom = i + 1
-		}
-	}
-	c.sources[file] = s
-	return s
+	return c.sources[file]
 }
 
 // inTests reports whether a line belongs to the tests.
@@ -115,7 +95,7 @@ func (c *code) reachOf(start string) *reach {
 	c.reaches[start] = r
 	for queue := []string{start}; len(queue) > 0 && !r.everything; queue = queue[1:] {
 		names := []string{referenceName(queue[0]), "conftest", "lib"}
-		for word := range c.source(queue[0]).words {
+		for word := range c.source(queue[0]).words() {
 			if !r.words[word] {
 				r.words[word], names = true, append(names, word)
 			}
@@ -135,7 +115,7 @@ func (c *code) reachOf(start string) *reach {
 	return r
 }
 
-// mayUse rules out other tests, which a test's source never imports.
+// mayUse rules out other tests, which a test's source never imports, though on the JVM it may inherit them.
 func (c *code) mayUse(user, file string) bool {
 	if !checkout.IsTest(file) {
 		return true
@@ -143,7 +123,7 @@ func (c *code) mayUse(user, file string) bool {
 	if path.Ext(file) == ".go" {
 		return checkout.IsTest(user) && path.Dir(user) == path.Dir(file)
 	}
-	return checkout.IsTest(user) && (slices.Contains(languages.InheritedTests, path.Ext(file)) || !c.holdsTests(file))
+	return checkout.IsTest(user) && (checkout.IsJVM(file) || !c.source(file).holdsTests())
 }
 
 // covers reports whether a change to a file can affect the test.

@@ -64,18 +64,24 @@ func decideSourceChanged(e *evidence) decision {
 // changed, which no compiler points out in a dynamic language.
 func redeclared(e *evidence) string {
 	// Only the parameters count: a one-line function also has its body on that line.
-	shape := func(file, line string) []string {
-		head, _, _ := strings.Cut(line, ")")
-		return slices.DeleteFunc(tokens(file, head), isLiteral)
+	shape := func(s side, d declaration) []string {
+		head := s.meaning(lineRange{d.nameLine, d.last})
+		if end := slices.Index(head, ")"); end >= 0 {
+			head = head[:end]
+		}
+		return slices.DeleteFunc(head, func(token string) bool { return strings.TrimSpace(token) == "" || isLiteral(token) })
 	}
 	for _, one := range e.suspect(e.source) {
+		if !checkout.IsScript(one.file) && path.Ext(one.file) != ".py" {
+			continue
+		}
 		for _, h := range one.hunks {
-			if !checkout.IsScript(one.file) && path.Ext(one.file) != ".py" || len(h.removed) == 0 || len(h.added) == 0 {
+			old, now := h.before.declared(), h.after.declared()
+			if len(old) == 0 || len(now) == 0 || old[0].name != now[0].name {
 				continue
 			}
-			name := defined(h.removed[0])
-			if name != "" && name == defined(h.added[0]) && strings.Contains(e.testLine, name+"(") && !slices.Equal(shape(one.file, h.removed[0]), shape(one.file, h.added[0])) {
-				return name
+			if strings.Contains(e.testLine, old[0].name+"(") && !slices.Equal(shape(h.before, old[0]), shape(h.after, now[0])) {
+				return old[0].name
 			}
 		}
 	}
@@ -87,7 +93,7 @@ func redeclared(e *evidence) string {
 func replacedValue(e *evidence) (old, now string) {
 	for _, one := range e.suspect(e.source) {
 		for _, h := range one.hunks {
-			before, after := meaning(one.file, h.removed), meaning(one.file, h.added)
+			before, after := h.before.code(), h.after.code()
 			for i := range before {
 				if len(before) == len(after) && before[i] != after[i] && appears(before[i], e.testLine+e.failure.Message) && appears(after[i], e.failure.Message) {
 					return before[i], after[i]
@@ -104,7 +110,7 @@ func appears(token, text string) bool {
 	if len(value) < 2 || !isLiteral(token) {
 		return false
 	}
-	return value != token && strings.Contains(text, value) || slices.Contains(tokenPattern().FindAllString(text, -1), value)
+	return value != token && strings.Contains(text, value) || slices.Contains(quotedOrNumber().FindAllString(text, -1), value)
 }
 
 func decideBothChanged(e *evidence) decision {

@@ -21,17 +21,20 @@ var symptoms = sync.OnceValue(func() []symptom {
 	for _, row := range [][3]string{
 		{"a port is in use", `address already in use|EADDRINUSE|only one usage of each socket address|port \d+ (?:is|was) already in use|AddrInUse`, networkCode},
 		{"Docker is not available", `could not find a valid Docker environment|attempts to find a Docker environment failed|cannot connect to the Docker daemon`, `docker`},
-		{unreachable, anyOf(languages.Unreachable, `connection refused|ECONNREFUSED|actively refused|ECONNRESET|connection reset`,
+		{unreachable, anyOf(`ConnectException|UnknownHostException|no such host|dial tcp .*i/o timeout|TLS handshake timeout`,
+			`connection refused|ECONNREFUSED|actively refused|ECONNRESET|connection reset`,
 			`ENOTFOUND|EAI_AGAIN|name or service not known|failure in name resolution|nodename nor servname`,
 			`network is unreachable|ENETUNREACH|EHOSTUNREACH|no route to host|connect(?:ion)? timed out|ETIMEDOUT`), networkCode},
 		{"the disk is full or read-only", `no space left on device|ENOSPC|disk quota exceeded|EDQUOT|not enough space on the disk|read-only file system|EROFS`,
 			`write|file|path|dir|\bwhile\b|\bfor\b|\bloop\b|["'\x60]/`},
 		{"the process ran out of file handles", `too many open files|EMFILE`, `open|close|defer|\bwith\b|\btry\b|\bwhile\b|\bfor\b`},
 		// Any change can make a loop or an allocation run away.
-		{"memory ran out", anyOf(languages.OutOfMemory, `out of memory|cannot allocate memory|ENOMEM|allocation failed`), `.`},
-		{"a dependency or a tool is not installed", anyOf(languages.WrongTool, `could not resolve (?:all )?(?:dependencies|files|artifact)|could not be resolved|could not transfer artifact`,
+		{"memory ran out", anyOf(`OutOfMemoryError|Java heap space|GC overhead limit|signal: killed|\bMemoryError|memory allocation of \d+ bytes failed`,
+			`out of memory|cannot allocate memory|ENOMEM|allocation failed`), `.`},
+		{"a dependency or a tool is not installed", anyOf(`UnsupportedClassVersionError|executable file not found`,
+			`could not resolve (?:all )?(?:dependencies|files|artifact)|could not be resolved|could not transfer artifact`,
 			`module lookup disabled|failed to (?:download|get .* as a dependency)|command not found|: not found(?m:$)`),
-			anyOf(languages.StartsProcess)},
+			`ProcessBuilder|exec|Command|subprocess|spawn`},
 	} {
 		list = append(list, symptom{row[0], regexp.MustCompile("(?i)" + row[1]), regexp.MustCompile("(?i)" + row[2])})
 	}

@@ -102,7 +102,7 @@ func syntaxErrorFrames(f *testreport.Failure) []testreport.Frame {
 // testFrame returns the place in the tests from which the failure arose.
 func (c *code) testFrame(e *evidence, frames []testreport.Frame) testreport.Frame {
 	if d := e.declared; d.Line > 0 {
-		block := blockAt(c.source(d.File).lines, d.Line)
+		block := c.source(d.File).enclosing(d.Line)
 		if i := slices.IndexFunc(frames, func(f testreport.Frame) bool { return f.File == d.File && block.has(f.Line) }); i >= 0 {
 			return frames[i]
 		}
@@ -120,15 +120,15 @@ func (c *code) measureEdits(e *evidence, frames []testreport.Frame, inTest testr
 	window, file := e.past.window, e.declared.File
 	around := c.recentEditsAround(file)
 	e.reachEdits = reachEdits{around.source.upTo(window), around.helpers.upTo(window), around.elsewhere.upTo(window)}
-	if lines := c.source(inTest.File).lines; inTest.Line > 0 && inTest.Line <= len(lines) {
-		statement := statementAt(lines, inTest.Line)
-		e.testLine = strings.Join(lines[statement.first-1:statement.last], "\n")
+	if s := c.source(inTest.File); inTest.Line > 0 && inTest.Line <= len(s.lines) {
+		statement := s.statementAt(inTest.Line)
+		e.testLine = s.text(statement)
 		e.assertion = c.lineEdits(inTest.File, statement.has).upTo(window)
-		e.body = c.lineEdits(inTest.File, enclosing(lines, inTest.Line).has).upTo(window)
+		e.body = c.lineEdits(inTest.File, s.enclosing(inTest.Line).has).upTo(window)
 	}
 	switch {
 	case e.declared.Line > 0:
-		e.body = merged(e.body, c.lineEdits(file, blockAt(c.source(file).lines, e.declared.Line).has).upTo(window))
+		e.body = merged(e.body, c.lineEdits(file, c.source(file).enclosing(e.declared.Line).has).upTo(window))
 		e.fixtures = merged(c.fixtureEdits(file).upTo(window), e.helpers)
 	case file != "":
 		// Without a test to look at, any part of the file may be to blame.
@@ -137,7 +137,7 @@ func (c *code) measureEdits(e *evidence, frames []testreport.Frame, inTest testr
 	const maxFramesFollowed = 12
 	for _, frame := range frames[:min(len(frames), maxFramesFollowed)] {
 		if !c.inTests(frame.File, frame.Line) && frame.Line > 0 {
-			e.onPath = merged(e.onPath, c.lineEdits(frame.File, enclosing(c.source(frame.File).lines, frame.Line).has).upTo(window))
+			e.onPath = merged(e.onPath, c.lineEdits(frame.File, c.source(frame.File).enclosing(frame.Line).has).upTo(window))
 		}
 	}
 	e.source = merged(e.source, e.onPath)
@@ -154,8 +154,8 @@ func (c *code) recentEditsAround(testFile string) reachEdits {
 func (c *code) quotes(e *evidence, words string) bool {
 	text := e.testLine
 	if d := e.declared; d.Line > 0 {
-		block := blockAt(c.source(d.File).lines, d.Line)
-		text += strings.Join(c.source(d.File).lines[block.first-1:block.last], "\n")
+		s := c.source(d.File)
+		text += s.text(s.enclosing(d.Line))
 	}
 	return strings.Contains(strings.ToLower(text), strings.ToLower(words))
 }

@@ -34,12 +34,6 @@ type missingName struct {
 	local bool
 }
 
-var (
-	missingModule  = lazyPattern(anyOf(languages.MissingModule))
-	missingSymbol  = lazyPattern(anyOf(languages.MissingSymbol))
-	wrongArguments = lazyPattern(anyOf(languages.WrongArguments))
-)
-
 func firstGroup(pattern *regexp.Regexp, text string) string {
 	if match := pattern.FindStringSubmatch(text); match != nil {
 		return cmp.Or(match[1:]...)
@@ -104,7 +98,7 @@ func (c *code) traceSymbol(name string, window int, wantSignature bool) missingN
 			if name == "" || !h.matters || !checkout.IsCode(f.name()) || !mentions(h.removed, name) {
 				continue
 			}
-			old, now := definedIn(h.removed), definedIn(h.added)
+			old, now := namesOf(h.before.declared()), namesOf(h.after.declared())
 			at := slices.Index(old, name)
 			if at < 0 || slices.Contains(now, name) != wantSignature {
 				continue
@@ -158,15 +152,12 @@ func (c *code) usersOf(name, extension string) (tests, sources []string) {
 }
 
 func (c *code) callsAndDefines(file, name string) (calls, defines bool) {
-	for _, line := range c.source(file).lines {
-		if strings.Contains(line, name) {
-			found := tokens(file, line)
-			at := slices.Index(found, name)
-			calls = calls || at >= 0 && (name[0] < 'a' || at+1 < len(found) && found[at+1] == "(")
-			defines = defines || defined(line) == name
-		}
+	s := c.source(file)
+	for _, found := range s.tokens() {
+		at := slices.Index(found, name)
+		calls = calls || at >= 0 && (name[0] < 'a' || at+1 < len(found) && found[at+1] == "(")
 	}
-	return calls, defines
+	return calls, slices.Contains(namesOf(s.declarations()), name)
 }
 
 // countMissingNames tells each failure which test files failed on the same name.

@@ -60,7 +60,7 @@ func packageOf(module string) string {
 		return path.Join(parts[:min(len(parts), 3)]...)
 	}
 	parts = strings.FieldsFunc(module+".", func(r rune) bool { return r == '.' || r == '/' })
-	if len(parts) > 2 && slices.Contains(languages.DomainPrefixes, parts[0]) {
+	if len(parts) > 2 && slices.Contains([]string{"org", "com", "io", "net"}, parts[0]) {
 		return strings.Join(parts[:2], ".")
 	}
 	return append(parts, module)[0]

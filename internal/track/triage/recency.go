@@ -72,7 +72,7 @@ func (c *code) lineEdits(file string, follow func(line int) bool) edits {
 func (h hunk) touches(lines []int) bool {
 	i, exact := slices.BinarySearch(lines, h.newStart)
 	if len(h.added) == 0 {
-		return i > 0 && lines[i-1] == h.newStart-1 && (exact || !isDeclaration(h.removed))
+		return i > 0 && lines[i-1] == h.newStart-1 && (exact || !h.before.startsDeclaration())
 	}
 	return i < len(lines) && lines[i] < h.newStart+len(h.added)
 }
@@ -94,41 +94,34 @@ func (f *fileChange) linesBefore(lines []int) []int {
 	return slices.Compact(before)
 }
 
-// isDeclaration reports whether lines start with a function, a type or a test.
-func isDeclaration(lines []string) bool {
-	i := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
-	return i >= 0 && (defined(lines[i]) != "" || testStart().MatchString(lines[i]))
-}
-
 // isUnused reports whether a hunk only adds functions or tests that nothing in reach calls.
 func (c *code) isUnused(h hunk, r *reach) bool {
-	if len(h.removed) > 0 || !isDeclaration(h.added) || r.everything {
+	if len(h.removed) > 0 || r.everything || !h.after.startsDeclaration() {
 		return false
 	}
-	for line := 1; line <= len(h.added); line++ {
-		text := h.added[line-1]
-		if strings.TrimSpace(text) == "" {
+	for line := h.after.first; line <= h.after.last; line++ {
+		if !h.after.hasCode(line) {
 			continue
 		}
-		name := defined(text)
-		if !testStart().MatchString(text) && (name == "" || isCalledImplicitly(name) || c.usesInReach(r, name) > 1) {
+		// Of those that start on one line, the first holds the others.
+		at := slices.IndexFunc(h.after.declarations(), func(d declaration) bool { return d.first == line })
+		if at < 0 {
 			return false
 		}
-		line = blockAt(h.added, line).last
+		d := h.after.declarations()[at]
+		if !d.isTest && (d.isImplicit || c.usesInReach(r, d.name) > 1) {
+			return false
+		}
+		line = d.last
 	}
 	return true
-}
-
-// isCalledImplicitly recognises the functions that a language or a framework calls.
-func isCalledImplicitly(name string) bool {
-	return strings.HasPrefix(name, "__") || slices.Contains(languages.CalledImplicitly, name)
 }
 
 // usesInReach counts the lines that hold a name.
 func (c *code) usesInReach(r *reach, name string) int {
 	uses := 0
 	for file := range r.files {
-		if !checkout.IsCode(file) || !c.source(file).words[name] {
+		if !checkout.IsCode(file) || !c.source(file).words()[name] {
 			continue
 		}
 		for _, line := range c.source(file).lines {
@@ -162,7 +155,7 @@ func (c *code) editsAround(testFile string, changes []*change) reachEdits {
 			}
 			e, isTest := edit{age: age, file: f.name(), hunks: hunks}, checkout.IsTest(f.name())
 			switch {
-			case isTest && r.covers(f) && f.path != testFile && !c.holdsTests(f.path):
+			case isTest && r.covers(f) && f.path != testFile && !c.source(f.path).holdsTests():
 				around.helpers = append(around.helpers, e)
 			case !isTest && r.covers(f):
 				around.source = append(around.source, e)
@@ -172,10 +165,6 @@ func (c *code) editsAround(testFile string, changes []*change) reachEdits {
 		}
 	}
 	return around
-}
-
-func (c *code) holdsTests(file string) bool {
-	return checkout.IsCode(file) && slices.ContainsFunc(c.source(file).lines, testStart().MatchString)
 }
 
 // fixtureEdits returns the edits to the parts of a test file that belong to no single test.
@@ -188,20 +177,14 @@ func (c *code) fixtureEdits(file string) edits {
 }
 
 func (c *code) findFixtureEdits(file string) edits {
-	lines := c.source(file).lines
-	inTest := make([]bool, len(lines)+1)
-	for line := 1; line <= len(lines); line++ {
-		if testStart().MatchString(lines[line-1]) {
-			block := blockAt(lines, line)
-			for i := block.first; i <= block.last; i++ {
-				inTest[i] = true
-			}
-			line = block.last
+	s := c.source(file)
+	inTest := make([]bool, len(s.lines)+1)
+	for _, d := range s.declarations() {
+		for line := d.first; d.isTest && line <= d.last; line++ {
+			inTest[line] = true
 		}
 	}
-	found := c.lineEdits(file, func(line int) bool {
-		return !inTest[line] && strings.TrimSpace(lines[line-1]) != "" && c.inTests(file, line)
-	})
+	found := c.lineEdits(file, func(line int) bool { return !inTest[line] && s.hasCode(line) && c.inTests(file, line) })
 	return slices.DeleteFunc(found, func(e edit) bool {
 		return !slices.ContainsFunc(e.hunks, func(h hunk) bool { return !c.isUnused(h, c.reachOf(file)) })
 	})

@@ -261,14 +261,17 @@ func TestOtherLanguages(t *testing.T) {
 func FuzzParseChanges(f *testing.F) {
 	f.Add([]byte("\x01abc Subject\ndiff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1,2 +1 @@\n-def a():\n--- b\n+@x\n"))
 	f.Fuzz(func(t *testing.T, patch []byte) {
-		lines := strings.Split(string(patch), "\n")
-		for line := range min(len(lines), 50) {
-			if block := enclosing(lines, line+1); !block.has(line+1) || block.last > len(lines) {
-				t.Errorf("line %d lies in %v", line+1, block)
+		for _, file := range []string{"A.java", "a.py", "a.rs"} {
+			s := newSource(file, string(patch))
+			for line := range min(len(s.lines), 50) {
+				if block := s.enclosing(line + 1); !block.has(line+1) || block.last > len(s.tokens()) {
+					t.Errorf("line %d of %s lies in %v", line+1, file, block)
+				}
 			}
 		}
 		for _, change := range parseChanges(patch) {
 			for _, file := range change.files {
+				change.weigh(file)
 				file.linesBefore([]int{1, 2, 9})
 			}
 		}
