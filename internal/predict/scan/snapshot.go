@@ -10,6 +10,7 @@ import (
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
 	"neuroflake/internal/lang/languages"
+	"neuroflake/internal/lang/syntax"
 )
 
 // snapshot remembers what each test of the old tree ran. Comparing that, and not
@@ -140,6 +141,16 @@ func (c *codeHashes) leaves(source Source, encoding textfile.Encoding) (leaves [
 	for n := range file.Leaves(file.Root) {
 		leaves = append(leaves, leaf{int(n.Line), maphash.String(c.seed, file.Text(n))})
 	}
+	// Where indentation is syntax, a statement can leave a block while every token stays. So each block's length counts, at its heading.
+	file.Root.Walk(func(n *syntax.Node) bool {
+		for i := range n.Children {
+			if block := &n.Children[i]; block.Is("block") && len(block.Children) > 0 && !block.Children[0].Is("{") {
+				leaves = append(leaves, leaf{int(n.Line), uint64(len(block.Children))})
+			}
+		}
+		return true
+	})
+	slices.SortStableFunc(leaves, func(a, b leaf) int { return a.line - b.line })
 	return leaves
 }
 
