@@ -18,6 +18,10 @@ func (f *frame) callSetting(use library.Use) value {
 			if entry.isLiteral() {
 				return value{constant: &constant{"${" + string(entry) + "}", ir.Text, f.method.Class.File, f.op}, traits: isName}
 			}
+		case use == library.Consults && f.link.Effect == library.Sleeps: // On timers that another test has faked, it never ends.
+			if (f.flags|f.op.Flags)&ir.Deferred == 0 {
+				f.fail(f.read(at, entry).all())
+			}
 		case use == library.Consults:
 			result.origins = result.and(f.read(at, entry))
 			result.place = at

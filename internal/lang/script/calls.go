@@ -137,6 +137,10 @@ func (c *converter) builtInCall(k *invocation) *neutral.Node {
 			}
 			return c.block(body)
 		})
+	case k.name == "forEach" && k.object != nil && isFunction(callback) && callback.First("async") != nil:
+		return c.Call(forEachAsync, k.at, c.receiver(k.object), c.lambda(callback))
+	case k.object != nil && (strings.HasPrefix(k.name, "toLocale") || k.owner == "Intl") && c.namesFormat(k.name, k.arguments):
+		return c.library(formats, k.name, k.at, c.receiver(k.object))
 	case k.name == "tmpdir" && k.owner == "os":
 		return c.Text("${tmpdir}", k.at)
 	case k.name == "assign" && k.owner == "Object" && len(k.arguments) > 1 && c.isEnvironment(callback):
@@ -145,6 +149,16 @@ func (c *converter) builtInCall(k *invocation) *neutral.Node {
 		return c.Call("assign", k.at, c.receiver(callback), c.expressions(k.arguments[1:])...)
 	}
 	return nil
+}
+
+// formats is the class of the calls that name all that their output depends on.
+const formats = "formats"
+
+// namesFormat reports whether the arguments of a locale's function give the locale and, if it is for dates, the zone.
+func (c *converter) namesFormat(function string, arguments []*syntax.Node) bool {
+	locale, options := nth(arguments, 0), nth(arguments, 1)
+	isForDates := strings.Contains(function, "Date") || strings.Contains(function, "TimeString")
+	return locale != nil && !locale.Is("undefined") && (!isForDates || options != nil && (!options.Is("object") || c.option(options, "timeZone") != nil))
 }
 
 // takesPort holds the functions and classes that open the port which their options name.

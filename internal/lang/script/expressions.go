@@ -28,8 +28,7 @@ func (c *converter) expression(n *syntax.Node) *neutral.Node {
 	case "arrow_function", "function_expression", "generator_function", "method_definition", "function_declaration", "generator_function_declaration":
 		return c.lambda(n)
 	case "await_expression":
-		c.awaited = bare(n.Operand())
-		return c.Node(neutral.Await, "", n, c.expression(n.Operand()))
+		return c.await(n)
 	case "new_expression":
 		return c.construction(n)
 	case "assignment_expression", "augmented_assignment_expression", "update_expression":
@@ -48,6 +47,17 @@ func (c *converter) expression(n *syntax.Node) *neutral.Node {
 		return c.markup(n)
 	}
 	return c.literal(n)
+}
+
+// await is a wait only for a promise that was made by hand or kept in a variable. Most others are just a call's way to return.
+func (c *converter) await(n *syntax.Node) *neutral.Node {
+	operand := bare(n.Operand())
+	c.awaited = operand
+	promise := c.expression(operand)
+	if promise != nil && promise.Kind != neutral.Call && !operand.Is("call_expression") {
+		promise = c.Node(neutral.Block, "", n, c.library(timers, "settle", n), promise)
+	}
+	return c.Node(neutral.Await, "", n, promise)
 }
 
 func (c *converter) expressions(nodes []*syntax.Node) []*neutral.Node {
@@ -184,6 +194,8 @@ func (c *converter) member(n *syntax.Node) *neutral.Node {
 	switch object, name := c.split(n); {
 	case c.settingsTable(n) != "":
 		return c.library(c.settingsTable(n), "get", n, c.key(n))
+	case name == "mtime" || name == "mtimeMs" || name == "ctimeMs":
+		return c.library("files", "mtime", n, c.expression(object))
 	case (name == "length" || name == "size") && !object.Is("this"): // They depend on all entries.
 		return c.Call(name, n, c.expression(object))
 	}
@@ -264,6 +276,9 @@ func (c *converter) construction(n *syntax.Node) *neutral.Node {
 	typeName := c.className(class)
 	if length := c.sleepIn(n); length != nil {
 		return c.pause(n, length)
+	}
+	if name := c.libraryName(class); strings.HasPrefix(typeName, "Intl.") && c.namesFormat(name, arguments) {
+		return c.library(formats, name, n, c.expressions(arguments)...)
 	}
 	if typeName == "" {
 		return c.Call(ir.Constructor, n, c.receiver(class), c.expressions(arguments)...)

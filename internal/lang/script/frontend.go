@@ -28,7 +28,11 @@ type frontEnd struct {
 var libraryRows []byte
 
 var builtinLibrary = sync.OnceValue(func() *library.Table {
-	return lang.MustParseLibrary(libraryRows)
+	table, err := library.Parse("library.csv", libraryRows)
+	if err != nil {
+		panic(err) // The table is compiled in, and every test of a hazard reads it.
+	}
+	return table
 })
 
 var platform = &lang.Platform{Library: builtinLibrary, Locate: newLocator}

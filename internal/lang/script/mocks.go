@@ -118,10 +118,52 @@ func (c *converter) mock(k *invocation) *neutral.Node {
 		return c.expression(first)
 	case k.name == "route" && len(k.arguments) == 2 && c.test.drivesPage:
 		return c.library(mocks, "replace", k.at, c.Text("goto", k.at), c.expression(second))
-	case k.name == "enable" && k.owner == "timers":
-		return c.library(mocks, "enableTimers", k.at)
+	case k.name == "stubEnv" && mockers[k.owner]:
+		return c.library(environment, "set", k.at, c.expression(first), c.expression(second))
+	case k.object.Is("call_expression") && answers[k.name]:
+		return c.answer(k)
+	}
+	if faked := c.fakeTime(k, endsWithTest); faked != nil {
+		return faked
 	}
 	return c.undoMock(k)
+}
+
+// answers holds the calls that give a mock its behaviour. Those with Once in their names are used up.
+var answers = lang.NameSet(`mockImplementation mockReturnValue mockResolvedValue mockRejectedValue mockReturnThis returns resolves callsFake callThrough
+	mockImplementationOnce mockReturnValueOnce mockResolvedValueOnce mockRejectedValueOnce`)
+
+// answer folds such a call into the patch before it, which stays the handle that restores it.
+func (c *converter) answer(k *invocation) *neutral.Node {
+	mock := c.receiver(k.object)
+	if holder := mock.Kid(0); !mock.Is(neutral.Call) || !holder.Is(neutral.Namespace) || holder.Name != builtIn+mocks {
+		return c.Call(k.name, k.at, mock, c.expressions(k.arguments)...)
+	}
+	if mock.Name == "spyOn" && !strings.HasSuffix(k.name, "Once") {
+		mock.Name = "stub"
+	}
+	mock.Kids = append(mock.Kids, c.expressions(k.arguments)...)
+	return mock
+}
+
+// fakeTime rewrites a call that replaces the timers or the clock.
+func (c *converter) fakeTime(k *invocation, endsWithTest bool) *neutral.Node {
+	switch {
+	case k.name == "useFakeTimers", k.name == "install" && k.owner == "FakeTimers", k.name == "enable" && k.owner == "timers":
+		fake := c.library(mocks, "useFakeTimers", k.at)
+		// With options, time may go on by itself, or only some timers are faked.
+		if endsWithTest || k.argument(0).Is("object") && c.option(k.argument(0), "now") == nil {
+			return fake
+		}
+		return c.Node(neutral.Block, "", k.at, c.library(timers, "fake", k.at), fake)
+	case k.name == "useRealTimers":
+		return c.library(timers, "real", k.at)
+	case k.name == "install" && (k.owner == "clock" || strings.HasSuffix(c.text(k.object), "clock()")):
+		return c.library(mocks, "useFakeTimers", k.at)
+	case k.name == "setSystemTime", k.name == "setFixedTime", k.name == "set" && k.owner == "MockDate", k.name == "freeze" && k.owner == "timekeeper":
+		return c.library(mocks, "fixClock", k.at)
+	}
+	return nil
 }
 
 func (c *converter) patch(k *invocation, owner, member string, endsWithTest bool) *neutral.Node {
@@ -148,7 +190,9 @@ func (c *converter) undoMock(k *invocation) *neutral.Node {
 		return c.Node(neutral.Block, "", k.at, c.library(mocks, "clear", k.at, c.receiver(k.object)), restore)
 	case k.name == "restore" || k.name == "uninstall" || k.name == "reset" && (k.owner == "mock" || k.owner == "timers"):
 		// A sandbox, a clock and a stub share these names, and are seldom typed.
-		return c.Node(neutral.Block, "", k.at, c.callOf(k.callee, k.at), c.library(mocks, "restoreAllMocks", k.at), c.library(mocks, "useRealTimers", k.at))
+		return c.Node(neutral.Block, "", k.at, c.callOf(k.callee, k.at), c.library(mocks, "restoreAllMocks", k.at), c.library(timers, "real", k.at))
+	case k.name == "unstubAllEnvs":
+		return c.library(environment, "restore", k.at)
 	case k.name == "unstubAllGlobals":
 		return c.Node(neutral.Block, "", k.at, c.library(globals, "restore", k.at), c.library(mocks, "restoreAllMocks", k.at))
 	}

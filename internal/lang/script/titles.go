@@ -228,9 +228,6 @@ func joinSurrogates(text string) string {
 // quotedByVitest stands around text from a row's property, which Vitest puts in quotes and Jest does not.
 const quotedByVitest = "\x01"
 
-// maxQuoted is the length past which Vitest cuts such text short.
-const maxQuoted = 38
-
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[sdifjopO#$%]|\$[\w#]+(\.\w+)*`) })
 
 // fillTitle puts a row's values into the title of .each. It returns the title as it is if one of them is not known.
