@@ -7,6 +7,8 @@ var All = []*Rule{
 	tightLimit,
 	boundedWait,
 	unawaitedAsync,
+	unawaitedAssertion,
+	unawaitedPromise,
 	fixedPort,
 	realNetwork,
 	garbageCollection,

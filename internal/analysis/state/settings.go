@@ -19,8 +19,8 @@ func (f *frame) callSetting(use library.Use) value {
 				return value{constant: &constant{"${" + string(entry) + "}", ir.Text, f.method.Class.File, f.op}, traits: isName}
 			}
 		case use == library.Consults && f.link.Effect == library.Sleeps: // On timers that another test has faked, it never ends.
-			if (f.flags|f.op.Flags)&ir.Deferred == 0 {
-				f.fail(f.read(at, entry).all())
+			if f.test != nil && (f.flags|f.op.Flags)&ir.Deferred == 0 {
+				f.reached(f.read(at, entry).all(), raisesError, aLiteral)
 			}
 		case use == library.Consults:
 			result.origins = result.and(f.read(at, entry))

@@ -11,6 +11,7 @@ import (
 	"neuroflake/internal/lang/java"
 	"neuroflake/internal/lang/java/repairs"
 	"neuroflake/internal/lang/python"
+	"neuroflake/internal/lang/script"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -19,6 +20,8 @@ var All = []lang.FrontEnd{
 	java.FrontEnd{},
 	python.FrontEnd{},
 	golang.FrontEnd{},
+	script.JavaScript,
+	script.TypeScript,
 }
 
 // Default reads code whose language no file name gives: standard input, and the rows of data sets.

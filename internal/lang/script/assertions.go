@@ -19,7 +19,9 @@ const (
 	orderedType = "ordered"
 )
 
-func isAssertionName(name string) bool { return name == "expect" || name == "assert" || name == "should" }
+func isAssertionName(name string) bool {
+	return name == "expect" || name == "assert" || name == "should"
+}
 
 // contextAssertions holds those that AVA and tap put on a test's context.
 var contextAssertions = lang.NameSet(`ok notOk true false truthy falsy is not equal notEqual same notSame strictSame strictEqual deepEqual notDeepEqual

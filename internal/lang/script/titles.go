@@ -102,7 +102,9 @@ func (c *converter) evaluate(v value) value {
 	return value{}
 }
 
-func (c *converter) entry(object value, key string) value { return c.entryOfLiteral(c.evaluate(object), key) }
+func (c *converter) entry(object value, key string) value {
+	return c.entryOfLiteral(c.evaluate(object), key)
+}
 
 func (c *converter) entryOfLiteral(object value, key string) value {
 	if key == "" || object.node.First("spread_element") != nil {

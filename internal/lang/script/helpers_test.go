@@ -1,0 +1,60 @@
+package script_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"neuroflake/features"
+	"neuroflake/internal/lang/languages"
+)
+
+// analyse returns the tests of the project in an archive, which it writes to disk for the sake of its settings.
+func analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
+	t.Helper()
+	root := t.TempDir()
+	if err := txtar.Write(archive, root); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Mkdir(filepath.Join(root, ".git"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	builder := features.NewBuilder(features.Options{Root: root})
+	for _, file := range archive.Files {
+		if languages.Supports(file.Name) {
+			if info, err := builder.Add(file.Name, file.Data); err != nil || info.ErrorLine != 0 {
+				t.Fatalf("%s: syntax error on line %d, %v", file.Name, info.ErrorLine, err)
+			}
+		}
+	}
+	index, err := builder.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range index.Len() {
+		tests = append(tests, index.Test(i))
+	}
+	return tests
+}
+
+// eachArchive runs a subtest for each archive in a folder of testdata.
+func eachArchive(t *testing.T, folder string, run func(*testing.T, *txtar.Archive)) {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join("testdata", folder, "*.txtar"))
+	if len(paths) == 0 {
+		t.Fatalf("no archives in testdata/%s", folder)
+	}
+	for _, path := range paths {
+		t.Run(strings.TrimSuffix(filepath.Base(path), ".txtar"), func(t *testing.T) {
+			t.Parallel()
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			run(t, archive)
+		})
+	}
+}
