@@ -71,6 +71,7 @@ func (m match) causedBy(root *flow.Site) match {
 
 // report records a match of the current rule.
 func (p *pass) report(m match) {
+	m = p.tempered(m)
 	if !m.isWeighed {
 		m.Strength = min(1, m.Strength*p.shared.Wiring.Weigh(m.At))
 	}

@@ -278,7 +278,7 @@ func (f *frame) reached(s set, how reach, expects expectation) {
 		return
 	}
 	f.eachRead(s, func(r *read) {
-		if how > r.reach || how == r.reach && (r.expects == presence && expects != presence || r.expects == someValue && expects == aLiteral) {
+		if how := f.believedReach(r, how); how > r.reach || how == r.reach && (r.expects == presence && expects != presence || r.expects == someValue && expects == aLiteral) {
 			r.reach, r.expects, r.assertion = how, expects, f.here()
 		}
 	})

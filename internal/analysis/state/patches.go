@@ -93,11 +93,20 @@ func (w *Wiring) cutsOff(site *flow.Site) bool {
 		case w.skipsWaits && (link.Effect == library.Sleeps || link.Effect == library.WaitsBounded):
 			return true
 		case (link.Effect == library.ReadsClock || link.Effect == library.Measures) && w.fixesClock, link.Effect == library.Randomizes && w.seeds && op.Kind == ir.Call,
-			slices.Contains(w.patched, ir.SimpleName(at.Method().NameOf(op))), slices.Contains(w.patched, link.Owner):
+			slices.Contains(w.patched, ir.SimpleName(at.Method().NameOf(op))), slices.Contains(w.patched, link.Owner), w.patchesAlias(at):
 			return true
 		}
 	}
 	return false
+}
+
+// patchesAlias reports whether the test has replaced a function under another name that the calling file imports it by.
+func (w *Wiring) patchesAlias(call *flow.Site) bool {
+	name, imports := ir.SimpleName(call.Method().NameOf(call.Op())), call.File().Imports
+	return call.Inner() == nil && call.Link().Effect != library.None && slices.ContainsFunc(w.patched, func(alias string) bool {
+		rest, ok := strings.CutSuffix(imports.Of(alias), name)
+		return ok && strings.HasSuffix(rest, `".`)
+	})
 }
 
 // shields reports whether the test has a copy of its own of what is accessed, or never gets there.
@@ -114,7 +123,7 @@ func (w *Wiring) shields(a *Access) bool {
 	case s.IsSetting():
 		return has(s.root.name) || has(string(s.key))
 	default:
-		return s.part != nil && has(s.part.Name) || s.root.field != nil && has(s.root.field.Name)
+		return s.part != nil && has(s.part.Name) || s.root.field != nil && (has(s.root.field.Name) || s.root.field.Class.Is(ir.Namespace) && has(s.root.field.Class.Name))
 	}
 }
 

@@ -12,6 +12,8 @@ func settleAttributes(files []*ir.File) {
 				for i := range method.Ops {
 					if op := &method.Ops[i]; op.Kind == ir.Write {
 						noteWrite(method, op, values)
+					} else if op.Kind == ir.Call || op.Kind == ir.New {
+						notePassedDefaults(op, method.Link(op).Declared)
 					}
 				}
 			}

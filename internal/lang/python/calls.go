@@ -20,8 +20,13 @@ var (
 	})
 	takesAddress = lang.NameSet(`bind connect connect_ex create_connection create_server
 		HTTPServer ThreadingHTTPServer TCPServer ThreadingTCPServer UDPServer`)
-	finalisers = lang.NameSet("addCleanup addAsyncCleanup addClassCleanup addModuleCleanup addfinalizer")
+	// specialMethods holds those that built-in functions run.
+	specialMethods = map[string]string{"len": "__len__", "str": "__str__", "repr": "__repr__"}
+	finalisers     = lang.NameSet("addCleanup addAsyncCleanup addClassCleanup addModuleCleanup addfinalizer")
 )
+
+// undone begins the name of a call that gives a setting a value which troubles no other test.
+const undone = "undo_"
 
 func (c *converter) call(n *syntax.Node) *node {
 	call := invocationOf(n)
@@ -150,7 +155,13 @@ func (c *converter) builtinCall(call *invocation, name string) *node {
 	switch {
 	case name == "update" && c.qualified(call.receiver()) == "os.environ":
 		return c.updateEnvironment(call)
+	case name == "pop" && first.Is("integer") && call.receiver() != nil:
+		return c.Call(name, at, c.expression(call.receiver())) // A position names no entry.
+	case name == "set_event_loop" && !first.Is("none"), name == "disable" && c.qualified(call.function) == "logging.disable" && (c.lastName(first) == "NOTSET" || c.text(first) == "0"):
+		return c.libraryCall(ir.SimpleName(strings.TrimSuffix(c.qualified(call.function), "."+name)), undone+name, at, c.expression(first))
 	case !call.function.Is("identifier"):
+	case specialMethods[name] != "" && len(call.positional) == 1 && call.keywords == nil && c.dotted(call.function) == name && !first.Is("list_splat"):
+		return c.Call(specialMethods[name], at, c.expression(first))
 	case name == "super":
 		return c.Node(neutral.Super, "", at)
 	case name == "type" && first != nil && c.isReceiver(first):

@@ -31,6 +31,7 @@ type classContext struct {
 	decorators []*syntax.Node
 	attributes map[string]bool
 	fixtures   map[string]bool
+	functions  map[string]*ir.Method
 }
 
 // scope is one function.
@@ -45,7 +46,9 @@ type scope struct {
 	method    *ir.Method // The outermost function.
 	// fixture is the field that takes what a fixture returns or yields.
 	fixture string
-	asserts bool
+	// isManager is set for a generator that a decorator makes a context manager.
+	isManager bool
+	asserts   bool
 }
 
 func (c *converter) text(n *syntax.Node) string { return c.tree.Text(n) }

@@ -20,7 +20,7 @@ func (c *converter) module() {
 
 // members converts the body of a class or module. What is no declaration runs when it is loaded.
 func (c *converter) members(class *ir.Class, body *syntax.Node, decorators []*syntax.Node) {
-	c.class = &classContext{Class: class, outer: c.class, decorators: decorators, attributes: map[string]bool{}, fixtures: map[string]bool{}}
+	c.class = &classContext{Class: class, outer: c.class, decorators: decorators, attributes: map[string]bool{}, fixtures: map[string]bool{}, functions: map[string]*ir.Method{}}
 	for member := range body.Parts {
 		if name, _ := c.fixtureOf(member.Child("definition"), decoratorsOf(member)); name != "" {
 			c.class.fixtures[name] = true

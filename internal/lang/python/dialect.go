@@ -107,6 +107,12 @@ func (dialect) Settings(m *ir.Method, call *ir.Op) []ir.Setting {
 	switch owner, name := m.Link(call).Owner, m.NameOf(call); {
 	case owner == "environ" || name == "getenv":
 		return []ir.Setting{{Name: environment, Keyed: true}}
+	case owner == "modules":
+		return []ir.Setting{{Name: "the entry of sys.modules", Keyed: true}}
+	case owner == "logging":
+		return []ir.Setting{{Name: "the level of logging.disable()", Usual: strings.HasPrefix(name, undone)}}
+	case strings.HasSuffix(name, "_event_loop"):
+		return []ir.Setting{{Name: "the event loop", Usual: strings.HasPrefix(name, undone)}}
 	case name == "chdir" || name == "getcwd" || name == "cwd":
 		return []ir.Setting{{Name: state.WorkingFolder}}
 	case name == "__setattr__" || name == "__getattr__":
@@ -118,7 +124,8 @@ func (dialect) Settings(m *ir.Method, call *ir.Op) []ir.Setting {
 
 var spellings = lang.ByName(map[string]string{
 	"a look-up": "__getitem__ __contains__ __getattr__", "an assignment": "__setitem__ __setattr__ increment replace", "a deletion": "__delitem__",
-	"a with statement": "__enter__ __exit__", "an await": "await", "the modification time": "st_mtime st_mtime_ns",
+	"a with statement": "__enter__ __exit__", "len()": "__len__", "str()": "__str__", "repr()": "__repr__", "the fixture caplog": "caplog",
+	"an await": "await", "the modification time": "st_mtime st_mtime_ns",
 })
 
 // Spell names the syntax that is lowered to calls.
@@ -126,6 +133,8 @@ func (dialect) Spell(owner, name string) string {
 	switch {
 	case owner == "unittest":
 		return "the assertion"
+	case strings.HasPrefix(name, undone):
+		return owner + "." + strings.TrimPrefix(name, undone) + "()"
 	case owner == ir.Global:
 		return name + "()"
 	case name == "replace" && owner != "mock":

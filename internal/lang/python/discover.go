@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -58,7 +59,7 @@ func (FrontEnd) Tests(p *ir.Program, files []*ir.File) ([]ir.Test, error) {
 	settleAttributes(files)
 	d, modules := newDiscovery(p, files)
 	for _, m := range modules {
-		m.Module, m.TestCode = m.root, isTestPath(m.relative) || m.inFolderOfTests()
+		m.Module, m.TestCode = cmp.Or(d.suiteApart(m), m.root), isTestPath(m.relative) || m.inFolderOfTests()
 	}
 	for _, m := range modules {
 		byPytest := m.files.matchEnd(m.relative)
@@ -85,7 +86,6 @@ func (m module) inFolderOfTests() bool {
 
 // isLeftOut applies the settings, and the lists in conftest.py files, that keep pytest from a file.
 func (d *discovery) isLeftOut(m module) bool {
-	isOwnSuite := false
 	for folder, down := path.Dir(m.Path), path.Base(m.Path); ; folder, down = path.Dir(folder), path.Join(path.Base(folder), down) {
 		own := d.conftests[folder]
 		if own != nil && patterns(ignores.words(&own.Declaration)).holdPath(down) {
@@ -97,10 +97,23 @@ func (d *discovery) isLeftOut(m module) bool {
 		if m.skippedFolders.matchEnd(folder) {
 			return true
 		}
-		isOwnSuite = isOwnSuite || own != nil
 	}
-	// A folder outside testpaths that has a conftest.py is a suite that is run by naming it.
-	return m.ignored.holdPath(m.relative) || d.hasTestPaths[m.settings] && !m.testPaths.holdPath(m.relative) && !isOwnSuite
+	return m.ignored.holdPath(m.relative) || d.isOutsideTestPaths(m) && d.suiteApart(m) == ""
+}
+
+func (d *discovery) isOutsideTestPaths(m module) bool {
+	return d.hasTestPaths[m.settings] && !m.testPaths.holdPath(m.relative)
+}
+
+// suiteApart returns the outermost folder with a conftest.py above a file that is outside testpaths, or "". Such a suite is run by naming it.
+func (d *discovery) suiteApart(m module) (suite string) {
+	folder := m.Path
+	for i := strings.Count(m.relative, "/"); i > 0 && d.isOutsideTestPaths(m); i-- {
+		if folder = path.Dir(folder); d.conftests[folder] != nil {
+			suite = folder
+		}
+	}
+	return suite
 }
 
 // site is a module, or a class within one, and what holds for all tests there.

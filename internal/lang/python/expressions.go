@@ -133,7 +133,11 @@ func (c *converter) yield(n *syntax.Node) *node {
 	if c.scope != nil && c.scope.fixture != "" {
 		return c.Node(neutral.Block, yielded, n, c.provide(n.Operand(), n))
 	}
-	return c.perhaps(n, c.Node(neutral.Return, "", n, c.expression(n.Operand())))
+	given := c.perhaps(n, c.Node(neutral.Return, "", n, c.expression(n.Operand())))
+	if c.scope != nil && c.scope.isManager {
+		return c.Node(neutral.Block, yielded, n, given)
+	}
+	return given
 }
 
 // joinedText converts adjacent strings, and the fields of f-strings, into one literal or a sum.

@@ -18,7 +18,7 @@ import (
 
 const functionScope = "function"
 
-func fixtureField(name string) string { return name + " fixture" }
+func fixtureField(name string) string { return name + "()" }
 
 // fixtureOf returns the name under which a function is a fixture, or "", and the decorator that makes it one.
 func (c *converter) fixtureOf(function *syntax.Node, decorators []*syntax.Node) (name string, mark invocation) {
@@ -105,6 +105,14 @@ func (c *converter) fixtureValue(name string, at *syntax.Node) *node {
 		return c.libraryCall("pytest", name, at)
 	}
 	c.note(&c.scope.method.Declaration, uses, name)
+	switch {
+	case networkStubFixtures[name]:
+		return c.block(at, c.stubbedNetwork(at), c.newMock(at))
+	case clockFixtures[name]:
+		return c.fixedClock(at)
+	case name == "caplog":
+		return c.libraryCall("logging", name, at)
+	}
 	_, _, isImported := c.Imported(name)
 	for class := c.class; class.outer != nil; class = class.outer {
 		if class.fixtures[name] && c.scope.fixture != fixtureField(name) || class.Extends != "" && !isImported {

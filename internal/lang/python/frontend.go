@@ -47,7 +47,7 @@ var style = &neutral.Style{
 	Comments:      lang.CommentMarks{Leading: "#"},
 	FunctionScope: true,
 	Logging:       loggingCalls(),
-	Idle: lang.NameSet(`list.new dict.new set.new Lock.new RLock.new Event.new Queue.new Thread.new global.len global.range global.str global.object
+	Idle: lang.NameSet(`list.new dict.new set.new Lock.new RLock.new Event.new Queue.new Thread.new global.range global.object
 		time.time time.monotonic time.perf_counter datetime.now datetime.utcnow random.random`),
 }
 

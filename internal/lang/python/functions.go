@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -106,12 +107,20 @@ func (c *converter) declareFunction(whole, n *syntax.Node, decorators []*syntax.
 	} else if !c.namesTests && (c.File.TestCode || strings.Contains(c.text(n), "assert ")) {
 		c.note(&method.Declaration, uses, requiredNames(parameters)...) // The project's settings may make it a test.
 	}
+	prologue = append(prologue, c.sharedDefaults(method, parameters)...)
 	body := c.statements(n.Child("body"))
+	if c.scope.isManager && fixture == "" {
+		c.cleanUpAfterYield(body, n)
+	}
 	body.Kids = slices.Concat(c.decoratorEffects(decorators), prologue, body.Kids)
 	c.noteMarks(&method.Declaration, decorators)
 	if !c.File.TestCode && !c.scope.asserts && !strings.HasPrefix(name, "test") {
 		whole = nil
 	}
+	if earlier := c.class.functions[name]; earlier != nil && fixture == "" && !provides.on(&earlier.Declaration) {
+		earlier.Name = "earlier " + earlier.Name // The last definition stands, as in the else branch of a check of the platform.
+	}
+	c.class.functions[name] = method
 	c.Method(c.class.Class, method, whole, body, c.declarations(parameters)...)
 	if fixture != "" || setUpMethods[name] {
 		c.splitOffTeardown(method, body, n)
@@ -140,6 +149,8 @@ func (c *converter) applyDecorators(method *ir.Method, decorators []*syntax.Node
 			c.scope.isClass = true
 		case "property", "cached_property":
 			method.Modifiers |= ir.Getter
+		case "contextmanager", "asynccontextmanager":
+			c.scope.isManager = true
 		case "abstractmethod":
 			c.note(&method.Declaration, unfinished)
 		case "overload", "setter", "deleter":
@@ -157,13 +168,10 @@ func (c *converter) applyDecorators(method *ir.Method, decorators []*syntax.Node
 	return hasReceiver, true
 }
 
-// memberName keeps a method that is called new from being taken for a constructor.
-func memberName(name string) string {
-	if name == ir.Constructor {
-		return name + "_"
-	}
-	return name
-}
+// otherNames keeps a method that is called new from being taken for a constructor, and gives special methods the names that their syntax is lowered to.
+var otherNames = map[string]string{ir.Constructor: ir.Constructor + "_", "__aenter__": "__enter__", "__aexit__": "__exit__", "__call__": "call"}
+
+func memberName(name string) string { return cmp.Or(otherNames[name], name) }
 
 // noteMarks records what the marks of pytest and the decorators of unittest say about a test, class or module.
 func (c *converter) noteMarks(d *ir.Declaration, marks []*syntax.Node) {

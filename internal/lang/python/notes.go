@@ -14,6 +14,7 @@ const (
 	automatic    note = "autouse"  // It runs for every test that can see it.
 	unfinished   note = "abstract" // A subclass must override it.
 	tearsDown    note = "teardown" // It holds what the method before it leaves until after the test.
+	shares       note = "default"  // The position of a parameter whose default can change, and the field that holds that.
 	collected    note = "__test__" // "true" or "false".
 	deleted      note = "del"      // Names that the module removes again.
 	imports      note = "import"   // Names that may be tests or fixtures of other modules.

@@ -89,7 +89,11 @@ func (c *converter) lastText(n *syntax.Node) (text string) {
 	return text
 }
 
+// memberTarget names the whole object if the member's name is computed.
 func (c *converter) memberTarget(object *syntax.Node, name string) string {
+	if name == "" {
+		return c.lastName(object)
+	}
 	return c.lastName(object) + "." + name
 }
 
@@ -111,6 +115,8 @@ func (c *converter) patchCall(call *invocation, name string) *node {
 	switch {
 	case name == "reload" && first != nil:
 		target = c.lastName(first)
+	case c.stubsNetwork(call.function):
+		return c.block(at, c.stubbedNetwork(at), c.newMock(at))
 	case !call.function.Is("attribute"):
 		return c.patch(call, false)
 	case name == "setenv" || name == "delenv":
@@ -134,22 +140,6 @@ func (c *converter) patchCall(call *invocation, name string) *node {
 		return c.patch(call, false)
 	}
 	return c.block(at, append(c.expressions(call.positional[min(1, len(call.positional)):]), c.patched(target, at))...)
-}
-
-// decoratorEffects returns the patches and fake clocks that the decorators of a function, and of its class, put in place.
-func (c *converter) decoratorEffects(decorators []*syntax.Node) (effects []*node) {
-	if strings.HasPrefix(c.scope.method.Name, "test") {
-		decorators = append(decorators[:len(decorators):len(decorators)], c.class.decorators...)
-	}
-	for _, decorator := range decorators {
-		call := invocationOf(decorator)
-		if patch := c.patch(&call, true); patch != nil {
-			effects = append(effects, patch.Kid(0))
-		} else if name := c.lastName(call.function); name == "freeze_time" || name == "travel" {
-			effects = append(effects, c.libraryCall("freezegun", "freeze_time", decorator))
-		}
-	}
-	return effects
 }
 
 // patchByAssignment returns the patch that a test starts by setting a member of what it imports to a

@@ -28,6 +28,9 @@ func (p *projects) of(folder string) (found *settings, down string) {
 	root, down := p.rootOf(folder)
 	if p.byRoot[root] == nil {
 		p.byRoot[root] = newSettings(root, p.optionsIn(root))
+		if p.tree == nil { // The settings cannot be read, and this is the one other pattern that they often have.
+			p.byRoot[root].classes = append(p.byRoot[root].classes, "test_")
+		}
 	}
 	return p.byRoot[root], down
 }

@@ -1,0 +1,49 @@
+package python
+
+import (
+	"slices"
+
+	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/rules"
+)
+
+// SeldomNamesTypes makes the dialect a state.Untyped.
+func (dialect) SeldomNamesTypes() {}
+
+// Temper weakens the shared rules where Python gives them less ground.
+func (dialect) Temper(rule string, m flow.Moment) rules.Tempering {
+	switch rule {
+	case "assumed-order", "literal-object-text":
+		return rules.Dropped // Lists and dicts keep their order, and so does the JSON made of them. Sets are followed by other rules.
+	case "static-state", "system-state", "maybe-polluted":
+		if automatic.on(&m.At.Outermost().Method().Declaration) && m.Phase != flow.Body || rule == "static-state" && callsInto(m.At) > maxCallsToLeak {
+			return rules.Dropped // It is the same for all tests around, and tells none from another.
+		}
+	case "sleep-before-assertion":
+		if m.At != m.At.Outermost() && !standsInForWait(m.At) {
+			return rules.OnlyRanks
+		}
+	}
+	return rules.Stands
+}
+
+// maxCallsToLeak is a judgement: what lies deeper is the start-up of a framework, such as that of its logging.
+const maxCallsToLeak = 2
+
+func callsInto(at *flow.Site) (calls int) {
+	for ; at.Inner() != nil; at = at.Inner() {
+		calls++
+	}
+	return calls
+}
+
+// standsInForWait is false for a helper's sleep that is optional, has a length from elsewhere, or checks that nothing follows a poll.
+func standsInForWait(sleep *flow.Site) bool {
+	helper, op := sleep.Method(), sleep.Op()
+	if op.Flags&ir.Guarded != 0 || op.NumOperands == 0 || slices.ContainsFunc(helper.Ops, func(other ir.Op) bool { return other.Flags&ir.Retried != 0 }) {
+		return false
+	}
+	length := helper.Source(helper.Args(op)[0])
+	return length != nil && (length.Kind == ir.Number || length.Kind == ir.Parameter || length.Kind == ir.Read)
+}
