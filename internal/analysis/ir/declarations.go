@@ -142,6 +142,8 @@ type Field struct {
 	KeptForClass bool
 	// Injected is set when a container fills the field.
 	Injected bool
+	// Local is set when it stands for a local variable that tests share, whose name must not reach a model.
+	Local bool
 	// NameStart and NameEnd place the name, as an Op's Start and End do.
 	NameStart, NameEnd int32
 

@@ -179,7 +179,7 @@ func TestPathsAreOnlyLabels(t *testing.T) {
 	t.Chdir(t.TempDir())
 	check(t, os.WriteFile("OnDisk.java", []byte("class OnDisk { @Test void hidden() {} }"), 0o644))
 	f.post(http.StatusBadRequest, `{"files": [{"path": "OnDisk.java"}]}`)
-	if answer := f.post(http.StatusOK, `{"files": [{"path": "OnDisk.java", "content": ""}, {"path": "K.kt", "content": ""}]}`); strings.Contains(answer, "hidden") {
+	if answer := f.post(http.StatusOK, `{"files": [{"path": "OnDisk.java", "content": ""}, {"path": "K.groovy", "content": ""}]}`); strings.Contains(answer, "hidden") {
 		t.Errorf("read a file: %s", answer)
 	}
 }

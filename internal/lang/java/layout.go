@@ -23,7 +23,7 @@ func (FrontEnd) Layout() sourcetree.Layout {
 	return sourcetree.Layout{
 		Language:          "Java",
 		Extensions:        []string{extension},
-		Neighbours:        map[string]string{".kt": "Kotlin", ".groovy": "Groovy", ".scala": "Scala"},
+		Neighbours:        map[string]string{".groovy": "Groovy", ".scala": "Scala"},
 		ToolFolders:       []string{".gradle"},
 		LeaveOut:          whyNotSource,
 		IgnoredByAccident: isPackageNamedLikeOutput,

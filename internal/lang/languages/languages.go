@@ -10,6 +10,7 @@ import (
 	"neuroflake/internal/lang/golang"
 	"neuroflake/internal/lang/java"
 	"neuroflake/internal/lang/java/repairs"
+	"neuroflake/internal/lang/kotlin"
 	"neuroflake/internal/lang/python"
 	"neuroflake/internal/lang/script"
 	"neuroflake/internal/project/sourcetree"
@@ -18,6 +19,7 @@ import (
 // All holds the front ends. A new language is one more line.
 var All = []lang.FrontEnd{
 	java.FrontEnd{},
+	kotlin.FrontEnd{},
 	python.FrontEnd{},
 	golang.FrontEnd{},
 	script.JavaScript,

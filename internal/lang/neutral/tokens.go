@@ -11,6 +11,7 @@ import (
 // printer writes a simplified body as canonical tokens, spelled alike for every language.
 type printer struct {
 	*Unit
+	class  *ir.Class
 	flow   lang.FlowGraph
 	locals int32
 }
@@ -18,8 +19,8 @@ type printer struct {
 var keywords = map[Kind]string{Null: "null", This: "this", Super: "super", Await: "await", If: "if", Loop: "while", Each: "for",
 	Try: "try", Defer: "finally", Return: "return", Throw: "throw", Break: "break", Continue: "continue", Function: "lambda"}
 
-func (u *Unit) print(body *Node) ir.Canonical {
-	p := &printer{Unit: u}
+func (u *Unit) print(class *ir.Class, body *Node) ir.Canonical {
+	p := &printer{Unit: u, class: class}
 	u.tokens = u.tokens[:0]
 	p.node(body)
 	return ir.Pack(u.tokens, p.flow.Edges)
@@ -61,7 +62,9 @@ func (p *printer) node(n *Node) {
 		p.token(n.Name, ir.Literal, n)
 	case local:
 		p.mention(n, false)
-	case Name, ClassLiteral:
+	case Name:
+		p.name(n)
+	case ClassLiteral:
 		p.token(n.Name, ir.Identifier, n)
 	case Namespace:
 		p.token(ir.SimpleName(ir.Imported(n.Name)), ir.Identifier, n)
@@ -99,8 +102,20 @@ func (p *printer) statement(n *Node) {
 	p.flow.Branches--
 }
 
+// name prints a member of the class around the code, or whatever else a bare name means.
+func (p *printer) name(n *Node) {
+	if field := p.fields[member{p.class, n.Name}]; field != nil && field.Local {
+		p.token("v", ir.Variable, n)
+	} else {
+		p.token(n.Name, ir.Identifier, n)
+	}
+}
+
 func (p *printer) member(n *Node) {
-	if receiver := n.Kid(0); receiver != nil && !receiver.Is(This) && (!receiver.Is(Namespace) || receiver.Name != "") {
+	if receiver := n.Kid(0); n.Kind == Member && (receiver == nil || receiver.Is(This)) {
+		p.name(n)
+		return
+	} else if receiver != nil && !receiver.Is(This) && (!receiver.Is(Namespace) || receiver.Name != "") {
 		p.node(receiver)
 		p.token(".", ir.Punctuation, n)
 	}

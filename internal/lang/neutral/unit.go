@@ -235,7 +235,7 @@ func (u *Unit) lower(p pending) {
 		body := u.simplify(p.body)
 		u.emit(method, p.parameters, body)
 		if p.source != nil || u.options.AllTokens {
-			method.Canonical = u.print(body)
+			method.Canonical = u.print(method.Class, body)
 		}
 	}
 }

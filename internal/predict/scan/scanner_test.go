@@ -67,13 +67,13 @@ func TestBadFilesAreListedAndDoNotStopTheScan(t *testing.T) {
 		"Deep.java", "class Deep { int x = "+strings.Repeat("(", 6000)+"1"+strings.Repeat(")", 6000)+"; }",
 		"Huge.java", strings.Repeat(" ", 8<<20+1),
 		"Empty.java", "",
-		"Other.kt", "class Other")
+		"Other.groovy", "class Other")
 	input.Sources = append(input.Sources, Source{Path: "Vanished.java"})
 	d := scanned(t, symbolic(t), input)
 	if len(d.Tests) != 3 || len(d.Warnings) != 1 || d.Warnings[0].Line != 2 {
 		t.Errorf("%d tests, warnings %v", len(d.Tests), d.Warnings)
 	}
-	want := [][2]string{{"Binary.java", "not a text file"}, {"Deep.java", "nested deeper"}, {"Huge.java", "8 MiB"}, {"Other.kt", "Kotlin"}, {"Vanished.java", ""}}
+	want := [][2]string{{"Binary.java", "not a text file"}, {"Deep.java", "nested deeper"}, {"Huge.java", "8 MiB"}, {"Other.groovy", "Groovy"}, {"Vanished.java", ""}}
 	if !slices.EqualFunc(d.Skipped, want, func(s Skipped, w [2]string) bool { return s.File == w[0] && strings.Contains(s.Reason, w[1]) }) {
 		t.Errorf("skipped %v", d.Skipped)
 	}
@@ -162,7 +162,7 @@ func shards(t *testing.T, input *Input, count int) (parts []Part) {
 func TestMergedShardsEqualTheWholeScan(t *testing.T) {
 	input := exampleInput(t)
 	input.Add(Source{Path: "A.java", Content: []byte(suppressed)})
-	input.Add(Source{Path: "K.kt", Content: nil})
+	input.Add(Source{Path: "K.groovy", Content: nil})
 	want := asJSON(t, scanned(t, symbolic(t), input))
 	for _, count := range []int{1, 3, 25} {
 		parts := shards(t, input, count)

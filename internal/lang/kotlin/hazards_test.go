@@ -1,0 +1,105 @@
+package kotlin_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"neuroflake/features"
+)
+
+// analyse returns the tests in sources, which are given by path.
+func analyse(t *testing.T, options features.Options, sources map[string]string) (tests []*features.Test) {
+	t.Helper()
+	builder := features.NewBuilder(options)
+	for path, source := range sources {
+		if info, err := builder.Add(path, []byte(source)); err != nil || info.ErrorLine != 0 {
+			t.Fatalf("%s: syntax error on line %d, %v\n%s", path, info.ErrorLine, err, source)
+		}
+	}
+	index, err := builder.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i := range index.Len() {
+		tests = append(tests, index.Test(i))
+	}
+	return tests
+}
+
+// projects returns each file and each folder of testdata/hazards, by name.
+func projects(t testing.TB) map[string]map[string]string {
+	t.Helper()
+	all := map[string]map[string]string{}
+	paths, _ := filepath.Glob("testdata/hazards/*.kt")
+	inFolders, _ := filepath.Glob("testdata/hazards/*/*")
+	for _, path := range append(paths, inFolders...) {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		name := strings.Split(filepath.ToSlash(path), "/")[2]
+		if all[name] == nil {
+			all[name] = map[string]string{}
+		}
+		maps.Copy(all[name], splitFixture(filepath.Base(path), string(source)))
+	}
+	return all
+}
+
+var firstTestClass = regexp.MustCompile(`(?m)^class \w+(Test|Spec)\b`)
+
+// splitFixture moves what stands before a Kotlin file's first test class into a file of the code under test. Lines keep their numbers.
+func splitFixture(name, source string) map[string]string {
+	at := firstTestClass.FindStringIndex(source)
+	if at == nil {
+		return map[string]string{name: source}
+	}
+	var main, tests strings.Builder
+	for line := range strings.Lines(source[:at[0]]) {
+		isHeader := strings.HasPrefix(line, "package ") || strings.HasPrefix(line, "import ")
+		if isHeader {
+			tests.WriteString(strings.TrimSuffix(line, "\n"))
+		}
+		if tests.WriteString("\n"); !isHeader || !strings.Contains(line, "test") && !strings.Contains(line, "mockk") && !strings.Contains(line, "junit") {
+			main.WriteString(line)
+		}
+	}
+	return map[string]string{"src/main/kotlin/" + name: main.String(), name: tests.String() + source[at[0]:]}
+}
+
+var expectation = regexp.MustCompile(`// want ([a-z-]+)$`)
+
+// Each definite finding must be marked where the test meets it, so every unmarked test is a repair or a near miss that has none.
+func TestDefiniteFindingsAreExactlyThoseMarked(t *testing.T) {
+	t.Parallel()
+	for name, sources := range projects(t) {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			wanted, found := map[string]bool{}, map[string]bool{}
+			for path, source := range sources {
+				for i, line := range strings.Split(source, "\n") {
+					if match := expectation.FindStringSubmatch(line); match != nil {
+						wanted[fmt.Sprintf("%s:%d %s", path, i+1, match[1])] = true
+					}
+				}
+			}
+			tests := analyse(t, features.Options{}, sources)
+			for _, test := range tests {
+				for _, finding := range test.Findings {
+					if entry := finding.Occurrences[0].Entry; finding.Definite {
+						found[fmt.Sprintf("%s:%d %s", entry.File, entry.Line, finding.Rule)] = true
+					}
+				}
+			}
+			if len(tests) == 0 || !maps.Equal(found, wanted) {
+				t.Errorf("in %d tests:\nfound %q\nwant  %q", len(tests), slices.Sorted(maps.Keys(found)), slices.Sorted(maps.Keys(wanted)))
+			}
+		})
+	}
+}
