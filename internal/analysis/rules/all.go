@@ -72,6 +72,7 @@ var All = []*Rule{
 	usesFiles,
 	usesDatabase,
 	usesStaticState,
+	usesWideFixture,
 	usesSettings,
 	usesRandom,
 	usesMocks,
