@@ -28,12 +28,16 @@ func variants(base Options) ([]variant, error) {
 		return nil, err
 	}
 	paper.Seed, paper.Channels = base.Config.Seed, base.Config.Channels
+	tuned := base.Config.Tuning != model.Tuning{}
+	if tuned {
+		paper = paper.Tuned()
+	}
 	var all []variant
 	add := func(wanted bool, name string, change func(*Options)) {
 		if options := base; wanted {
 			change(&options)
 			if options.Config.Channels == model.Symbolic {
-				options.Encoder = nil
+				options.Encoder, options.Config.Tuning = nil, model.Tuning{}
 			}
 			all = append(all, variant{name, options})
 		}
@@ -42,6 +46,9 @@ func variants(base Options) ([]variant, error) {
 	add(encoded && channels != model.Symbolic, "symbolic only", func(o *Options) { o.Config.Channels = model.Symbolic })
 	add(encoded && channels != model.Neural, "neural only", func(o *Options) { o.Config.Channels = model.Neural })
 	add(encoded && channels != model.Fused, "fused", func(o *Options) { o.Config.Channels = model.Fused })
+	add(base.Config.Tuning.Epochs > 0, "frozen encoder", func(o *Options) {
+		o.Config.Epochs, o.Config.Tuning.Epochs = o.Config.Epochs+o.Config.Tuning.Epochs, 0
+	})
 	add(channels != model.Neural && symbols != model.FixedSymbols && !base.Features.Raw, "fixed symbols only", func(o *Options) { o.Config.Symbols = model.FixedSymbols })
 	add(channels != model.Neural && symbols != model.MinedSymbols, "mined symbols only", func(o *Options) { o.Config.Symbols = model.MinedSymbols })
 	add(base.Augment, "without augmentation", func(o *Options) { o.Augment = false })

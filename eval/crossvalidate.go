@@ -96,8 +96,9 @@ type memoEncoder struct {
 }
 
 func (c *Corpus) rememberingEncoder(options Options) model.Encoder {
-	if options.Encoder == nil {
-		return nil
+	// A tuned encoder's vectors differ from fold to fold.
+	if options.Encoder == nil || options.Config.Tuning != (model.Tuning{}) {
+		return options.Encoder
 	}
 	return &memoEncoder{Encoder: options.Encoder, done: options.counter("embedding", len(c.data)+len(c.extra)+len(c.copies))}
 }

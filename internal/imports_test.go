@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"track", "predict"},
 	{"eval"},
 	{"model", "datasets", "augment"},
-	{"dtm"},
+	{"dtm", "tuning"},
 	{"features"},
 	{"lang"},
 	{"analysis"},

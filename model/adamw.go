@@ -57,12 +57,16 @@ func drawMask(mask []float64, dropout float64, random *rand.Rand) {
 	}
 }
 
+func (r *row) focalWeight(c *Config) float64 {
+	if r.flaky() {
+		return r.riskWeight * c.FocalAlpha
+	}
+	return r.riskWeight - r.riskWeight*c.FocalAlpha
+}
+
 // networkLoss adds the focal loss of the binary head and the cross-entropy of the cause head.
 func (r *row) networkLoss(s scores, c *Config) (loss float64, slopes scores) {
-	weight := r.riskWeight * c.FocalAlpha
-	if !r.flaky() {
-		weight = r.riskWeight - weight
-	}
+	weight := r.focalWeight(c)
 	loss, slope := focalLoss(s[riskScore], r.flaky(), c.FocalGamma)
 	loss, slopes[riskScore] = weight*loss, weight*slope
 	if r.causeWeight > 0 {

@@ -64,7 +64,7 @@ type Config struct {
 	// EmbeddingScale is the length that the linear part gives a typical embedding.
 	EmbeddingScale float64 `json:"embedding_scale"`
 
-	// EmbedForCause leaves the risk to the symbols, so that training embeds only some hundreds of tests. It excludes the network.
+	// EmbedForCause leaves the risk to the symbols, so that training embeds only some hundreds of tests. It excludes the network, unless that is tuned.
 	EmbedForCause bool `json:"embed_for_cause,omitempty"`
 
 	// NetworkShare is the network's part of the score when there is an embedding, and SymbolicNetworkShare when there is none.
@@ -81,6 +81,8 @@ type Config struct {
 	Beta       float64 `json:"beta"`
 	FocalGamma float64 `json:"focal_gamma"`
 	FocalAlpha float64 `json:"focal_alpha"`
+
+	Tuning Tuning `json:"tuning,omitzero"`
 }
 
 // Preset returns the configuration called "default", "paper" or "light". The last is the default with EmbedForCause.
@@ -113,14 +115,23 @@ func (c *Config) usesEmbedding() bool { return c.Channels != Symbolic }
 func (c *Config) usesFacts() bool { return c.Channels != Neural && c.Symbols == AllSymbols }
 
 func (c *Config) networkShare() float64 {
-	if c.usesEmbedding() {
+	if c.Channels == Neural && c.tuned() {
+		return 1 // The linear part of a tuned model has only symbols.
+	} else if c.usesEmbedding() {
 		return c.NetworkShare
 	}
 	return c.SymbolicNetworkShare
 }
 
 func (c *Config) validate() error {
+	if c.tuned() {
+		if err := c.Tuning.validate(); err != nil {
+			return err
+		}
+	}
 	switch {
+	case c.tuned() && c.NetworkShare == 0:
+		return errors.New("a tuned encoder needs the network")
 	case !slices.Contains([]Channels{Symbolic, Neural, Fused}, c.Channels):
 		return fmt.Errorf("unknown channels %q", c.Channels)
 	case !slices.Contains([]Symbols{AllSymbols, MinedSymbols, FixedSymbols}, c.Symbols):
@@ -131,7 +142,7 @@ func (c *Config) validate() error {
 		return errors.New("the network's share must be from 0 to 1")
 	case c.networkShare() < 1 && !(c.RiskPenalty > 0 && c.CausePenalty > 0):
 		return errors.New("the penalties must be above 0")
-	case c.EmbedForCause && (c.Channels == Neural || c.networkShare() > 0):
+	case c.EmbedForCause && c.usesEmbedding() && !c.tuned() && (c.Channels == Neural || c.networkShare() > 0):
 		return errors.New("an embedding that serves only the cause needs the symbolic channel, and no network")
 	case !(c.RepairWeight >= 0):
 		return errors.New("the weight of repairs must be at least 0")

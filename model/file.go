@@ -41,6 +41,7 @@ type stored struct {
 	Scaling     scaling        `json:"scaling"`
 	Linear      *linear        `json:"linear,omitempty"`
 	Network     *network       `json:"network,omitempty"`
+	Adapters    *adapters      `json:"adapters,omitempty"`
 	Calibration calibration    `json:"calibration"`
 	Definite    *definiteRisks `json:"definite,omitempty"`
 }
@@ -146,6 +147,10 @@ func (m *Model) restore(content []byte) error {
 	if n := s.Network; n != nil {
 		n.layers = n.split(n.Weights)
 	}
+	if s.Adapters != nil {
+		tuned, err := json.Marshal(s.Adapters)
+		return errors.Join(err, s.Adapters.prepare(checksum(tuned)))
+	}
 	return nil
 }
 
@@ -154,7 +159,7 @@ func (s *stored) checkShapes() error {
 	if c := s.Calibration; !(0 < c.Ceiling && c.Ceiling <= 1 && c.Slope > 0 && s.Definite.inRange()) {
 		return errors.New("its calibration is out of range")
 	}
-	fits := len(s.Scaling.Deviation) == embedding && s.Info.Config.usesEmbedding() == (embedding > 0)
+	fits := len(s.Scaling.Deviation) == embedding && s.Info.Config.usesEmbedding() == (embedding > 0) && s.Info.Config.tuned() == (s.Adapters != nil)
 	if s.Linear != nil {
 		for _, w := range s.Linear {
 			fits = fits && len(w) == len(s.Inputs)+embedding+1

@@ -131,6 +131,10 @@ func (m *Model) embed(ctx context.Context, encoder Encoder, test *features.Test)
 	case encoder.Name() != info.Encoder:
 		return nil, fmt.Errorf("model %s was trained with the encoder %s, not %s", info.Name, info.Encoder, encoder.Name())
 	}
+	encoder, err := m.Adapt(encoder)
+	if err != nil {
+		return nil, err
+	}
 	pooled, err := pool(ctx, encoder, test, m.stored.Info.Config.Pooling)
 	if want := len(m.stored.Scaling.Mean); err == nil && len(pooled) != want {
 		return nil, fmt.Errorf("the encoder gave vectors of %d values, not %d", len(pooled), want)

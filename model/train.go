@@ -55,14 +55,24 @@ func Train(ctx context.Context, examples []Example, training Training) (*Model, 
 	if err := prepareRows(ctx, rows, c, training.Encoder); err != nil {
 		return nil, err
 	}
-	held, err := crossValidate(ctx, rows, c)
+	m, held, err := fitAndValidate(ctx, rows, c, training.Encoder)
 	if err != nil {
 		return nil, err
 	}
-	m := fit(rows, c)
 	m.stored.Info = info
 	m.calibrate(held)
 	return m, m.seal()
+}
+
+func fitAndValidate(ctx context.Context, rows []row, c *Config, encoder Encoder) (*Model, []heldOut, error) {
+	if c.tuned() {
+		return trainTuned(ctx, rows, c, encoder)
+	}
+	held, err := crossValidate(ctx, rows, c)
+	if err != nil {
+		return nil, nil, err
+	}
+	return fit(rows, c), held, nil
 }
 
 func checkExamples(examples []Example) error {
@@ -89,14 +99,14 @@ func prepareRows(ctx context.Context, rows []row, c *Config, encoder Encoder) er
 	return parallel.Try(ctx, len(rows), func(i int) (err error) {
 		r := &rows[i]
 		r.terms = termsOf(c.Symbols, r.Test)
-		if embeds(r) {
+		if embeds(r) && !c.tuned() {
 			r.pooled, err = pool(ctx, encoder, r.Test, c.Pooling)
 		}
 		return err
 	})
 }
 
-// fit trains a model without calibration. It writes to rows.
+// fit trains a model without calibration, and a tuned one without its network. It writes to rows.
 func fit(rows []row, c *Config) *Model {
 	weighRows(rows, c)
 	rows = teaching(rows, c)
@@ -116,7 +126,7 @@ func fit(rows []row, c *Config) *Model {
 	if c.networkShare() < 1 {
 		s.Linear = fitLinear(rows, s.Inputs, len(s.Scaling.Mean), c)
 	}
-	if c.networkShare() > 0 {
+	if c.networkShare() > 0 && !c.tuned() {
 		s.Network = fitNetwork(rows, s.Inputs, len(s.Scaling.Mean), c)
 	}
 	return m

@@ -60,7 +60,11 @@ func OpenScanner(ctx context.Context, options ScannerOptions) (*Scanner, error) 
 	if err != nil {
 		return nil, err
 	}
-	settings.Encoder = opened
+	adapted, err := settings.Model.Adapt(opened)
+	if err != nil {
+		return nil, err
+	}
+	settings.Encoder = adapted.(scan.Encoder)
 	return &Scanner{settings, opened.Close}, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"neuroflake/datasets"
 	"neuroflake/eval"
 	"neuroflake/features"
+	"neuroflake/internal/tuning"
 	"neuroflake/model"
 )
 
@@ -28,6 +29,7 @@ type Training struct {
 	Library       string
 	Encoder       EncoderOptions
 	EncoderChoice EncoderChoice
+	Tune          TuneChoice
 	Warn          Warn
 }
 
@@ -56,6 +58,12 @@ func (t Training) open(ctx context.Context) (*openTraining, error) {
 			return nil, err
 		}
 		opened.options.Encoder, opened.close = blamedEncoder{encoder}, func() { _ = encoder.Close() }
+		if t.Tune.Enabled {
+			if opened.options.Encoder, err = t.openTuner(ctx, encoder); err != nil {
+				opened.close()
+				return nil, err
+			}
+		}
 	}
 	sets, err := loadSets(t.Data, t.Loading, t.Warn)
 	if err != nil {
@@ -84,6 +92,11 @@ func (t Training) evalOptions() (options eval.Options, err error) {
 		return options, err
 	}
 	options.Config.Seed, options.Config.Channels = t.Seed, channelsByName[t.Model]
+	if t.Tune.Enabled {
+		if options.Config, err = t.Tune.applyTo(options.Config); err != nil {
+			return options, err
+		}
+	}
 	if symbols, given := symbolsByName[t.Symbols]; given {
 		options.Config.Symbols = symbols
 	}
@@ -123,6 +136,11 @@ func (e blamedEncoder) Embed(ctx context.Context, test *features.Test) ([]float3
 		return nil, encoderError{err}
 	}
 	return embedding, nil
+}
+
+// Adapt serves tuned models. The encoders of this package all take adapters.
+func (e blamedEncoder) Adapt(adapters *tuning.Adapters) tuning.Encoder {
+	return blamedEncoder{e.Encoder.(tuning.Adaptable).Adapt(adapters)}
 }
 
 // blameData takes a failure to train or evaluate for bad input, unless the run was interrupted or the encoder failed.

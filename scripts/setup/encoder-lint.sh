@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the linter and the type checker for the script that compares the encoder with transformers.
+# Installs the linter and the type checker for the encoder's Python scripts.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 

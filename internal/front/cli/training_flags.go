@@ -28,6 +28,7 @@ type trainingFlags struct {
 	library                string
 	seed                   uint64
 	encoder                *encoderFlags
+	tune                   *tuneFlags
 }
 
 func (f *trainingFlags) register(cmd *cobra.Command) {
@@ -45,6 +46,7 @@ func (f *trainingFlags) register(cmd *cobra.Command) {
 	_ = cmd.MarkFlagFilename("library")
 	addEncodingFlag(cmd, &f.options.Encoding)
 	f.encoder = addEncoderChoiceFlags(cmd)
+	f.tune = addTuneFlags(cmd)
 }
 
 // training returns the options for the labelled sets in data.
@@ -52,6 +54,7 @@ func (f *trainingFlags) training(cmd *cobra.Command, data []string, bar *progres
 	t := app.Training{Data: data, Loading: f.data.options, Options: f.options, Model: *f.model, Preset: *f.preset, Symbols: *f.symbols,
 		Seed: f.seed, Library: f.library, Encoder: f.encoder.options(cmd), EncoderChoice: f.encoder.choice(), Warn: bar.warnings(cmd)}
 	t.Options.Progress = bar.update
+	f.tune.applyTo(&t, cmd, bar)
 	if cmd.Flags().Changed("augment") {
 		t.Augment = &f.options.Augment
 	}

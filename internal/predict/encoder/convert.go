@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"neuroflake/internal/base/atomicfile"
-	"neuroflake/internal/predict/encoder/bpe"
 	"neuroflake/internal/predict/encoder/checkpoint"
 	"neuroflake/internal/predict/encoder/checksum"
 	"neuroflake/internal/predict/encoder/graph"
@@ -33,7 +32,7 @@ func (p puller) convert(ctx context.Context, source hub.Snapshot) (installation,
 		return installation{}, InputError{err}
 	}
 	defer weights.Close()
-	tables, err := bpe.ReadTables(source.Dir)
+	tables, err := readTables(source.Dir, weights.Config.BERT)
 	if err != nil {
 		return installation{}, InputError{err}
 	}
@@ -48,7 +47,7 @@ func (p puller) convert(ctx context.Context, source hub.Snapshot) (installation,
 		}
 	}
 	installed.Revision, installed.Pulled, installed.Checkpoint = source.Commit, time.Now().UTC(), map[string]string{}
-	err = record(installed.Checkpoint, source.Dir, checkpoint.ConfigFile, bpe.VocabularyFile, bpe.MergesFile, filepath.Base(weights.Path))
+	err = record(installed.Checkpoint, source.Dir, append(tokenizerFiles(weights.Config.BERT), checkpoint.ConfigFile, filepath.Base(weights.Path))...)
 	if err != nil {
 		return installation{}, err
 	}
@@ -56,10 +55,11 @@ func (p puller) convert(ctx context.Context, source hub.Snapshot) (installation,
 }
 
 // identify reads the whole checkpoint, and returns the installation, old or new, that has its fingerprint.
-func (p puller) identify(ctx context.Context, weights *checkpoint.Checkpoint, tables bpe.Tables) (installation, error) {
+func (p puller) identify(ctx context.Context, weights *checkpoint.Checkpoint, tables [][]byte) (installation, error) {
 	hash := sha256.New()
-	hash.Write(tables.Vocabulary)
-	hash.Write(tables.Merges)
+	for _, table := range tables {
+		hash.Write(table)
+	}
 	if err := graph.Digest(ctx, weights, hash); err != nil {
 		return installation{}, err
 	}
@@ -74,17 +74,17 @@ func (p puller) identify(ctx context.Context, weights *checkpoint.Checkpoint, ta
 	return installation{dir: dir, Schema: manifestSchema, Model: p.spec.Model, Fingerprint: fingerprint, Files: map[string]string{}}, nil
 }
 
-func (i installation) write(ctx context.Context, weights *checkpoint.Checkpoint, tables bpe.Tables, precision Precision) error {
+func (i installation) write(ctx context.Context, weights *checkpoint.Checkpoint, tables [][]byte, precision Precision) error {
 	removeDrafts(i.dir)
-	err := errors.Join(
-		atomicfile.WriteBytes(filepath.Join(i.dir, bpe.VocabularyFile), tables.Vocabulary),
-		atomicfile.WriteBytes(filepath.Join(i.dir, bpe.MergesFile), tables.Merges))
-	if err != nil {
-		return err
+	names := tokenizerFiles(weights.Config.BERT)
+	for k, name := range names {
+		if err := atomicfile.WriteBytes(filepath.Join(i.dir, name), tables[k]); err != nil {
+			return err
+		}
 	}
-	tokenizer, err := bpe.Load(i.dir)
+	tokenizer, err := loadTokenizer(i.dir, weights.Config.BERT)
 	if err == nil && tokenizer.Size > weights.Config.Vocabulary {
-		err = fmt.Errorf("%s has %d ids, but the model only %d", bpe.VocabularyFile, tokenizer.Size, weights.Config.Vocabulary)
+		err = fmt.Errorf("%s has %d ids, but the model only %d", names[0], tokenizer.Size, weights.Config.Vocabulary)
 	}
 	if err != nil {
 		return InputError{fmt.Errorf("%s: %w", filepath.Dir(weights.Path), err)}
@@ -106,7 +106,7 @@ func (i installation) write(ctx context.Context, weights *checkpoint.Checkpoint,
 	if err := atomicfile.WriteBytes(filepath.Join(i.dir, graphFile(precision)), model); err != nil {
 		return err
 	}
-	return record(i.Files, i.dir, filesOf(precision)...)
+	return record(i.Files, i.dir, append(names, graphFile(precision), options.WeightsName)...)
 }
 
 // removeDrafts frees what a killed pull left, which can be hundreds of megabytes. The caller holds the lock.

@@ -1,5 +1,5 @@
-// Package encoder turns a test's canonical form into a vector, with a frozen
-// RoBERTa-shaped model that ONNX Runtime runs.
+// Package encoder turns a test's canonical form into a vector, with a frozen or tuned
+// RoBERTa or BERT model that ONNX Runtime runs.
 //
 //	spec, err := encoder.Pull(ctx, settings, encoder.Spec{Model: encoder.GraphCodeBERT, Precision: encoder.Int8, DataFlow: true}, options)
 //	e, err := encoder.Open(settings, spec)
@@ -40,8 +40,8 @@ type Encoder struct {
 	// inUse is held for reading by every run, so that Close waits for them.
 	inUse   sync.RWMutex
 	loading sync.Mutex
-	engine  *engine
-	failure error // Why the engine cannot be had.
+	engines map[part]*engine
+	failure error // Why no further engine can be had.
 	warning sync.Once
 }
 
@@ -67,7 +67,8 @@ func Open(settings Settings, spec Spec) (*Encoder, error) {
 		return nil, err
 	}
 	spec.Fingerprint = installed.Fingerprint
-	return &Encoder{spec: spec, settings: settings, installed: installed, library: library, cache: settings.vectors(), cacheLimit: cacheLimit}, nil
+	return &Encoder{spec: spec, settings: settings, installed: installed, library: library, cache: settings.vectors(), cacheLimit: cacheLimit,
+		engines: map[part]*engine{}}, nil
 }
 
 // Name identifies the encoder's vectors. ParseSpec reads it.
@@ -75,26 +76,33 @@ func (e *Encoder) Name() string { return e.spec.String() }
 
 // Embed returns the state of <s> followed by the mean state: 2 × 768 values for the known models.
 func (e *Encoder) Embed(ctx context.Context, test *features.Test) ([]float32, error) {
-	key := e.key(test)
+	return e.remember(e.key(test), test, part{}, func(engine *engine) ([]float32, error) { return engine.embed(ctx, test.Tokens, e.flowOf(test)) })
+}
+
+func (e *Encoder) remember(key vectorcache.Key, test *features.Test, p part, embed func(*engine) ([]float32, error)) ([]float32, error) {
 	if vector, ok := e.cache.Get(key); ok {
 		return vector, nil
 	}
 	e.inUse.RLock()
 	defer e.inUse.RUnlock()
-	engine, err := e.load()
+	engine, err := e.loadPart(p)
 	if err != nil {
 		return nil, err
 	}
-	vector, err := engine.embed(ctx, test.Tokens, e.flowOf(test))
+	vector, err := embed(engine)
 	if err != nil {
 		return nil, fmt.Errorf("embed %s: %w", test.ID, err)
 	}
-	if err := e.cache.Put(key, vector); err != nil {
+	e.keep(e.cache, key, vector)
+	return vector, nil
+}
+
+func (e *Encoder) keep(cache vectorcache.Cache, key vectorcache.Key, vector []float32) {
+	if err := cache.Put(key, vector); err != nil {
 		e.warning.Do(func() { e.settings.Warn("embeddings are not being cached: " + err.Error()) })
 	} else if e.added.Add(1)%vectorsBetweenTrims == 0 {
-		e.cache.Trim(e.cacheLimit)
+		cache.Trim(e.cacheLimit)
 	}
-	return vector, nil
 }
 
 // Cached says whether Embed would answer without running the model.
@@ -109,20 +117,25 @@ func (e *Encoder) Load() error {
 	return err
 }
 
-func (e *Encoder) load() (*engine, error) {
+func (e *Encoder) load() (*engine, error) { return e.loadPart(part{}) }
+
+func (e *Encoder) loadPart(p part) (*engine, error) {
 	e.loading.Lock()
 	defer e.loading.Unlock()
-	if e.engine == nil && e.failure == nil {
-		e.engine, e.failure = loadEngine(e.installed, e.spec, e.library, e.settings)
+	if e.engines[p] == nil && e.failure == nil {
+		var loaded *engine
+		if loaded, e.failure = loadEngine(e.installed, e.spec, p, e.library, e.settings); e.failure == nil {
+			e.engines[p] = loaded
+		}
 	}
-	return e.engine, e.failure
+	return e.engines[p], e.failure
 }
 
 // Loaded says whether the runtime and the weights are in memory.
 func (e *Encoder) Loaded() bool {
 	e.loading.Lock()
 	defer e.loading.Unlock()
-	return e.engine != nil
+	return len(e.engines) > 0
 }
 
 // Close waits for runs in progress and frees the weights.
@@ -131,13 +144,15 @@ func (e *Encoder) Close() error {
 	defer e.inUse.Unlock()
 	e.loading.Lock()
 	defer e.loading.Unlock()
-	engine := e.engine
-	e.engine, e.failure = nil, fs.ErrClosed
-	if engine == nil {
-		return nil
+	if len(e.engines) > 0 {
+		e.cache.Trim(e.cacheLimit)
 	}
-	e.cache.Trim(e.cacheLimit)
-	return engine.session.Close()
+	var err error
+	for _, engine := range e.engines {
+		err = errors.Join(err, engine.session.Close())
+	}
+	e.engines, e.failure = nil, fs.ErrClosed
+	return err
 }
 
 func (e *Encoder) flowOf(test *features.Test) []features.Edge {
@@ -147,12 +162,15 @@ func (e *Encoder) flowOf(test *features.Test) []features.Edge {
 	return nil
 }
 
-// key needs no tokenizer, so that a cached test costs one hash and one small read.
-func (e *Encoder) key(test *features.Test) vectorcache.Key {
+func (e *Encoder) key(test *features.Test) vectorcache.Key { return e.keyOf("", test) }
+
+// keyOf needs no tokenizer, so that a cached test costs one hash and one small read.
+// The variant names whatever else, apart from the encoder, decides the vector.
+func (e *Encoder) keyOf(variant string, test *features.Test) vectorcache.Key {
 	appendText := func(data []byte, text string) []byte {
 		return append(binary.AppendUvarint(data, uint64(len(text))), text...)
 	}
-	data := binary.AppendUvarint(appendText(nil, e.Name()), uint64(len(test.Tokens)))
+	data := binary.AppendUvarint(appendText(nil, e.Name()+variant), uint64(len(test.Tokens)))
 	for _, token := range test.Tokens {
 		data = appendText(data, token.Text)
 	}

@@ -11,7 +11,6 @@ import (
 	"slices"
 
 	"neuroflake/features"
-	"neuroflake/internal/predict/encoder/bpe"
 	"neuroflake/internal/predict/encoder/graph"
 	"neuroflake/internal/predict/encoder/onnxrt"
 )
@@ -21,18 +20,26 @@ const maxRuns = 8
 
 // engine is a loaded tokenizer and graph.
 type engine struct {
-	tokenizer *bpe.Tokenizer
+	tokenizer *tokenizer
 	session   *onnxrt.Session
 	// runs holds a value for each test in progress.
 	runs chan struct{}
+	// adapters are the further inputs of a tuned graph.
+	adapters []graph.Input
 }
 
-func loadEngine(installed installation, spec Spec, library string, settings Settings) (*engine, error) {
+// part is the whole graph or, if cut, its first depth layers, of which the last adapted take adapters.
+type part struct {
+	cut                  bool
+	depth, adapted, rank int
+}
+
+func loadEngine(installed installation, spec Spec, p part, library string, settings Settings) (*engine, error) {
 	// Damaged weights would fill the cache with wrong vectors.
 	if err := installed.verify(spec.Precision); err != nil {
 		return nil, fmt.Errorf("%w; run `%s`", err, spec.PullCommand())
 	}
-	tokenizer, err := bpe.Load(installed.dir)
+	tokenizer, err := loadTokenizer(installed.dir, installed.isBERT())
 	if err != nil {
 		return nil, err
 	}
@@ -41,21 +48,49 @@ func loadEngine(installed installation, spec Spec, library string, settings Sett
 	}
 	threads := cmp.Or(settings.Threads, runtime.GOMAXPROCS(0))
 	runs := min(threads, maxRuns)
-	session, err := onnxrt.NewSession(filepath.Join(installed.dir, graphFile(spec.Precision)), onnxrt.SessionOptions{
+	path := filepath.Join(installed.dir, graphFile(spec.Precision))
+	options := onnxrt.SessionOptions{
 		Inputs:  []string{graph.IDs, graph.Positions, graph.Mixture, graph.Mask},
 		Output:  graph.States,
 		Threads: threads - runs + 1,
 		CUDA:    settings.CUDA,
-	})
+	}
+	cut, err := p.of(path)
 	if err != nil {
 		return nil, err
 	}
-	return &engine{tokenizer, session, make(chan struct{}, runs)}, nil
+	options.Model = cut.Model
+	for _, input := range cut.Adapters {
+		options.Inputs = append(options.Inputs, input.Name)
+	}
+	session, err := onnxrt.NewSession(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return &engine{tokenizer, session, make(chan struct{}, runs), cut.Adapters}, nil
 }
 
-// embed returns the state of <s> and then the mean state of the code's slots.
-// Windows count in proportion to their length.
+func (p part) of(path string) (graph.Cut, error) {
+	if !p.cut {
+		return graph.Cut{}, nil
+	}
+	whole, err := graph.Read(path)
+	if err != nil {
+		return graph.Cut{}, err
+	}
+	if p.depth > whole.Layers() {
+		return graph.Cut{}, fmt.Errorf("the model needs %d layers, but its encoder has %d", p.depth, whole.Layers())
+	}
+	return whole.Cut(p.depth, p.adapted, p.rank), nil
+}
+
 func (e *engine) embed(ctx context.Context, tokens []features.Token, flow []features.Edge) ([]float32, error) {
+	return e.pool(ctx, splitWindows(leavesOf(e.tokenizer, tokens, flow)), nil)
+}
+
+// pool returns the state of <s> and then the mean state of the code's slots.
+// Windows count in proportion to their length.
+func (e *engine) pool(ctx context.Context, windows [][]leaf, adapters []onnxrt.Tensor) ([]float32, error) {
 	select {
 	case e.runs <- struct{}{}:
 		defer func() { <-e.runs }()
@@ -64,9 +99,9 @@ func (e *engine) embed(ctx context.Context, tokens []features.Token, flow []feat
 	}
 	var sums []float64
 	total := 0
-	for _, window := range splitWindows(leavesOf(e.tokenizer, tokens, flow)) {
+	for _, window := range windows {
 		input := newSequence(e.tokenizer, window)
-		states, err := e.run(ctx, input)
+		states, err := e.run(ctx, input, adapters)
 		if err != nil {
 			return nil, err
 		}
@@ -96,14 +131,15 @@ func (e *engine) embed(ctx context.Context, tokens []features.Token, flow []feat
 
 // run takes one sequence at a time. A batch would be no faster on a CPU, and
 // int8 scales would then make a test's vector depend on its neighbours.
-func (e *engine) run(ctx context.Context, input sequence) ([]float32, error) {
+func (e *engine) run(ctx context.Context, input sequence, adapters []onnxrt.Tensor) ([]float32, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	size := int64(len(input.ids))
-	return e.session.Run(ctx,
-		onnxrt.Tensor{Shape: []int64{1, size}, Ints: input.ids},
-		onnxrt.Tensor{Shape: []int64{1, size}, Ints: input.positions},
-		onnxrt.Tensor{Shape: []int64{1, size, size}, Floats: input.mixture},
-		onnxrt.Tensor{Shape: []int64{1, 1, size, size}, Floats: input.mask})
+	return e.session.Run(ctx, append([]onnxrt.Tensor{
+		{Shape: []int64{1, size}, Ints: input.ids},
+		{Shape: []int64{1, size}, Ints: input.positions},
+		{Shape: []int64{1, size, size}, Floats: input.mixture},
+		{Shape: []int64{1, 1, size, size}, Floats: input.mask},
+	}, adapters...)...)
 }

@@ -14,9 +14,9 @@ import (
 
 	"neuroflake/internal/base/atomicfile"
 	"neuroflake/internal/base/textfile"
-	"neuroflake/internal/predict/encoder/bpe"
 	"neuroflake/internal/predict/encoder/checksum"
 	"neuroflake/internal/predict/encoder/hub"
+	"neuroflake/internal/predict/encoder/wordpiece"
 )
 
 const (
@@ -44,8 +44,10 @@ type installation struct {
 func graphFile(p Precision) string   { return string(p) + ".onnx" }
 func weightsFile(p Precision) string { return string(p) + ".weights" }
 
-func filesOf(p Precision) []string {
-	return []string{bpe.VocabularyFile, bpe.MergesFile, graphFile(p), weightsFile(p)}
+func (i installation) isBERT() bool { return i.Files[wordpiece.VocabularyFile] != "" }
+
+func (i installation) filesOf(p Precision) []string {
+	return append(tokenizerFiles(i.isBERT()), graphFile(p), weightsFile(p))
 }
 
 func modelDir(settings Settings, model string) string {
@@ -81,7 +83,7 @@ func (i installation) save() error {
 
 // has says whether a precision's files are present.
 func (i installation) has(p Precision) bool {
-	return !slices.ContainsFunc(filesOf(p), func(name string) bool {
+	return !slices.ContainsFunc(i.filesOf(p), func(name string) bool {
 		_, err := os.Stat(filepath.Join(i.dir, name))
 		return err != nil || i.Files[name] == ""
 	})
@@ -89,7 +91,7 @@ func (i installation) has(p Precision) bool {
 
 // verify reads a precision's files and compares them with the manifest.
 func (i installation) verify(p Precision) error {
-	for _, name := range filesOf(p) {
+	for _, name := range i.filesOf(p) {
 		if err := checksum.Verify(filepath.Join(i.dir, name), i.Files[name]); err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import (
 	"neuroflake/internal/predict/encoder/checkpoint"
 	"neuroflake/internal/predict/encoder/hub"
 	"neuroflake/internal/predict/encoder/onnxrt"
+	"neuroflake/internal/predict/encoder/wordpiece"
 )
 
 const lockPoll = 200 * time.Millisecond
@@ -111,7 +112,8 @@ func (p puller) download(ctx context.Context) (hub.Snapshot, error) {
 	request := hub.Request{
 		Model:    p.spec.Model,
 		Revision: cmp.Or(p.options.Revision, p.installedRevision(), pinned, "main"),
-		Files: [][]string{{checkpoint.ConfigFile}, {bpe.VocabularyFile}, {bpe.MergesFile},
+		// BERT has one file in place of RoBERTa's two.
+		Files: [][]string{{checkpoint.ConfigFile}, {bpe.VocabularyFile, wordpiece.VocabularyFile}, {bpe.MergesFile, wordpiece.VocabularyFile},
 			{checkpoint.SafetensorsFile, checkpoint.PyTorchFile}},
 	}
 	p.options.Say(fmt.Sprintf("fetching %s at %s", request.Model, request.Revision))

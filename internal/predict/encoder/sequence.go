@@ -2,8 +2,6 @@ package encoder
 
 import (
 	"slices"
-
-	"neuroflake/internal/predict/encoder/bpe"
 )
 
 const (
@@ -24,7 +22,7 @@ type sequence struct {
 
 // newSequence follows GraphCodeBERT. Code sees code; <s> and </s> see everything; a node and its subwords
 // see each other; and a node sees the nodes that its value comes from, if they are in this window.
-func newSequence(tokenizer *bpe.Tokenizer, window []leaf) sequence {
+func newSequence(tokenizer *tokenizer, window []leaf) sequence {
 	s := sequence{ids: []int64{int64(tokenizer.Start)}}
 	for _, l := range window {
 		for _, id := range l.ids {

@@ -66,15 +66,16 @@ func (s Spec) PullCommand() string {
 	return plaintext.Command(words...)
 }
 
-// The models that neuroflake knows by name. All have RoBERTa-base's shape and vocabulary.
+// The models that neuroflake knows by name. The first three have RoBERTa-base's shape and vocabulary.
 const (
 	GraphCodeBERT = "microsoft/graphcodebert-base"
 	CodeBERT      = "microsoft/codebert-base"
 	RoBERTa       = "FacebookAI/roberta-base"
+	MiniLM        = "sentence-transformers/all-MiniLM-L6-v2"
 )
 
 // KnownModels lists those models, the preferred first.
-func KnownModels() []string { return []string{GraphCodeBERT, CodeBERT, RoBERTa} }
+func KnownModels() []string { return []string{GraphCodeBERT, CodeBERT, RoBERTa, MiniLM} }
 
 // pinnedRevision returns the commit to pull, or "" for an unknown model.
 func pinnedRevision(model string) string {
@@ -82,8 +83,12 @@ func pinnedRevision(model string) string {
 		GraphCodeBERT: "2b0488a7bb0eefc7041f1bb2cad1ab26b0da269d",
 		CodeBERT:      "3b0952feddeffad0063f274080e3c23d75e7eb39",
 		RoBERTa:       "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+		MiniLM:        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 	}[model]
 }
+
+// knowsCode guesses from a model's name whether it was pretrained on source code.
+func knowsCode(model string) bool { return strings.Contains(strings.ToLower(model), "code") }
 
 // KnowsDataFlow says whether a model was pretrained with node slots. To any other
 // model they are tokens at a position that it never saw, which only cost time.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"neuroflake/features"
-	"neuroflake/internal/predict/encoder/bpe"
 )
 
 const (
@@ -52,7 +51,7 @@ func (l leaf) slots() int {
 }
 
 // leavesOf encodes each token alone, with a space before all but the first, as GraphCodeBERT does.
-func leavesOf(tokenizer *bpe.Tokenizer, tokens []features.Token, flow []features.Edge) []leaf {
+func leavesOf(tokenizer *tokenizer, tokens []features.Token, flow []features.Edge) []leaf {
 	sources, inFlow := make([][]int, len(tokens)), make([]bool, len(tokens))
 	for _, edge := range flow {
 		if min(edge.From, edge.To) >= 0 && max(edge.From, edge.To) < len(tokens) {

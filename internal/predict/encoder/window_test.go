@@ -7,12 +7,11 @@ import (
 	"testing"
 
 	"neuroflake/features"
-	"neuroflake/internal/predict/encoder/bpe"
 	"neuroflake/internal/testutil/encodertest"
 )
 
 func TestWindowsKeepEverySubwordAndFit(t *testing.T) {
-	tokenizer := must(bpe.Load(encodertest.TinyCheckpoint(t, 1)))
+	tokenizer := must(loadTokenizer(encodertest.TinyCheckpoint(t, 1), false))
 	words := []string{"$x", "$y", ";", "call", "(", "$" + strings.Repeat("z", 1200), strings.Repeat("q", 508)}
 	random := rand.New(rand.NewPCG(1, 1))
 	for round := range 60 {
@@ -42,7 +41,7 @@ func TestWindowsKeepEverySubwordAndFit(t *testing.T) {
 }
 
 func TestWindowsAreEvenAndEndWithStatements(t *testing.T) {
-	tokenizer := must(bpe.Load(encodertest.TinyCheckpoint(t, 1)))
+	tokenizer := must(loadTokenizer(encodertest.TinyCheckpoint(t, 1), false))
 	for statements, want := range map[int][]int{0: {0}, 102: {306}, 104: {156, 156}, 210: {210, 210, 210}} {
 		test := testOf(strings.Repeat("x y ; ", statements)) // Five subwords a statement.
 		var got []int
@@ -56,7 +55,7 @@ func TestWindowsAreEvenAndEndWithStatements(t *testing.T) {
 }
 
 func TestSequenceHasGraphCodeBERTsLayout(t *testing.T) {
-	tokenizer := must(bpe.Load(encodertest.TinyCheckpoint(t, 1)))
+	tokenizer := must(loadTokenizer(encodertest.TinyCheckpoint(t, 1), false))
 	test := testOf("$x ; $x")
 	flow := append(test.Flow, features.Edge{From: -1, To: 1}, features.Edge{From: 1, To: 3})
 	s := newSequence(tokenizer, leavesOf(tokenizer, test.Tokens, flow))

@@ -57,7 +57,7 @@ func (c composer) describeRun() string {
 	for _, variation := range []struct {
 		applies bool
 		words   string
-	}{{s.Raw, "on raw tokens"}, {s.SkipCallees, "without the code under test"}, {s.Augment, "with augmentation"}} {
+	}{{s.Config.Tuning.Rank > 0, "tuned afresh in each fold"}, {s.Raw, "on raw tokens"}, {s.SkipCallees, "without the code under test"}, {s.Augment, "with augmentation"}} {
 		if variation.applies {
 			text += ", " + variation.words
 		}

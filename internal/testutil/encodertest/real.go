@@ -58,3 +58,14 @@ func inRepository(elements ...string) string {
 	_, thisFile, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(thisFile), "..", "..", "..", filepath.Join(elements...))
 }
+
+// Python returns an interpreter that has the pinned PyTorch.
+func Python(t testing.TB) string {
+	t.Helper()
+	tier.Second(t)
+	path := inRepository(".tools", "pytorch", "bin", "python")
+	if _, err := os.Stat(path); err != nil {
+		t.Fatalf("%v; run scripts/setup/pytorch.sh", err)
+	}
+	return path
+}

@@ -1,4 +1,4 @@
-// Package checkpoint reads the weights of a RoBERTa-shaped model from a folder
+// Package checkpoint reads the weights of a RoBERTa or BERT model from a folder
 // laid out as on the Hugging Face hub.
 package checkpoint
 
@@ -76,7 +76,7 @@ func Open(dir string) (*Checkpoint, error) {
 func plainName(name string) string {
 	name = strings.Replace(name, "LayerNorm.gamma", "LayerNorm.weight", 1)
 	name = strings.Replace(name, "LayerNorm.beta", "LayerNorm.bias", 1)
-	return strings.TrimPrefix(name, "roberta.")
+	return strings.TrimPrefix(strings.TrimPrefix(name, "roberta."), "bert.")
 }
 
 func startsWith(file io.ReaderAt, prefix string) bool {

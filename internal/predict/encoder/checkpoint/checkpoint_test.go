@@ -88,7 +88,8 @@ func TestUnusableWeightsAreNamed(t *testing.T) {
 func TestOtherNetworksAreRefused(t *testing.T) {
 	t.Parallel()
 	for setting, message := range map[string]string{
-		`"model_type": "bert"`:            `model_type is "bert", but only "roberta"`,
+		`"model_type": "t5"`:              `model_type is "t5", but only "roberta" and "bert"`,
+		`"model_type": "bert"`:            "only 512",
 		`"hidden_act": "gelu_new"`:        "hidden_act",
 		`"max_position_embeddings": 1026`: "only 514",
 		`"num_attention_heads": 0`:        "outside 1 to 128",

@@ -23,6 +23,8 @@ type Config struct {
 	Heads        int     `json:"num_attention_heads"`
 	TokenTypes   int     `json:"type_vocab_size"`
 	Epsilon      float32 `json:"layer_norm_eps"`
+	// BERT differs from RoBERTa in its tokenizer, and counts positions from 0.
+	BERT bool `json:"-"`
 }
 
 // configFile adds the settings that have only one supported value.
@@ -44,7 +46,7 @@ func readConfig(path string) (Config, error) {
 	// These are the values that transformers gives to absent settings.
 	file := configFile{Config: Config{TokenTypes: 2, Epsilon: 1e-12}, Activation: "gelu", PositionType: "absolute", Padding: 1}
 	err = json.Unmarshal(text, &file)
-	if err == nil {
+	if file.BERT = file.ModelType == "bert"; err == nil {
 		err = file.check()
 	}
 	if err != nil {
@@ -54,15 +56,20 @@ func readConfig(path string) (Config, error) {
 }
 
 func (c configFile) check() error {
+	positions, padding := Positions, 1
+	if c.BERT {
+		positions, padding = Positions-2, c.Padding // Only RoBERTa's positions depend on it.
+	} else if c.ModelType != "roberta" {
+		return fmt.Errorf(`model_type is %q, but only "roberta" and "bert" are supported`, c.ModelType)
+	}
 	for _, setting := range []struct {
 		name      string
 		got, want any
 	}{
-		{"model_type", c.ModelType, "roberta"},
 		{"hidden_act", c.Activation, "gelu"},
 		{"position_embedding_type", c.PositionType, "absolute"},
-		{"max_position_embeddings", c.Positions, Positions},
-		{"pad_token_id", c.Padding, 1},
+		{"max_position_embeddings", c.Positions, positions},
+		{"pad_token_id", c.Padding, padding},
 		{"is_decoder", c.Decoder, false},
 	} {
 		if setting.got != setting.want {

@@ -1,4 +1,4 @@
-// Package graph writes a RoBERTa checkpoint as an ONNX graph for one sequence,
+// Package graph writes a RoBERTa or BERT checkpoint as an ONNX graph for one sequence,
 // with the square attention mask and the averaged node embeddings of GraphCodeBERT.
 package graph
 

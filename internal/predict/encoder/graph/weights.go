@@ -54,13 +54,22 @@ func (r *reader) norm(name string) norm {
 	return norm{r.tensor(name+".LayerNorm.weight", hidden), r.tensor(name+".LayerNorm.bias", hidden)}
 }
 
+// positions returns the table as RoBERTa has it, which starts at row 2.
+func (r *reader) positions() []float32 {
+	hidden, unused := r.source.Config.Hidden, 0
+	if r.source.Config.BERT {
+		unused = 2
+	}
+	return append(make([]float32, unused*hidden), r.tensor("embeddings.position_embeddings.weight", checkpoint.Positions-unused, hidden)...)
+}
+
 // walk visits the embeddings and then each layer, holding one at a time in memory.
 func (r *reader) walk(ctx context.Context, first func(embeddings), next func(layer)) error {
 	config := r.source.Config
 	hidden := config.Hidden
 	e := embeddings{
 		words:      r.tensor("embeddings.word_embeddings.weight", config.Vocabulary, hidden),
-		positions:  r.tensor("embeddings.position_embeddings.weight", checkpoint.Positions, hidden),
+		positions:  r.positions(),
 		tokenTypes: r.tensor("embeddings.token_type_embeddings.weight", config.TokenTypes, hidden),
 		norm:       r.norm("embeddings"),
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
@@ -40,6 +41,8 @@ type SessionOptions struct {
 	// Threads is the number that work on one run, the caller's included.
 	Threads int
 	CUDA    bool
+	// Model, if set, is run in place of the file, with the weights beside that.
+	Model []byte
 }
 
 // Session is a loaded graph. It is safe for concurrent runs.
@@ -68,7 +71,12 @@ func NewSession(path string, options SessionOptions) (*Session, error) {
 			return nil, fmt.Errorf("CUDA is not available; name a GPU build of ONNX Runtime with --onnxruntime: %w", err)
 		}
 	}
-	inner, err := ort.NewDynamicAdvancedSession(path, options.Inputs, []string{options.Output}, native)
+	var inner *ort.DynamicAdvancedSession
+	if options.Model == nil {
+		inner, err = ort.NewDynamicAdvancedSession(path, options.Inputs, []string{options.Output}, native)
+	} else if err = native.AddSessionConfigEntry("session.model_external_initializers_file_folder_path", filepath.Dir(path)); err == nil {
+		inner, err = ort.NewDynamicAdvancedSessionWithONNXData(options.Model, options.Inputs, []string{options.Output}, native)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("load %s: %w", path, err)
 	}
