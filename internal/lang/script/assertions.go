@@ -153,10 +153,23 @@ func (c *converter) fluentAssertion(n *syntax.Node) *neutral.Node {
 	} else if len(expected) > 1 && words.RelationOf(name) == ir.Same { // Chai takes a message there.
 		expected = expected[:1]
 	}
+	if len(expected) == 1 && !isNegated && expectsNone(expected[0]) && noneMatchers[name] != "" {
+		name = noneMatchers[name]
+	}
 	if isNegated {
 		name = "not" + strings.ToUpper(name[:1]) + name[1:]
 	}
 	return c.library(class, name, n, append([]*neutral.Node{c.subject(n, subject)}, expected...)...)
+}
+
+// noneMatchers renames those that are given zero or an empty list, which is how a test checks that nothing has happened.
+var noneMatchers = lang.ByName(map[string]string{
+	"notToHaveBeenCalled": "toHaveBeenCalledTimes toBeCalledTimes callCount",
+	"toBeNone":            "toBe toEqual toStrictEqual toHaveLength equal eql length lengthOf",
+})
+
+func expectsNone(expected *neutral.Node) bool {
+	return expected.Is(neutral.Number) && expected.Name == "0" || expected.Is(neutral.Operator) && expected.Name == ir.List && len(expected.Kids) == 0
 }
 
 func isKnownMatcher(name string) bool {

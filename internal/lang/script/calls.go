@@ -161,6 +161,8 @@ func (c *converter) namesFormat(function string, arguments []*syntax.Node) bool 
 	return locale != nil && !locale.Is("undefined") && (!isForDates || options != nil && (!options.Is("object") || c.option(options, "timeZone") != nil))
 }
 
+var runsInBrowser = lang.NameSet("evaluate evaluateHandle evaluateAll $eval $$eval addInitScript evaluateOnNewDocument waitForFunction")
+
 // takesPort holds the functions and classes that open the port which their options name.
 var takesPort = lang.NameSet("listen serve Server WebSocketServer")
 
@@ -175,6 +177,8 @@ func (c *converter) arguments(callee string, arguments []*syntax.Node) []*neutra
 			limit = c.option(argument, "timeout")
 		}
 		switch {
+		case runsInBrowser[callee] && isFunction(argument) && c.File.TestCode: // It shares nothing with the test's process.
+			converted[i] = c.Node(neutral.Function, "", argument, c.Node(neutral.Block, "", argument))
 		case port != nil:
 			converted[i] = c.expression(port)
 		case limit != nil:

@@ -199,7 +199,7 @@ func (c *converter) method(class *ir.Class, name string, function *syntax.Node, 
 	if function.First("async") != nil {
 		method.Annotations = []ir.Annotation{{Name: asyncMark}}
 	}
-	body, parameters := c.function(function)
+	body, parameters := c.withThis(!class.Is(ir.Namespace), function)
 	if function.Child("body") == nil {
 		body = nil
 	}
@@ -221,9 +221,11 @@ func (c *converter) class(outer *ir.Class, name string, n *syntax.Node) {
 			class.Implements = append(class.Implements, c.typeName(implemented))
 		}
 	}
+	c.hasThis = true
 	for member := range n.Child("body").Parts {
 		c.classMember(class, member)
 	}
+	c.hasThis = false
 }
 
 func (c *converter) classMember(class *ir.Class, n *syntax.Node) {

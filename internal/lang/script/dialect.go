@@ -41,7 +41,7 @@ var words = dialect{&neutral.Dialect{
 		ir.SetsFileTime:  "utimes utimesSync",
 		ir.Glances:       "get has",
 		ir.Tolerates:     "members sameMembers sameDeepMembers toIncludeSameMembers arrayContaining",
-		ir.Denies: `toBeFalsy toBeNull toBeUndefined toThrow toThrowError toBeHidden throw throws rejects rejected rejectedWith fail
+		ir.Denies: `toBeNone toBeFalsy toBeNull toBeUndefined toThrow toThrowError toBeHidden throw throws rejects rejected rejectedWith fail
 			false falsy null undefined isFalse isNull isUndefined isNotOk`,
 	}),
 	Units: lang.ByName(map[time.Duration]string{

@@ -53,8 +53,7 @@ func (p *project) testFile(file *ir.File) *testFile {
 	return f
 }
 
-func (p *project) testsOf(file *ir.File) (tests []ir.Test) {
-	var methods []*ir.Method
+func testMethods(file *ir.File) (methods []*ir.Method) {
 	for _, class := range file.Classes {
 		for _, method := range class.Methods {
 			if has(method, string(aTest)) {
@@ -62,12 +61,18 @@ func (p *project) testsOf(file *ir.File) (tests []ir.Test) {
 			}
 		}
 	}
+	return methods
+}
+
+func (p *project) testsOf(file *ir.File) (tests []ir.Test) {
+	methods := testMethods(file)
 	if len(methods) == 0 {
 		return nil
 	}
 	f := p.testFile(file)
-	if f.runner == mocha { // The others give each file a process or a sandbox of its own.
-		file.Module = f.root
+	// The other runners give each file a process or a sandbox of its own. Mocha is often run on one folder at a time.
+	if file.Module = file.Path; f.runner == mocha {
+		file.Module = path.Dir(file.Path)
 	}
 	isFocused := func(m *ir.Method) bool { return has(m, modeMarks[focused]) }
 	hasFocus := f.runner != nodeTest && slices.ContainsFunc(methods, isFocused)

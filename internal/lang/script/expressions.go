@@ -85,6 +85,9 @@ func (c *converter) literal(n *syntax.Node) *neutral.Node {
 	case "null", "undefined":
 		return c.Node(neutral.Null, "", n)
 	case "this":
+		if !c.hasThis {
+			return c.Node(neutral.Operator, objectOperator, n)
+		}
 		return c.Node(neutral.This, "", n)
 	case "super":
 		return c.Node(neutral.Super, "", n)
@@ -235,7 +238,12 @@ func (c *converter) assignment(n *syntax.Node) *neutral.Node {
 	} else {
 		value = c.expression(n.Child("right"))
 	}
-	switch {
+	switch reads, resets := c.callbacksUse(n.Child("right"), target); {
+	case resets: // It is set only until a callback has run.
+		return value
+	case reads && operator == "" && isName(target): // They run when it has its new value.
+		first := c.Node(neutral.Assign, "", n, c.name(target), c.Node(neutral.New, "Object", n))
+		return c.Node(neutral.Block, "", n, first, c.set(target, value, n))
 	case operator == "??" || operator == ir.Or:
 		missing := c.Node(neutral.Operator, ir.Not, n, c.plainPlace(target))
 		return c.Node(neutral.Block, "", n, c.Node(neutral.If, "", n, missing, c.set(target, value, n)), c.plainPlace(target))
@@ -249,6 +257,26 @@ func (c *converter) assignment(n *syntax.Node) *neutral.Node {
 		return statements[0]
 	}
 	return c.Node(neutral.Block, "", n, statements...)
+}
+
+// callbacksUse reports whether the functions within a value read, and whether they assign, the shared variable that is set to it.
+func (c *converter) callbacksUse(value, target *syntax.Node) (reads, resets bool) {
+	written := c.text(target)
+	if value == nil || isName(target) && c.visible[written] != nil || c.plainPlace(target) == nil || !strings.Contains(c.text(value), written) {
+		return false, false
+	}
+	value.Walk(func(function *syntax.Node) bool {
+		if !isFunction(function) {
+			return true
+		}
+		function.Walk(func(n *syntax.Node) bool {
+			reads = reads || n.Kind == "identifier" && c.text(n) == written
+			resets = resets || n.Kind == "assignment_expression" && c.text(n.Child("left")) == written
+			return true
+		})
+		return false
+	})
+	return reads, resets && (!isFunction(bare(value)) || !isName(target))
 }
 
 // plainPlace converts a target that is made of names alone, and so can be evaluated twice. It returns nil for any other.

@@ -50,7 +50,7 @@ func isDeclaration(file string) bool {
 const minifiedLine = 1000
 
 var generatedHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(//|/?\*+)\s*(@generated\b|Code generated .*DO NOT EDIT)`)
+	return regexp.MustCompile(`(?m)^\s*(//|/?\*+)\s*(@generated\b|Code generated .*DO NOT EDIT|This file (was|is) (automatically |auto-?)generated)`)
 })
 
 func whyNotSourceFile(file string) string {

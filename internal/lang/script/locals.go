@@ -185,8 +185,15 @@ func isParameterProperty(parameter *syntax.Node) bool {
 	return parameter.First("accessibility_modifier") != nil || parameter.First("readonly") != nil
 }
 
+// withThis converts a function in which this does, or does not, stand for the object of the class around it.
+func (c *converter) withThis(hasThis bool, n *syntax.Node) (body *neutral.Node, parameters []*neutral.Node) {
+	defer func(outer bool) { c.hasThis = outer }(c.hasThis)
+	c.hasThis = hasThis
+	return c.function(n)
+}
+
 func (c *converter) lambda(n *syntax.Node) *neutral.Node {
-	body, parameters := c.function(n)
+	body, parameters := c.withThis(c.hasThis && n.Is("arrow_function"), n)
 	return c.Node(neutral.Function, "", n, append([]*neutral.Node{body}, parameters...)...)
 }
 

@@ -37,6 +37,8 @@ type converter struct {
 
 	// awaited is the expression whose promise the code waits for or returns.
 	awaited *syntax.Node
+	// hasThis is set where this is an object of a class that was declared, or Mocha's context.
+	hasThis bool
 	// test describes the one whose body is being converted.
 	test testContext
 }
@@ -61,11 +63,7 @@ func (f *frontEnd) Lower(name string, text []byte, options lang.Options) (lang.L
 	c := &converter{tree: tree, budget: expansionBudget, locals: newLocals(), exports: exports{holders: map[string]bool{}},
 		declared: map[string]bool{}, sleepers: map[string]bool{}, runners: map[string]registration{},
 		packages: map[string]bool{}, registering: map[*syntax.Node]contents{}}
-	spaceName := moduleName(file.Space)
-	if file.TestCode {
-		spaceName = path.Base(file.Space)
-	}
-	c.Unit = neutral.NewUnit(tree, style, file, spaceName, options)
+	c.Unit = neutral.NewUnit(tree, style, file, moduleName(file.Space), options)
 	c.module()
 	return c.Finish(), nil
 }

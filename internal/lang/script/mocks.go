@@ -55,7 +55,11 @@ func (c *converter) setShared(target *syntax.Node, value *neutral.Node, at *synt
 	case c.isEnvironment(target):
 		return c.library(environment, "replace", at, value)
 	case c.File.TestCode && name != "" && (c.isBuiltIn(object) || c.sharedOwner(object) != "" && (value.Is(neutral.Function) || makesMock(value))):
-		return c.library(mocks, "stub", at, c.Text(c.sharedOwner(object)+"."+name, target), value)
+		how := "stub"
+		if !value.Is(neutral.Function) && !makesMock(value) && !value.Is(neutral.Null) { // It may well be the original that is put back.
+			how = "replace"
+		}
+		return c.library(mocks, how, at, c.Text(c.sharedOwner(object)+"."+name, target), value)
 	}
 	return nil
 }
@@ -107,7 +111,7 @@ func (c *converter) mock(k *invocation) *neutral.Node {
 			return c.library(mocks, "stub", k.at, c.Text("global."+c.content(first), first), c.expression(second))
 		}
 		return c.library(globals, "set", k.at, c.expression(first), c.expression(second))
-	case (k.name == "mock" || k.name == "doMock" || k.name == "unstable_mockModule") && mockers[k.owner]:
+	case (k.name == "mock" || k.name == "doMock") && mockers[k.owner], strings.HasSuffix(k.name, "mockModule"), k.name == "module" && k.owner == "mock":
 		if from, ok := c.required(first); ok || first.Is("string") {
 			if !ok {
 				from.specifier = specifierOf(c.content(first))

@@ -63,10 +63,31 @@ type project struct {
 	*ir.Program
 	manifests map[string]*manifest
 	settings  map[[2]string]*setting // By runner and root.
+	hookFiles func() map[string][]*ir.File
 }
 
 func newProject(p *ir.Program) *project {
-	return &project{p, map[string]*manifest{}, map[[2]string]*setting{}}
+	around := &project{Program: p, manifests: map[string]*manifest{}, settings: map[[2]string]*setting{}}
+	around.hookFiles = sync.OnceValue(around.findHookFiles)
+	return around
+}
+
+// findHookFiles lists, for each package, the files that declare hooks for all tests, and no test. They are of use only if a runner loads them.
+func (p *project) findHookFiles() map[string][]*ir.File {
+	files := map[string][]*ir.File{}
+	isHook := func(m *ir.Method) bool { return has(m, string(beforeEach)) || has(m, string(afterEach)) }
+	for _, file := range p.Files {
+		if !slices.ContainsFunc(file.Namespace.Methods, isHook) || len(testMethods(file)) > 0 || p.importedBy(file, 0) == playwright {
+			continue
+		}
+		for dir := range p.Tree.Above(path.Dir(file.Path)) {
+			if p.manifest(dir) != nil {
+				files[dir] = append(files[dir], file)
+				break
+			}
+		}
+	}
+	return files
 }
 
 // setting is how one package runs its tests with one runner.
@@ -155,7 +176,10 @@ func (p *project) settingOf(file *ir.File) (s *setting, container string) {
 	}
 	key := [2]string{runner, root}
 	if p.settings[key] == nil {
-		p.settings[key] = p.newSetting(runner, root)
+		s = p.newSetting(runner, root)
+		if p.settings[key] = s; len(s.setUpFiles) == 0 && runner != playwright { // The settings may compute their names.
+			s.setUpFiles = p.hookFiles()[root]
+		}
 	}
 	return p.settings[key], container
 }

@@ -341,7 +341,7 @@ func (c *converter) callback(d declaration, function *syntax.Node) (body *neutra
 		}
 	}
 	c.test = context
-	body, parameters = c.function(function)
+	body, parameters = c.withThis(true, function)
 	c.test = testContext{}
 	return body, parameters, context
 }
