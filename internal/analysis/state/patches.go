@@ -40,6 +40,11 @@ func (f *frame) patch() (result value, ok bool) {
 		f.wiring.addPatched(name.text)
 		patch := value{place: f.interception(patchedMember(name.text)), constant: name}
 		if effect == library.Mocks {
+			for i := range f.reads { // What the test has made so far is taken to run under its own patch, as a closure does.
+				if r := &f.reads[i]; r.place == patch.place && r.reach == unused {
+					r.Strength = 0
+				}
+			}
 			f.startPatch(patch)
 		}
 		return patch, true

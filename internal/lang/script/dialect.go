@@ -5,7 +5,9 @@ import (
 	"strings"
 	"time"
 
+	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/analysis/rules"
 	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/neutral"
@@ -69,6 +71,22 @@ var words = dialect{&neutral.Dialect{
 		"temporary fixtures": "fs.mkdtemp",
 	},
 }}
+
+// SeldomNamesTypes makes the dialect a state.Untyped.
+func (dialect) SeldomNamesTypes() {}
+
+// Temper weakens the shared rules where these languages give them less ground.
+func (dialect) Temper(rule string, m flow.Moment) rules.Tempering {
+	switch {
+	case rule == "assumed-order", rule == "literal-object-text":
+		return rules.Dropped // Arrays, objects, maps and sets all keep their order.
+	case rule == "self-pollution": // A file is loaded afresh for each run, and only a retry sees what a test has left.
+		return rules.OnlyRanks
+	case rule == "sleep-before-assertion" && m.At != m.At.Outermost() && m.At.Op().Flags&ir.Guarded != 0: // A helper's option.
+		return rules.OnlyRanks
+	}
+	return rules.Stands
+}
 
 // MemberTraits knows that every negated matcher denies.
 func (d dialect) MemberTraits(name string) ir.Traits {

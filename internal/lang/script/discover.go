@@ -102,23 +102,22 @@ func (f *testFile) id(a ir.Annotation) string {
 	for i, title := range titles {
 		titles[i] = strings.ReplaceAll(title, quotedByVitest, f.quote)
 	}
-	switch f.runner {
+	switch last := len(a.Words) - 1; f.runner {
 	case mocha:
-		return classAndName(a.Words, " ", "Mocha Tests")
+		return classAndName(cmp.Or(strings.Join(a.Words[:last], " "), "Mocha Tests"), a.Words[last])
 	case nodeTest:
-		return classAndName(a.Words, ".", "test")
+		return classAndName("test", a.Words[last])
 	}
 	separator := cmp.Or(map[string]string{vitest: " > ", playwright: " › "}[f.runner], " ")
 	return core.JoinID(f.container, strings.TrimSpace(strings.Join(titles, separator)))
 }
 
-// classAndName follows the reports that name the suites and not the file. A title that looks like a call is read as a method with a case.
-func classAndName(titles []string, separator, root string) string {
-	suites, name := titles[:len(titles)-1], titles[len(titles)-1]
+// classAndName follows the reports that do not name the file. A title that looks like a call is read as a method with a case.
+func classAndName(class, name string) string {
 	if cut := strings.IndexAny(name, "([{"); cut > 0 && !strings.Contains(name[:cut], " ") {
 		name = name[:cut]
 	}
-	return core.JoinID(cmp.Or(strings.Join(suites, separator), root), strings.TrimSuffix(name, "()"))
+	return core.JoinID(class, strings.TrimSuffix(name, "()"))
 }
 
 func outerOf(class *ir.Class) *ir.Class {

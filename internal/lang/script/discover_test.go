@@ -42,8 +42,13 @@ func TestIDs(t *testing.T) {
 func TestIDsAreThoseOfTheRunners(t *testing.T) {
 	t.Parallel()
 	tier.Second(t, "node")
-	modules, _ := filepath.Abs("../../../.tools/script/node_modules")
 	eachArchive(t, "runners", func(t *testing.T, archive *txtar.Archive) {
+		command, want := expected(archive)
+		tools := "script"
+		if command[0] == "jest" || command[0] == "vitest" {
+			tools = "runners"
+		}
+		modules, _ := filepath.Abs(filepath.Join("../../../.tools", tools, "node_modules"))
 		root, _ := filepath.EvalSymlinks(t.TempDir())
 		if err := txtar.Write(archive, root); err != nil {
 			t.Fatal(err)
@@ -51,9 +56,10 @@ func TestIDsAreThoseOfTheRunners(t *testing.T) {
 		if err := os.Symlink(modules, filepath.Join(root, "node_modules")); err != nil {
 			t.Fatal(err)
 		}
-		command, want := expected(archive)
 		if command[0] != "node" {
 			command[0] = filepath.Join(modules, ".bin", command[0])
+		} else if exec.CommandContext(t.Context(), "node", "--eval", "process.exit(+(parseInt(process.versions.node) > 24))").Run() != nil {
+			t.Skip("the ids are those of Node.js 20 to 24")
 		}
 		runner := exec.CommandContext(t.Context(), command[0], command[1:]...)
 		runner.Dir = root
@@ -85,7 +91,7 @@ it("d " + name(), () => {});
 -- focused.test.js --
 it("e", () => {});
 it.only("f", () => {});
--- src/no_tests.js --
+-- src/check.js --
 test("is the program's own function", () => {});
 `)))
 	var got []string
