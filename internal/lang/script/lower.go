@@ -53,6 +53,9 @@ type testContext struct {
 // expansionBudget is a judgement: shared examples multiply a file's tests a few times, and nested ones could do so without end.
 const expansionBudget = 2 << 20
 
+// costOf charges a small function too for the suite that it makes.
+func costOf(function *syntax.Node) int32 { return max(function.End-function.Start, 512) }
+
 func (f *frontEnd) Lower(name string, text []byte, options lang.Options) (lang.Lowered, error) {
 	tree, err := f.Parse(name, text)
 	if err != nil {

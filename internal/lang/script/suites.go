@@ -88,6 +88,18 @@ func (c *converter) register(s *suite, n *syntax.Node) bool {
 			source = nil
 		}
 		c.repeat(s, code, source, []*syntax.Node{code.Child("left")})
+	case "if_statement":
+		for _, side := range []bool{true, false} {
+			taken := s.each(func(v variant) []variant {
+				if holds, isKnown := c.truth(value{bare(code.Child("condition")), v.scope}); isKnown && holds != side {
+					return nil
+				}
+				return []variant{v}
+			})
+			if branch := code.Child(branches[side]); branch != nil && len(taken.variants) > 0 {
+				c.register(taken, branch)
+			}
+		}
 	case "for_statement", "while_statement":
 		c.repeat(s, code, nil, nil)
 	case "call_expression":
@@ -130,7 +142,7 @@ const maxCalls = 6
 
 // expand declares what a function declares, at one of its calls.
 func (c *converter) expand(s *suite, function *syntax.Node, arguments []*syntax.Node) {
-	if c.budget -= function.End - function.Start; c.budget < 0 || s.calls == maxCalls {
+	if c.budget -= costOf(function); c.budget < 0 || s.calls == maxCalls {
 		return
 	}
 	called := *s
@@ -234,7 +246,7 @@ func (c *converter) declareCall(s *suite, d declaration) {
 			if inner.calls++; c.budget < 0 {
 				return
 			}
-			c.budget -= function.End - function.Start
+			c.budget -= costOf(function)
 		}
 		c.members(c.namespace(inner, cmp.Or(title, " "), d.at, parametersOf(function)), function.Child("body"))
 	}
@@ -350,7 +362,7 @@ func (c *converter) callback(d declaration, function *syntax.Node) (body *neutra
 func hookGroupOf(function string) string { return function + "()" }
 
 func (c *converter) hookGroup(s *suite, name string, function *syntax.Node) {
-	if c.budget -= function.End - function.Start; c.budget >= 0 {
+	if c.budget -= costOf(function); c.budget >= 0 {
 		c.members(s.inside(c.Class(s.class, c.Declaration(hookGroupOf(name), function, nil, ir.Namespace))), function.Child("body"))
 	}
 }

@@ -93,6 +93,12 @@ func (c *converter) evaluate(v value) value {
 			v, _ = v.scope.find(c.text(v.node))
 		case object != nil:
 			v.node, keys = object, append(keys, name)
+		case v.node.Is("ternary_expression"):
+			holds, isKnown := c.truth(value{bare(v.node.Child("condition")), v.scope})
+			if !isKnown {
+				return value{}
+			}
+			v.node = bare(v.node.Child(branches[holds]))
 		case len(keys) == 0:
 			return v
 		default:
@@ -100,6 +106,24 @@ func (c *converter) evaluate(v value) value {
 		}
 	}
 	return value{}
+}
+
+var branches = map[bool]string{true: "consequence", false: "alternative"}
+
+// truth evaluates a condition that is a literal, or a name for one, perhaps negated.
+func (c *converter) truth(v value) (holds, isKnown bool) {
+	isNegated := false
+	for range maxSteps {
+		switch {
+		case isName(v.node):
+			v, _ = v.scope.find(c.text(v.node))
+		case v.node.Is("unary_expression") && c.text(v.node.Child("operator")) == "!":
+			v.node, isNegated = bare(v.node.Child("argument")), !isNegated
+		default:
+			return v.node.Is("true") != isNegated, v.node.Is("true") || v.node.Is("false")
+		}
+	}
+	return false, false
 }
 
 func (c *converter) entry(object value, key string) value {
