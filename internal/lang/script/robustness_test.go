@@ -23,8 +23,16 @@ import (
 func outcomes(t *testing.T, archive *txtar.Archive) map[string]string {
 	t.Helper()
 	all := map[string]string{}
+	m, err := model.Default()
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, test := range analyse(t, archive) {
-		all[test.ID] = fmt.Sprint(RISK)
+		prediction, err := m.Predict(t.Context(), test, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		all[test.ID] = fmt.Sprint(prediction.Risk)
 		for _, finding := range test.Findings {
 			all[test.ID] += fmt.Sprint(" ", finding.Rule, finding.Definite, finding.Strength)
 		}
@@ -44,7 +52,7 @@ func rewritten(archive *txtar.Archive, rewrite func(string) string) *txtar.Archi
 
 var (
 	// locals holds names that the fixtures give only to locals and parameters.
-	locals = regexp.MustCompile(`([ (])(queue|resolve|reject|spy|before|start|listener|original|ms)([ .,()])`)
+	locals = regexp.MustCompile(`([ (])(queue|resolve|reject|spy|before|start|listener|original|ms)([ .,:()])`)
 	// bodyLine matches a test's first line, and a statement of one.
 	bodyLine = regexp.MustCompile(`(?m)^(?: *(?:it|test)\(.*=> \{(?: //.*)?|  (?:await|const|expect)\b.*;)$`)
 	deadCode = []string{
