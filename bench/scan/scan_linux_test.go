@@ -11,7 +11,13 @@ import (
 	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/golang"
 	"github.com/smacker/go-tree-sitter/java"
+	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/kotlin"
+	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
 	"neuroflake/internal/predict/scan"
 	"neuroflake/internal/project/sourcetree"
@@ -23,7 +29,7 @@ const example = "../../examples/shop"
 func BenchmarkTrees(b *testing.B) {
 	trees := filepath.SplitList(os.Getenv("TREES"))
 	if len(trees) == 0 {
-		b.Skip("set TREES to some Java checkouts")
+		b.Skip("set TREES to some checkouts")
 	}
 	program := command(b)
 	for _, tree := range trees {
@@ -75,15 +81,33 @@ func compareWithParse(b *testing.B, program string, trees ...string) {
 	b.ReportMetric(peakMB, "peak-MB")
 }
 
+func grammarOf(path string) *sitter.Language {
+	switch filepath.Ext(path) {
+	case ".java":
+		return java.GetLanguage()
+	case ".kt", ".kts":
+		return kotlin.GetLanguage()
+	case ".py":
+		return python.GetLanguage()
+	case ".go":
+		return golang.GetLanguage()
+	case ".ts", ".mts", ".cts":
+		return typescript.GetLanguage()
+	case ".tsx":
+		return tsx.GetLanguage()
+	}
+	return javascript.GetLanguage()
+}
+
 // bareParse reads and parses each file on one thread, and never looks at a tree.
 func bareParse(b *testing.B, sources []scan.Source) (cpu time.Duration, lines int) {
 	parser := sitter.NewParser()
 	defer parser.Close()
-	parser.SetLanguage(java.GetLanguage())
 	start := ownCPU(b)
 	for _, source := range sources {
 		text, err := os.ReadFile(source.Path)
 		check(b, err)
+		parser.SetLanguage(grammarOf(source.Path))
 		tree, err := parser.ParseCtx(context.Background(), nil, text)
 		check(b, err)
 		tree.Close()

@@ -78,6 +78,8 @@ func (c *converter) arguments(call *invocation, name string) []*node {
 			converted = append(converted, c.expressions(parts(argument))...)
 		case i == 0 && takesCoroutine[name] && argument.Is("call"):
 			converted = append(converted, c.Node(neutral.Function, "", argument, c.expression(argument)))
+		case c.qualified(argument) == "os.environ" && name != "dict":
+			converted = append(converted, c.Call("copy", argument, c.expression(argument))) // What takes the table reads it.
 		case i == 1 && name == "wait_for":
 			converted = append(converted, c.libraryCall("", "timeout", argument, c.expression(argument)))
 		default:

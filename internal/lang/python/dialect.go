@@ -128,13 +128,22 @@ var spellings = lang.ByName(map[string]string{
 	"an await": "await", "the modification time": "st_mtime st_mtime_ns",
 })
 
+var ownWords = strings.NewReplacer("a latch", "an Event", "with latches", "with Events", "a fake ticker", "a fake clock", "hash table", "set", "static state", "shared state",
+	"A mock of static methods or constructors is left open, so later tests get the mock, and mocking the class again throws.", "A patch is never stopped, so later tests get its mock.",
+	"Close the mock in teardown", "Use a with statement or monkeypatch, or stop the patch in teardown", "leaves open", "leaves in place", "Use an atomic operation, or hold", "Hold")
+
+// Rephrase puts Python's words into a rule's text.
+func (dialect) Rephrase(text string) string { return ownWords.Replace(text) }
+
 // Spell names the syntax that is lowered to calls.
 func (dialect) Spell(owner, name string) string {
 	switch {
 	case owner == "unittest":
-		return "the assertion"
+		return "the check"
 	case strings.HasPrefix(name, undone):
 		return owner + "." + strings.TrimPrefix(name, undone) + "()"
+	case name == ir.Constructor:
+		return owner + ".__init__()"
 	case owner == ir.Global:
 		return name + "()"
 	case name == "replace" && owner != "mock":

@@ -24,7 +24,7 @@ func fixtureField(name string) string { return name + "()" }
 func (c *converter) fixtureOf(function *syntax.Node, decorators []*syntax.Node) (name string, mark invocation) {
 	for _, decorator := range decorators {
 		mark = invocationOf(decorator)
-		if kind := c.lastName(mark.function); kind == "fixture" || kind == "yield_fixture" {
+		if kind := c.lastName(mark.function); kind == "fixture" || strings.HasSuffix(kind, "_fixture") && strings.HasPrefix(c.qualified(mark.function), "pytest") {
 			return cmp.Or(c.literal(c.argument(&mark, -1, "name")), c.text(function.Child("name"))), mark
 		}
 	}

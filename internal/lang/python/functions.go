@@ -56,12 +56,25 @@ func (c *converter) function(list, body, at *syntax.Node) *node {
 	c.enter(parameters)
 	var converted *node
 	if body.Is("block") {
-		converted = c.statements(body)
+		converted = c.afterEarlyReturn(c.statements(body))
 	} else {
 		converted = c.Node(neutral.Return, "", at, c.expression(body))
 	}
 	c.scope = c.scope.outer
 	return c.Node(neutral.Function, "", at, append([]*node{converted}, c.declarations(parameters)...)...)
+}
+
+// afterEarlyReturn makes what follows an inner function's first conditional return the other branch.
+// The analysis sees no return from such a function, and a decorator's wrapper often begins with one.
+func (c *converter) afterEarlyReturn(body *node) *node {
+	for i, statement := range body.Kids {
+		if taken := statement.Kid(1); statement.Is(neutral.If) && statement.Kid(2) == nil && len(statement.Kids) == 3 && !c.File.TestCode &&
+			len(taken.Kids) > 0 && taken.Kids[len(taken.Kids)-1].Is(neutral.Return) {
+			statement.Kids[2], body.Kids = c.Beside(neutral.Block, "", statement, body.Kids[i+1:]...), body.Kids[:i+1]
+			break
+		}
+	}
+	return body
 }
 
 // inPlace returns the body of a local function that takes and returns nothing, to stand where it is first called, or nil.

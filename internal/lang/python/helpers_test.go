@@ -11,8 +11,8 @@ import (
 	"neuroflake/features"
 )
 
-// analyse returns the tests of the project in an archive, which it writes to disk for the sake of its settings.
-func analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
+// unpack writes an archive as a checkout.
+func unpack(t testing.TB, archive *txtar.Archive) string {
 	t.Helper()
 	root := t.TempDir()
 	if err := txtar.Write(archive, root); err != nil {
@@ -21,7 +21,13 @@ func analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
 	if err := os.Mkdir(filepath.Join(root, ".git"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	builder := features.NewBuilder(features.Options{Root: root})
+	return root
+}
+
+// analyse returns the tests of the project in an archive, which it writes to disk for the sake of its settings.
+func analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
+	t.Helper()
+	builder := features.NewBuilder(features.Options{Root: unpack(t, archive)})
 	for _, file := range archive.Files {
 		if strings.HasSuffix(file.Name, ".py") {
 			if info, err := builder.Add(file.Name, file.Data); err != nil || info.ErrorLine != 0 {

@@ -67,7 +67,7 @@ func (d *discovery) addBases(m *members, class *ir.Class) {
 	for _, name := range basesOf(class) {
 		base := d.FindClass(&ir.Class{File: class.File, Outer: class.Outer}, name)
 		if base == nil || base == class {
-			m.isTestCase = m.isTestCase || strings.HasSuffix(name, "TestCase")
+			m.isTestCase = m.isTestCase || strings.HasSuffix(name, "TestCase") || strings.HasSuffix(name, "Test")
 			continue
 		}
 		inherited := d.membersOf(base)

@@ -78,7 +78,7 @@ func (c *converter) patched(target string, at *syntax.Node) *node {
 	return c.libraryCall("mock", patchesInTest, at, c.Text(target, at))
 }
 
-// lastText returns the end of a name that may be put together from parts.
+// lastText returns the end of a name that may be put together from parts. If its last part is computed, it names the whole of what holds that.
 func (c *converter) lastText(n *syntax.Node) (text string) {
 	n.Walk(func(part *syntax.Node) bool {
 		if part.Is("string_content") {
@@ -86,6 +86,9 @@ func (c *converter) lastText(n *syntax.Node) (text string) {
 		}
 		return true
 	})
+	if dot := strings.LastIndexByte(text, '.'); dot > 0 && (dot == len(text)-1 || strings.ContainsAny(text[dot:], "{%")) {
+		return text[:dot]
+	}
 	return text
 }
 
