@@ -29,13 +29,16 @@ var testifyArity = lang.ByName(map[int]string{
 func (u *unit) testifyCall(name string, arguments []*syntax.Node, at *syntax.Node) *neutral.Node {
 	name = strings.TrimSuffix(name, "f")
 	if name == "Fail" || name == "FailNow" {
-		return u.inPackage(byBranch, "Fail", at)
+		return u.failure(at)
 	}
 	arity := testifyArity[name]
 	if arity == 0 || len(arguments) < arity {
 		return nil
 	}
 	values := u.expressions(arguments[:arity])
+	if name == "NoError" && !u.inGoroutine {
+		return throwIf(u.Unit, u.Node(neutral.Operator, "!=", at, values[0], u.Node(neutral.Null, "", at)))
+	}
 	holds, polls := map[string]string{"Eventually": "True", "EventuallyWithT": "True", "Never": "False"}[name]
 	if !polls {
 		return u.inPackage(byTestify, name, at, values...)
@@ -58,21 +61,52 @@ func (u *unit) isAsserter(n *syntax.Node) bool {
 	return name == "Require" || name == "Assert" || name == "New" && (owner == "assert" || owner == "require")
 }
 
+// The calls that fail the test, on its own goroutine and on another.
+const (
+	fails          = "Fail"
+	failsElsewhere = "FailNow"
+)
+
+func (u *unit) failure(at *syntax.Node) *neutral.Node {
+	if u.inGoroutine {
+		return u.inPackage(byBranch, failsElsewhere, at)
+	}
+	return u.inPackage(byBranch, fails, at)
+}
+
 func isFailure(n *neutral.Node) bool {
-	return n.Is(neutral.Call) && n.Name == "Fail" && n.Kid(0).Is(neutral.Namespace) && n.Kid(0).Name == byBranch
+	return n.Is(neutral.Call) && (n.Name == fails || n.Name == failsElsewhere) && n.Kid(0).Is(neutral.Namespace) && n.Kid(0).Name == byBranch
 }
 
 // asAssertion turns a branch that fails the test into an assertion on its condition. What else that branch does only explains the failure.
 func asAssertion(u *neutral.Unit, n *neutral.Node) []*neutral.Node {
 	condition, then, otherwise := n.Kids[0], n.Kids[1], n.Kids[2]
-	switch {
+	switch failure := slices.IndexFunc(then.Kids, isFailure); {
 	case condition == nil:
-	case slices.ContainsFunc(then.Kids, isFailure):
+	case failure >= 0 && then.Kids[failure].Name == fails && givesUp(condition):
+		return []*neutral.Node{throwIf(u, condition), otherwise}
+	case failure >= 0:
 		return append(demand(u, nil, condition, false), otherwise)
 	case slices.ContainsFunc(otherwise.Kids, isFailure):
 		return append(demand(u, nil, condition, true), then)
 	}
 	return nil
+}
+
+// givesUp recognises the check for an error, or for a deadline that has passed. It stands
+// where another language has an exception, after nearly every step, and is not what a test is about.
+func givesUp(condition *neutral.Node) bool {
+	switch {
+	case condition.Is(neutral.Call):
+		return condition.Name == "After" && condition.Kid(0).Is(neutral.Call) && condition.Kid(0).Name == "Now"
+	case condition.Is(neutral.Operator):
+		return condition.Name == "!=" && condition.Kid(1).Is(neutral.Null)
+	}
+	return false
+}
+
+func throwIf(u *neutral.Unit, condition *neutral.Node) *neutral.Node {
+	return u.Beside(neutral.If, "", condition, condition, u.Beside(neutral.Throw, "", condition))
 }
 
 // The assertions that an operator's result is true, and false.

@@ -12,11 +12,17 @@ import (
 const (
 	sharedVariable = "shared-variable"
 	sharedCounter  = "shared-counter"
+	// calledBack holds a value that only callbacks change. The code that calls them may hold a lock, or have no goroutine at all.
+	calledBack = "callback-variable"
 )
 
 // define declares a variable.
 func (u *unit) define(v *variable, value *neutral.Node, at *syntax.Node) *neutral.Node {
-	switch {
+	switch isCalledBack := v.inCallback && !v.onGoroutine; {
+	case v.shared && isCalledBack:
+		return u.Declare(v.name, "", at, u.Node(neutral.New, calledBack, at, value))
+	case isCalledBack && value.Is(neutral.New) && value.Name == sliceType:
+		return u.Declare(v.name, "", at, u.Node(neutral.New, arrayType, at))
 	case v.shared && v.counted:
 		return u.Declare(v.name, "", at, u.Node(neutral.New, sharedCounter, at, value))
 	case v.shared:
@@ -50,11 +56,22 @@ func (u *unit) assignAll(out []*neutral.Node, at *syntax.Node, targets, values [
 			out = append(out, u.store(target, u.zero(at.Child("type"), target), at))
 		case u.appendsTo(target, value):
 			out = append(out, u.extend(target, u.expressions(partsOf(value.Child("arguments"))[1:]), at))
+		case u.isCopied(u.variableOf(target), value):
+			out = append(out, u.store(target, u.copyOf(u.expression(value), u.typeOf(value), value), at))
+		case u.isEmptyText(value) && u.isPackageVariable(target): // The analysis knows that as the value of a variable that was given none.
+			out = append(out, u.store(target, u.Node(neutral.Null, "", value), at))
 		default:
 			out = append(out, u.store(target, u.expression(value), at))
 		}
 	}
 	return out
+}
+
+func (u *unit) isEmptyText(n *syntax.Node) bool { return isString(n) && u.content(n) == "" }
+
+func (u *unit) isPackageVariable(n *syntax.Node) bool {
+	owner, _ := u.qualified(n)
+	return owner != "" || u.globalName(n) != ""
 }
 
 func (u *unit) unpack(out []*neutral.Node, targets []*syntax.Node, value *neutral.Node, at *syntax.Node) []*neutral.Node {

@@ -15,9 +15,13 @@ const language = "go"
 // The calls that stand for Go's statements and built-in functions. No method can have such a name.
 const (
 	goes       = "go"
+	goesOn     = "go-on"
+	groupGoes  = "group-go"
+	afterFunc  = "after-func"
 	inParallel = "parallel-subtest"
 	tableCases = "table-cases"
 	selects    = "select"
+	mustSelect = "select-or-fail"
 	sends      = "chan-send"
 	receives   = "chan-receive"
 	peeks      = "chan-peek"
@@ -96,7 +100,7 @@ func (u *unit) libraryCall(name string, arguments []*syntax.Node, at *syntax.Nod
 	case "time.Unix", "time.UnixMilli", "time.UnixMicro":
 		return u.Call("Local", at, u.callOf(at.Child("function"), u.expressions(arguments), at))
 	case "time.AfterFunc":
-		return u.invoke(last, nil, func(work *neutral.Node) *neutral.Node { return u.spawn("after-func", work, at) })
+		return u.invoke(last, nil, func(work *neutral.Node) *neutral.Node { return u.spawn(afterFunc, work, at) })
 	case "context.WithTimeout", "context.WithTimeoutCause":
 		return u.inPackage("context", "WithTimeout", at, u.expression(element(arguments, 1)))
 	case "synctest.Test", "synctest.Run":
@@ -122,6 +126,9 @@ func (u *unit) write(to *syntax.Node, arguments []*syntax.Node, at *syntax.Node)
 	if owner, _ := u.qualified(to); owner == "os" || to == nil {
 		return u.print(arguments, at)
 	}
+	if t := u.typeOf(to); t != nil && !bufferTypes[u.typeName(t)] {
+		return nil
+	}
 	return u.extend(to, []*neutral.Node{u.inPackage("fmt", "Sprint", at, u.expressions(arguments)...)}, at)
 }
 
@@ -140,9 +147,7 @@ func (u *unit) methodCall(receiver *syntax.Node, name string, arguments []*synta
 	last := element(arguments, len(arguments)-1)
 	switch {
 	case name == "Go" && len(arguments) == 1: // Of a WaitGroup or an errgroup.
-		defer func(outer bool) { u.inClosure = outer }(u.inClosure)
-		u.inClosure = true
-		return u.invoke(last, nil, func(work *neutral.Node) *neutral.Node { return u.spawn("group-go", work, at) })
+		return u.groupGo(last, at)
 	case strings.HasPrefix(name, "Write") && len(arguments) == 1 && bufferTypes[u.typeName(u.typeOf(receiver))]:
 		return u.extend(receiver, u.expressions(arguments), at)
 	case u.File.TestCode && last != nil:

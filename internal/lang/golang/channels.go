@@ -124,7 +124,9 @@ func (u *unit) selectStatement(n *syntax.Node) *neutral.Node {
 		limit := cases[i]
 		cases, otherwise, how, at = slices.Delete(cases, i, i+1), limit.body, selects, limit.at.Child("communication")
 		length := u.object(limit.timer)
-		if !limit.isFatal && !slices.ContainsFunc(cases, func(c communication) bool { return c.isFatal }) {
+		if limit.isFatal {
+			how = mustSelect
+		} else if !slices.ContainsFunc(cases, func(c communication) bool { return c.isFatal }) {
 			length = u.Beside(neutral.Operator, ir.Choice, length, length) // The code goes on either way, so no length is too short.
 		}
 		if arguments = append(arguments, length); len(cases) == 0 {

@@ -40,7 +40,7 @@ func (u *unit) functionBody(function *syntax.Node) *neutral.Node {
 	defer func(outer surroundings) { u.surroundings = outer }(u.surroundings)
 	results := u.parameterVariables(function.Child("result"))
 	u.firstResult, u.inSwitch = element(results, 0), false
-	var statements []*neutral.Node
+	statements := u.ownCopies(nil, function)
 	for _, v := range results {
 		if v != nil {
 			statements = append(statements, u.define(v, u.zero(v.declaredType, function.Child("result")), function.Child("result")))
@@ -105,12 +105,4 @@ func (u *unit) invoke(function *syntax.Node, arguments []*neutral.Node, run func
 		return u.inline(literal, arguments, function, run)
 	}
 	return run(u.callOf(function, arguments, function))
-}
-
-// spawn returns work that starts on a goroutine of its own.
-func (u *unit) spawn(how string, work *neutral.Node, at *syntax.Node) *neutral.Node {
-	if work.Is(neutral.Inline) {
-		work = work.Kid(0)
-	}
-	return u.inPackage(language, how, at, u.Node(neutral.Function, "", at, work))
 }

@@ -78,7 +78,26 @@ func (u *unit) structValue(t *syntax.Node, entries []entry, at *syntax.Node) *ne
 			values[i] = u.Node(neutral.Labelled, name, e.at, values[i])
 		}
 	}
+	if len(values) > maxValueFields && !u.File.TestCode && values[0].Is(neutral.Labelled) {
+		return u.fieldByField(t, values, at)
+	}
 	return u.Node(neutral.New, u.typeName(t), at, values...)
+}
+
+// maxValueFields is a judgement: a struct with more is seldom compared whole.
+const maxValueFields = 5
+
+// fieldByField makes an object that takes on nothing from its fields. A server that notes when it was started is not a time.
+func (u *unit) fieldByField(t *syntax.Node, fields []*neutral.Node, at *syntax.Node) *neutral.Node {
+	const made = "#made"
+	statements := []*neutral.Node{u.Declare(made, "", at, u.Node(neutral.New, u.typeName(t), at))}
+	for _, field := range fields {
+		if field.Is(neutral.Labelled) {
+			field = u.Beside(neutral.Assign, "", field, u.Beside(neutral.Member, field.Name, field, u.Beside(neutral.Name, made, field)), field.Kid(0))
+		}
+		statements = append(statements, field)
+	}
+	return u.Node(neutral.Block, "", at, append(statements, u.Node(neutral.Name, made, at))...)
 }
 
 // isTable recognises the cases of a test: rows of a struct type that is declared for them.

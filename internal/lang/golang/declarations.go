@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"strings"
@@ -28,8 +29,8 @@ type unit struct {
 	classes    map[string]*ir.Class
 	// types and results hold what the file itself declares: each type's definition, and each function's result.
 	types, results map[string]*syntax.Node
-	// dotted holds the libraries whose names are imported bare.
-	dotted map[string]bool
+	// pointers holds the file's variables that are such, and servers its functions and methods that loop without end.
+	pointers, servers map[string]bool
 	body
 }
 
@@ -53,7 +54,8 @@ func (f FrontEnd) Lower(name string, text []byte, options lang.Options) (lang.Lo
 		packageName = "main"
 	}
 	u := &unit{Unit: neutral.NewUnit(tree, style, file, packageName, options), tree: tree, isTestFile: isTestFile,
-		classes: map[string]*ir.Class{}, types: map[string]*syntax.Node{}, results: map[string]*syntax.Node{}, dotted: map[string]bool{}}
+		classes: map[string]*ir.Class{}, types: map[string]*syntax.Node{}, results: map[string]*syntax.Node{},
+		pointers: map[string]bool{}, servers: map[string]bool{}}
 	u.eachDeclaration(tree.Root, u.survey)
 	u.eachDeclaration(tree.Root, u.declare)
 	return u.Finish(), nil
@@ -82,7 +84,6 @@ func (u *unit) survey(n *syntax.Node) {
 			u.Import(ir.SimpleName(ir.Imported(strings.TrimSuffix(specifier, ":"+usual))), specifier, "")
 		case ".":
 			u.ImportAll(specifier)
-			u.dotted[usual] = true
 		default:
 			u.Import(name, specifier, "")
 		}
@@ -91,8 +92,13 @@ func (u *unit) survey(n *syntax.Node) {
 		}
 	case "type_spec", "type_alias":
 		u.types[name] = n.Child("type")
+	case "var_spec":
+		u.pointers[name] = u.isPointer(n)
 	case "function_declaration":
 		u.results[name] = n.Child("result")
+		fallthrough
+	case "method_declaration":
+		u.servers[name] = u.servers[name] || serves(n)
 	}
 }
 
@@ -170,11 +176,13 @@ func (u *unit) declareVariables(spec *syntax.Node) {
 		given := element(values, i)
 		switch {
 		case u.text(name) != "_":
-			value := u.expression(given)
+			value, typeName := u.expression(given), u.typeName(declared)
 			if len(values) == 0 && u.isMadeByDeclaring(declared) {
 				value = u.zero(declared, name)
+			} else if modifiers == 0 && u.isEmptyText(given) {
+				value, typeName = nil, cmp.Or(typeName, goDialect.TextType)
 			}
-			u.Field(u.File.Namespace, u.Declaration(u.text(name), spec, name, modifiers), u.typeName(declared), name, value)
+			u.Field(u.File.Namespace, u.Declaration(u.text(name), spec, name, modifiers), typeName, name, value)
 		case declared != nil && given != nil: // As in var _ Store = (*disk)(nil), the only place where Go says what a type implements.
 			given.Walk(func(n *syntax.Node) bool {
 				if len(n.Children) == 0 && u.types[u.text(n)] != nil {

@@ -26,27 +26,28 @@ var goDialect = &neutral.Dialect{
 		ir.TextSink:        "Buffer Builder",
 	}),
 	Members: lang.TraitsByName(map[ir.Traits]string{
-		ir.UnitOfTime:   "Nanosecond Microsecond Millisecond Second Minute Hour",
-		ir.Compares:     "Equal Equals DeepEqual EqualFold EqualFunc Diff ObjectsAreEqual Before After",
-		ir.Searches:     "Contains HasPrefix HasSuffix",
-		ir.Formats:      "Sprint Sprintf Sprintln Errorf",
-		ir.SortsInPlace: "Sort SortFunc SortStableFunc Slice SliceStable Strings Ints Float64s",
-		ir.AddsOne:      "set-entry append-entry Store LoadOrStore",
-		ir.Positional:   "get-entry",
-		ir.Glances:      "count-entries get-variable get-entry",
-		ir.Extreme:      "Min Max MinFunc MaxFunc",
-		ir.Tolerates:    "ElementsMatch JSONEq YAMLEq SortSlices SortMaps",
-		ir.Denies:       "False Fail Error ErrorIs ErrorAs ErrorContains EqualError NotEqual NotEqualValues NotContains Empty Zero Panics",
-		ir.Excludes:     "Lock RLock Do",
-		ir.CallsBack:    "call",
-		ir.Periodic:     "after-func", // Like a periodic task, it is seldom what the next assertion is about.
-		ir.OnCaller:     "Test",
-		ir.FineClock:    "Now",
-		ir.Shifts:       "Add AddDate Truncate Round",
-		ir.Subtracts:    "Sub",
-		ir.Cyclic:       "Hour Minute Day Weekday Month YearDay",
-		ir.SinceEpoch:   "Unix UnixMilli UnixMicro UnixNano",
-		ir.SetsFileTime: "Chtimes",
+		ir.UnitOfTime:    "Nanosecond Microsecond Millisecond Second Minute Hour",
+		ir.Compares:      "Equal Equals DeepEqual EqualFold EqualFunc Diff ObjectsAreEqual Before After",
+		ir.Searches:      "Contains HasPrefix HasSuffix",
+		ir.Formats:       "Sprint Sprintf Sprintln Errorf",
+		ir.SortsInPlace:  "Sort SortFunc SortStableFunc Slice SliceStable Strings Ints Float64s",
+		ir.AddsOne:       "set-entry append-entry Store LoadOrStore",
+		ir.Positional:    "get-entry",
+		ir.Glances:       "count-entries get-variable get-entry",
+		ir.Extreme:       "Min Max MinFunc MaxFunc",
+		ir.Tolerates:     "ElementsMatch JSONEq YAMLEq SortSlices SortMaps",
+		ir.Denies:        "False Fail Error ErrorIs ErrorAs ErrorContains EqualError NotEqual NotEqualValues NotContains Empty Zero Panics",
+		ir.Excludes:      "Lock RLock Unlock RUnlock Do",
+		ir.CallsBack:     "call",
+		ir.Periodic:      afterFunc + " " + goesOn, // Like a periodic task, they are seldom what the next assertion is about.
+		ir.FailsOnExpiry: mustSelect,
+		ir.OnCaller:      "Test",
+		ir.FineClock:     "Now",
+		ir.Shifts:        "Add AddDate Truncate Round",
+		ir.Subtracts:     "Sub",
+		ir.Cyclic:        "Hour Minute Day Weekday Month YearDay",
+		ir.SinceEpoch:    "Unix UnixMilli UnixMicro UnixNano",
+		ir.SetsFileTime:  "Chtimes",
 	}),
 	Units: map[string]time.Duration{
 		"Nanosecond": time.Nanosecond, "Microsecond": time.Microsecond, "Millisecond": time.Millisecond,
@@ -93,18 +94,42 @@ func (dialect) Construction(class string) string {
 	switch class {
 	case mapType, sliceType:
 		return "a " + class
-	case sharedVariable, sharedCounter:
+	case sharedVariable, sharedCounter, calledBack:
 		return "a variable"
 	}
 	return class + "{}"
 }
 
 var spellings = map[string]string{
-	goes: "a go statement", "group-go": "Go()", "after-func": "time.AfterFunc()", inParallel: "a parallel subtest", "await-subtests": "t.Run()",
-	selects: "a select", sends: "a send", receives: "a receive", peeks: "a select", "chan-close": "close()", "within": "assert.Eventually()",
+	goes: "a go statement", goesOn: "a goroutine", groupGoes: "Go()", afterFunc: "time.AfterFunc()", inParallel: "a parallel subtest", "await-subtests": "t.Run()",
+	selects: "a select", mustSelect: "a select", sends: "a send", receives: "a receive", peeks: "a select", "chan-close": "close()", "within": "assert.Eventually()",
 	getsEntry: "an index", setsEntry: "an assignment", appends: "append()", loads: "a variable", stores: "an assignment", tableCases: "a loop",
 	"count-entries": "len()", "delete-entry": "delete()", "clear-entries": "clear()",
 }
+
+var ownWords = strings.NewReplacer(
+	"starts a thread that is not joined", "starts work that is not waited for",
+	"Join the thread, or wait on its future,", "Wait for it with a channel or a sync.WaitGroup",
+	"A thread or task", "A goroutine",
+	"a latch, a future or", "a channel, a sync.WaitGroup or",
+	"with latches", "with channels",
+	"through a future", "through a channel",
+	"Use a concurrent collection, or return results through futures", "Guard it with a mutex, or return results through a channel",
+	"A collection or formatter that is not thread-safe", "A variable, a map or a slice",
+	"an object that is not thread-safe", "a variable, a map or a slice",
+	"a plain collection", "a variable, a map or a slice",
+	"a parallel sum of fractions, any one element, or a list", "a slice",
+	"thread-safe", "safe for concurrent use",
+	"thread", "goroutine",
+	"Thread", "Goroutine",
+	"a hash table", "a map",
+	"use a collection that keeps its order", "keep the keys in a slice",
+	"in teardown or a", "with defer or",
+	"a fake ticker", "testing/synctest",
+)
+
+// Rephrase puts Go's words into a rule's text.
+func (dialect) Rephrase(text string) string { return ownWords.Replace(text) }
 
 // Spell implements ir.Speller.
 func (dialect) Spell(owner, name string) string {

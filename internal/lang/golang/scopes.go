@@ -16,6 +16,9 @@ type variable struct {
 
 	isReceiver, isKey   bool
 	assigned, addressed bool
+	hasFieldSet         bool
+	// inCallback is set when a function literal that is handed to other code changes it, and onGoroutine when one does that surely runs beside its function.
+	inCallback, onGoroutine bool
 	// shared is set when code that may run on another goroutine assigns it, and counted when that code computes from its old value.
 	shared, counted bool
 }
@@ -28,6 +31,8 @@ type body struct {
 	changesOuter map[*syntax.Node]bool
 	inlineBytes  int32 // How much more of the local functions may be converted where they are called.
 	notes        []string
+	gotos        map[string]int32
+	labels       int
 	output       *syntax.Node // The comment that says what an example prints.
 	surroundings
 }
@@ -38,6 +43,7 @@ type surroundings struct {
 	loops       int
 	inSwitch    bool // A bare break ends that, and no loop.
 	inClosure   bool
+	inGoroutine bool
 	inlined     int
 }
 
@@ -180,6 +186,8 @@ func (r *resolver) visit(n *syntax.Node) {
 			r.localTypes = map[string]*syntax.Node{}
 		}
 		r.localTypes[r.text(n.Child("name"))] = n.Child("type")
+	case "goto_statement":
+		r.noteGoto(n)
 	case "func_literal":
 		r.closure(n, whenCalled)
 	case "go_statement":
@@ -268,17 +276,29 @@ func (r *resolver) assign(target *syntax.Node, counts bool) {
 	}
 	v.assigned = true
 	// A callback may run anywhere. What it sets is mostly a flag or a count, which has no value to lose track of.
-	inCallback := v.closures < r.depths[whenCalled] && r.File.TestCode && (v.value == nil || isLiteral(v.value))
-	if inCallback || v.closures < max(r.depths[onGoroutine], r.depths[asParallelSubtest]) {
+	if r.isInCallback(v) && (v.value == nil || isLiteral(v.value)) || r.isOnGoroutine(v) {
 		v.shared, v.counted = !v.isReceiver, v.counted || counts
 	}
 }
 
+func (r *resolver) isInCallback(v *variable) bool {
+	return v.closures < r.depths[whenCalled] && r.File.TestCode
+}
+
+func (r *resolver) isOnGoroutine(v *variable) bool {
+	return v.closures < max(r.depths[onGoroutine], r.depths[asParallelSubtest])
+}
+
 func (r *resolver) noteChange(target *syntax.Node) {
+	isField := false
 	for target.Is("selector_expression") || target.Is("index_expression") {
-		target = target.Operand()
+		target, isField = target.Operand(), target.Is("selector_expression")
 	}
-	if v := r.variableOf(target); r.subtest != nil && r.text(target) != "_" && (v == nil || v.closures < r.depths[asParallelSubtest]) {
+	v := r.variableOf(target)
+	if v != nil {
+		v.hasFieldSet, v.inCallback, v.onGoroutine = v.hasFieldSet || isField, v.inCallback || r.isInCallback(v), v.onGoroutine || r.isOnGoroutine(v)
+	}
+	if r.subtest != nil && r.text(target) != "_" && (v == nil || v.closures < r.depths[asParallelSubtest]) {
 		if r.changesOuter == nil {
 			r.changesOuter = map[*syntax.Node]bool{}
 		}

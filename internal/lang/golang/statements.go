@@ -11,13 +11,20 @@ func (u *unit) block(n *syntax.Node) *neutral.Node {
 	if n == nil {
 		return nil
 	}
-	var statements []*neutral.Node
-	for part := range n.Parts {
-		if part.Field == "" {
-			statements = u.statement(statements, part)
+	return u.Node(neutral.Block, "", n, u.statements(nil, withRole(n, ""))...)
+}
+
+func (u *unit) statements(out []*neutral.Node, parts []*syntax.Node) []*neutral.Node {
+	for i, part := range parts {
+		if part.Is("labeled_statement") && u.labels < maxLabels {
+			if last, isTarget := u.gotos[u.text(part.Operand())]; isTarget {
+				u.labels++
+				return u.labelled(out, parts[i:], last)
+			}
 		}
+		out = u.statement(out, part)
 	}
-	return u.Node(neutral.Block, "", n, statements...)
+	return out
 }
 
 // statement appends to a list, so that what it declares stays in that list's scope.
@@ -67,7 +74,7 @@ func (u *unit) plainStatement(n *syntax.Node) *neutral.Node {
 	case "select_statement":
 		return u.selectStatement(n)
 	case "go_statement":
-		return u.later(n.Operand(), func(work *neutral.Node) *neutral.Node { return u.spawn(goes, work, n) })
+		return u.goStatement(n)
 	case "defer_statement":
 		return u.later(n.Operand(), func(work *neutral.Node) *neutral.Node { return u.Node(neutral.Defer, "", n, work) })
 	case "return_statement":

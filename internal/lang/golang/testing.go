@@ -121,7 +121,7 @@ func (u *unit) testingStatement(call *syntax.Node) *neutral.Node {
 	}
 	switch receiver, name := function.Operand(), u.text(function.Child("field")); {
 	case strings.HasPrefix(name, "Fatal"), failures[name] && u.isTestValue(receiver):
-		return u.inPackage(byBranch, "Fail", call)
+		return u.failure(call)
 	case strings.HasPrefix(name, "Skip") && u.isTestValue(receiver):
 		return u.inPackage("testing", "Skip", call)
 	case u.isAsserter(receiver):

@@ -1,0 +1,73 @@
+package golang
+
+import (
+	"neuroflake/internal/lang/neutral"
+	"neuroflake/internal/lang/syntax"
+)
+
+func (u *unit) goStatement(n *syntax.Node) *neutral.Node {
+	defer func(outer bool) { u.inGoroutine = outer }(u.inGoroutine)
+	u.inGoroutine = true
+	how := u.startOf(n.Operand().Child("function"), goes)
+	return u.later(n.Operand(), func(work *neutral.Node) *neutral.Node { return u.spawn(how, work, n) })
+}
+
+// groupGo converts the Go method of a WaitGroup or an errgroup.
+func (u *unit) groupGo(function, at *syntax.Node) *neutral.Node {
+	defer func(outer surroundings) { u.surroundings = outer }(u.surroundings)
+	u.inClosure, u.inGoroutine = true, true
+	how := u.startOf(function, groupGoes)
+	return u.invoke(function, nil, func(work *neutral.Node) *neutral.Node { return u.spawn(how, work, at) })
+}
+
+// spawn returns work that starts on a goroutine of its own.
+func (u *unit) spawn(how string, work *neutral.Node, at *syntax.Node) *neutral.Node {
+	if work.Is(neutral.Inline) {
+		work = work.Kid(0)
+	}
+	return u.inPackage(language, how, at, u.Node(neutral.Function, "", at, work))
+}
+
+// startOf returns the usual name for the start of a function that is seen to end, and goesOn for one that may run beside the whole test.
+func (u *unit) startOf(function *syntax.Node, usual string) string {
+	if v := u.variableOf(function); v != nil {
+		function = v.value
+	}
+	loops, isKnown := u.servers[u.calledName(function)]
+	if function.Is("func_literal") {
+		loops, isKnown = serves(function) || u.callsServer(function), true
+	}
+	if loops || !isKnown {
+		return goesOn
+	}
+	return usual
+}
+
+func (u *unit) calledName(function *syntax.Node) string {
+	if function.Is("selector_expression") {
+		return u.text(function.Child("field"))
+	}
+	return u.globalName(function)
+}
+
+func (u *unit) callsServer(function *syntax.Node) bool {
+	for statement := range function.Child("body").Parts {
+		if statement.Is("expression_statement") && u.servers[u.calledName(statement.Operand().Child("function"))] {
+			return true
+		}
+	}
+	return false
+}
+
+// serves recognises a function that loops until it is told to stop.
+func serves(function *syntax.Node) bool {
+	for statement := range function.Child("body").Parts {
+		if statement.Is("labeled_statement") {
+			statement = statement.First("for_statement")
+		}
+		if clause := statement.Operand(); statement.Is("for_statement") && !clause.Is("range_clause") && !clause.Is("for_clause") {
+			return true
+		}
+	}
+	return false
+}
