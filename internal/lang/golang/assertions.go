@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,12 @@ var testifyArity = lang.ByName(map[int]string{
 		Greater GreaterOrEqual Less LessOrEqual ErrorIs NotErrorIs ErrorAs NotErrorAs ErrorContains EqualError IsType IsNotType Implements Regexp NotRegexp JSONEq YAMLEq PanicsWithValue PanicsWithError`,
 	3: "InDelta InEpsilon InDeltaSlice InEpsilonSlice WithinDuration WithinRange Eventually EventuallyWithT Never",
 })
+
+// plainAssertions mean the same in any package, if they are given the test. testifyNames has testify's names for those that it lacks.
+var (
+	plainAssertions = lang.NameSet("Equal Equals DeepEqual Eq NotEqual True False Assert NoError NilError Ok NotOk")
+	testifyNames    = lang.ByName(map[string]string{"Equal": "Equals DeepEqual Eq", "True": "Assert", "NoError": "NilError Ok", "Error": "NotOk"})
+)
 
 // testifyCall returns nil for a name that is none of testify's.
 func (u *unit) testifyCall(name string, arguments []*syntax.Node, at *syntax.Node) *neutral.Node {
@@ -116,6 +123,13 @@ var comparisons = map[string][2]string{
 	">": {"Greater", "LessOrEqual"}, "<=": {"LessOrEqual", "Greater"},
 }
 
+var sentinel = regexp.MustCompile(`^([Ee]rr[A-Z]|EOF$|DeadlineExceeded$|Canceled$)`)
+
+// isSentinel recognises an error that a package declares.
+func isSentinel(n *neutral.Node) bool {
+	return n.Is(neutral.Member) && n.Kid(0).Is(neutral.Namespace) && sentinel.MatchString(n.Name)
+}
+
 // demand appends the assertions that a condition has a truth value.
 func demand(u *neutral.Unit, out []*neutral.Node, condition *neutral.Node, truth bool) []*neutral.Node {
 	if condition == nil {
@@ -123,6 +137,8 @@ func demand(u *neutral.Unit, out []*neutral.Node, condition *neutral.Node, truth
 	}
 	names, operands := [2]string{"True", "False"}, []*neutral.Node{condition}
 	switch operator, isOperator := condition.Name, condition.Is(neutral.Operator); {
+	case condition.Is(neutral.Call) && (operator == "Is" || operator == "As") && truth && len(condition.Kids) == 3:
+		names[0], operands = "ErrorIs", condition.Kids[1:]
 	case !isOperator:
 	case operator == ir.Not:
 		return demand(u, out, condition.Kid(0), !truth)
@@ -132,6 +148,8 @@ func demand(u *neutral.Unit, out []*neutral.Node, condition *neutral.Node, truth
 		names, operands = [2]string{"NoError", "Error"}, condition.Kids[:1]
 	case operator == "!=" && condition.Kid(1).Is(neutral.Null):
 		names, operands = [2]string{"Error", "NoError"}, condition.Kids[:1]
+	case (operator == ir.Equal && truth || operator == "!=" && !truth) && isSentinel(condition.Kid(1)):
+		names, operands = [2]string{"ErrorIs", "ErrorIs"}, condition.Kids
 	case comparisons[operator][0] != "":
 		names, operands = comparisons[operator], condition.Kids
 	}

@@ -125,7 +125,7 @@ func (u *unit) fillsInOrder(entry *syntax.Node) bool {
 // accumulate converts an assignment that computes from the old value, as += does.
 func (u *unit) accumulate(target *syntax.Node, value *neutral.Node, at *syntax.Node) *neutral.Node {
 	if v := u.variableOf(target); target.Is("index_expression") || v != nil && v.shared {
-		return u.store(target, u.Node(neutral.Operator, ir.Accumulate, at, u.expression(target), value), at)
+		return u.store(target, u.Node(neutral.Operator, ir.Accumulate, at, u.again(target), value), at)
 	}
 	return u.Node(neutral.Assign, ir.Plus, at, u.expression(target), value)
 }

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -44,8 +45,10 @@ func (u *unit) call(n *syntax.Node) *neutral.Node {
 	}
 	var special *neutral.Node
 	switch owner, name := u.qualified(function); {
-	case owner == "assert", owner == "require":
-		special = u.testifyCall(name, arguments[min(1, len(arguments)):], n)
+	case owner == "assert" && name == "Check": // Of gotest.tools.
+		special = u.testifyCall("True", arguments[min(1, len(arguments)):], n)
+	case owner == "assert", owner == "require", owner != "" && plainAssertions[name] && u.isTestValue(element(arguments, 0)):
+		special = u.testifyCall(cmp.Or(testifyNames[name], name), arguments[min(1, len(arguments)):], n)
 	case owner != "":
 		special = u.libraryCall(owner+"."+name, arguments, n)
 	case function.Is("selector_expression"):

@@ -138,7 +138,7 @@ func (u *unit) selectStatement(n *syntax.Node) *neutral.Node {
 	}
 	arms, channels := make([]arm, len(cases)), make([]*neutral.Node, len(cases))
 	for i, c := range cases {
-		arms[i], channels[i] = c.arm, u.object(c.channel)
+		arms[i], channels[i] = c.arm, u.again(c.channel)
 	}
 	if len(channels) > 1 {
 		channels[0] = u.Node(neutral.Operator, ir.Choice, n, channels...)

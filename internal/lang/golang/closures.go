@@ -37,6 +37,9 @@ func (u *unit) parameters(function *syntax.Node) (declarations []*neutral.Node) 
 }
 
 func (u *unit) functionBody(function *syntax.Node) *neutral.Node {
+	if u.isRepeat {
+		return nil
+	}
 	defer func(outer surroundings) { u.surroundings = outer }(u.surroundings)
 	results := u.parameterVariables(function.Child("result"))
 	u.firstResult, u.inSwitch = element(results, 0), false

@@ -101,7 +101,7 @@ func (dialect) Construction(class string) string {
 }
 
 var spellings = map[string]string{
-	goes: "a go statement", goesOn: "a goroutine", groupGoes: "Go()", afterFunc: "time.AfterFunc()", inParallel: "a parallel subtest", "await-subtests": "t.Run()",
+	goes: "a go statement", goesOn: "a go statement", groupGoes: "Go()", afterFunc: "time.AfterFunc()", inParallel: "a parallel subtest", "await-subtests": "t.Run()",
 	selects: "a select", mustSelect: "a select", sends: "a send", receives: "a receive", peeks: "a select", "chan-close": "close()", "within": "assert.Eventually()",
 	getsEntry: "an index", setsEntry: "an assignment", appends: "append()", loads: "a variable", stores: "an assignment", tableCases: "a loop",
 	"count-entries": "len()", "delete-entry": "delete()", "clear-entries": "clear()",
@@ -110,6 +110,7 @@ var spellings = map[string]string{
 var ownWords = strings.NewReplacer(
 	"starts a thread that is not joined", "starts work that is not waited for",
 	"Join the thread, or wait on its future,", "Wait for it with a channel or a sync.WaitGroup",
+	"runs several tasks at once", "starts one of several goroutines that run at once",
 	"A thread or task", "A goroutine",
 	"a latch, a future or", "a channel, a sync.WaitGroup or",
 	"with latches", "with channels",

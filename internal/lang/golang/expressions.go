@@ -28,6 +28,13 @@ func (u *unit) object(n *syntax.Node) *neutral.Node {
 	return u.Node(neutral.Null, "", n)
 }
 
+// again converts an expression that stands in two places. Function literals do so once, or nesting them would double the work each time.
+func (u *unit) again(n *syntax.Node) *neutral.Node {
+	defer func(outer bool) { u.isRepeat = outer }(u.isRepeat)
+	u.isRepeat = true
+	return u.object(n)
+}
+
 func (u *unit) expression(n *syntax.Node) *neutral.Node {
 	if n == nil {
 		return nil

@@ -35,7 +35,7 @@ func (u *unit) startOf(function *syntax.Node, usual string) string {
 	}
 	loops, isKnown := u.servers[u.calledName(function)]
 	if function.Is("func_literal") {
-		loops, isKnown = serves(function) || u.callsServer(function), true
+		loops, isKnown = serves(function) || u.isPeer(function), true
 	}
 	if loops || !isKnown {
 		return goesOn
@@ -50,9 +50,18 @@ func (u *unit) calledName(function *syntax.Node) string {
 	return u.globalName(function)
 }
 
-func (u *unit) callsServer(function *syntax.Node) bool {
+// isPeer recognises a literal that calls a loop, or a function that it was given, or that plays
+// the other end of a connection: it alone calls something, and then sends how that went.
+func (u *unit) isPeer(function *syntax.Node) bool {
+	hasResult := false
 	for statement := range function.Child("body").Parts {
-		if statement.Is("expression_statement") && u.servers[u.calledName(statement.Operand().Child("function"))] {
+		called := statement.Operand().Child("function")
+		switch v := u.variableOf(called); {
+		case statement.Is("expression_statement") && (u.servers[u.calledName(called)] || v != nil && v.value == nil):
+			return true
+		case statement.Is("short_var_declaration"):
+			hasResult = hasResult || statement.Child("right").Operand().Is("call_expression")
+		case statement.Is("send_statement") && !u.inLoop && (hasResult || statement.Child("value").Is("call_expression")):
 			return true
 		}
 	}
@@ -65,7 +74,7 @@ func serves(function *syntax.Node) bool {
 		if statement.Is("labeled_statement") {
 			statement = statement.First("for_statement")
 		}
-		if clause := statement.Operand(); statement.Is("for_statement") && !clause.Is("range_clause") && !clause.Is("for_clause") {
+		if clause := statement.Operand(); statement.Is("for_statement") && !clause.Is("range_clause") && !clause.Is("for_clause") && !neverRuns(statement) {
 			return true
 		}
 	}

@@ -43,6 +43,8 @@ type surroundings struct {
 	loops       int
 	inSwitch    bool // A bare break ends that, and no loop.
 	inClosure   bool
+	isRepeat    bool // The code has been converted already, with the function literals in it.
+	inLoop      bool
 	inGoroutine bool
 	inlined     int
 }
@@ -153,7 +155,7 @@ func (r *resolver) all(n *syntax.Node) {
 }
 
 func (r *resolver) visit(n *syntax.Node) {
-	if n == nil {
+	if n == nil || neverRuns(n) {
 		return
 	}
 	switch n.Kind {

@@ -29,7 +29,7 @@ func (u *unit) statements(out []*neutral.Node, parts []*syntax.Node) []*neutral.
 
 // statement appends to a list, so that what it declares stays in that list's scope.
 func (u *unit) statement(out []*neutral.Node, n *syntax.Node) []*neutral.Node {
-	if n == nil {
+	if n == nil || neverRuns(n) {
 		return out
 	}
 	switch n.Kind {
@@ -46,6 +46,11 @@ func (u *unit) statement(out []*neutral.Node, n *syntax.Node) []*neutral.Node {
 		}
 	}
 	return append(out, u.plainStatement(n))
+}
+
+// neverRuns recognises code that is switched off. Later steps drop more, but this must not sway what is noted of variables either.
+func neverRuns(n *syntax.Node) bool {
+	return (n.Is("for_statement") || n.Is("if_statement") && n.Child("alternative") == nil) && n.Operand().Is("false")
 }
 
 func (u *unit) plainStatement(n *syntax.Node) *neutral.Node {
@@ -104,7 +109,7 @@ func (u *unit) returnStatement(n *syntax.Node) *neutral.Node {
 
 func (u *unit) loop(n *syntax.Node) *neutral.Node {
 	defer func(outer surroundings) { u.surroundings = outer }(u.surroundings)
-	u.inSwitch = false
+	u.inSwitch, u.inLoop = false, true
 	switch clause := n.Operand(); {
 	case clause.Is("range_clause"):
 		return u.rangeLoop(n, clause)
