@@ -11,6 +11,8 @@ import (
 func filledShelf() *stock.Shelf {
 	shelf := stock.NewShelf()
 	shelf.Add("flour", 9)
+	shelf.Add("oil", 6)
+	shelf.Add("rice", 8)
 	shelf.Add("salt", 2)
 	shelf.Add("tea", 7)
 	return shelf
@@ -18,14 +20,14 @@ func filledShelf() *stock.Shelf {
 
 // Flaky: the items come in the order of a map.
 func TestItems(t *testing.T) {
-	got, want := filledShelf().Items(), []string{"flour", "salt", "tea"}
+	got, want := filledShelf().Items(), []string{"flour", "oil", "rice", "salt", "tea"}
 	if !slices.Equal(got, want) {
 		t.Fatalf("got %v, want %v", got, want)
 	}
 }
 
 func TestCatalogue(t *testing.T) {
-	got, want := filledShelf().Catalogue(), []string{"flour", "salt", "tea"}
+	got, want := filledShelf().Catalogue(), []string{"flour", "oil", "rice", "salt", "tea"}
 	if !slices.Equal(got, want) {
 		t.Fatalf("got %v, want %v", got, want)
 	}

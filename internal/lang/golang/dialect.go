@@ -126,6 +126,7 @@ var ownWords = strings.NewReplacer(
 	"a hash table", "a map",
 	"use a collection that keeps its order", "keep the keys in a slice",
 	"in teardown or a", "with defer or",
+	"give each test its own instance", "give each test its own value",
 	"a fake ticker", "testing/synctest",
 )
 

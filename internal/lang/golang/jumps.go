@@ -20,21 +20,16 @@ func (r *resolver) noteGoto(n *syntax.Node) {
 // Code that is jumped back to is a loop, which is how some tests poll.
 func (u *unit) labelled(before []*neutral.Node, rest []*syntax.Node, lastGoto int32) []*neutral.Node {
 	at := rest[0]
-	if last := len(before) - 1; last >= 0 && before[last] != nil { // If it returns, what follows is still reached.
-		before[last] = u.perhaps(before[last])
+	for i, statement := range before {
+		if leaves(statement) { // What follows is reached all the same.
+			before[i] = u.Beside(neutral.If, "", statement, nil, statement)
+		}
 	}
 	after := u.statements(u.statement(nil, at), rest[1:])
 	if lastGoto < at.Start {
 		return append(before, after...)
 	}
 	return append(before, u.Node(neutral.Loop, "", at, nil, u.Node(neutral.Block, "", at, after...)))
-}
-
-func (u *unit) perhaps(statement *neutral.Node) *neutral.Node {
-	if !leaves(statement) {
-		return statement
-	}
-	return u.Beside(neutral.If, "", statement, nil, statement)
 }
 
 func leaves(n *neutral.Node) bool {
