@@ -22,6 +22,25 @@ var (
 
 // Parse parses a file.
 func (FrontEnd) Parse(_ string, text []byte) (*syntax.File, error) {
+	tree, err := parse(text)
+	if err == nil {
+		dropLineEnds(tree.Root)
+	}
+	return tree, err
+}
+
+// dropLineEnds empties the tokens that end statements. They would pass for code on the line below, which may hold only a comment.
+func dropLineEnds(n *syntax.Node) {
+	for i := range n.Children {
+		if child := &n.Children[i]; len(child.Children) > 0 {
+			dropLineEnds(child)
+		} else if child.Kind == "\n" {
+			child.End, child.EndLine = child.Start, child.Line
+		}
+	}
+}
+
+func parse(text []byte) (*syntax.File, error) {
 	tree, err := goGrammar.Parse(text)
 	if err != nil || tree.ErrorLine == 0 {
 		return tree, err
