@@ -65,7 +65,7 @@ var words = dialect{&neutral.Dialect{
 		"named setting":      "variable of the environment, a global",
 		"cleanup block":      "finally block",
 		"managed fixture":    "fixture",
-		"polling library":    "waitFor, expect.poll or a locator's assertion",
+		"polling library":    "a poll such as waitFor",
 		"clock type":         "clock (fake timers)",
 		"tree comparisons":   "JSON.parse and toEqual",
 		"temporary fixtures": "fs.mkdtemp",
