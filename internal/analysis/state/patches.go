@@ -41,7 +41,7 @@ func (f *frame) patch() (result value, ok bool) {
 		patch := value{place: f.interception(patchedMember(name.text)), constant: name}
 		if effect == library.Mocks {
 			for i := range f.reads { // What the test has made so far is taken to run under its own patch, as a closure does.
-				if r := &f.reads[i]; r.place == patch.place && r.reach == unused {
+				if r := &f.reads[i]; r.place == patch.place && r.reach != isAsserted {
 					r.Strength = 0
 				}
 			}

@@ -5,9 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"neuroflake/internal/analysis/flow"
 	"neuroflake/internal/analysis/ir"
-	"neuroflake/internal/analysis/rules"
 	"neuroflake/internal/analysis/state"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/neutral"
@@ -72,22 +70,6 @@ var words = dialect{&neutral.Dialect{
 	},
 }}
 
-// SeldomNamesTypes makes the dialect a state.Untyped.
-func (dialect) SeldomNamesTypes() {}
-
-// Temper weakens the shared rules where these languages give them less ground.
-func (dialect) Temper(rule string, m flow.Moment) rules.Tempering {
-	switch {
-	case rule == "assumed-order", rule == "literal-object-text":
-		return rules.Dropped // Arrays, objects, maps and sets all keep their order.
-	case rule == "self-pollution": // A file is loaded afresh for each run, and only a retry sees what a test has left.
-		return rules.OnlyRanks
-	case rule == "sleep-before-assertion" && m.At != m.At.Outermost() && m.At.Op().Flags&ir.Guarded != 0: // A helper's option.
-		return rules.OnlyRanks
-	}
-	return rules.Stands
-}
-
 // MemberTraits knows that every negated matcher denies.
 func (d dialect) MemberTraits(name string) ir.Traits {
 	if rest, isNegated := strings.CutPrefix(name, "not"); isNegated && rest != "" && 'A' <= rest[0] && rest[0] <= 'Z' {
@@ -128,6 +110,17 @@ func (dialect) Spell(owner, name string) string {
 	}
 	return spellings[owner+"."+name]
 }
+
+var ownWords = strings.NewReplacer(
+	"a latch, a future or", "a promise, an event or",
+	"A mock of static methods or constructors is left open, so later tests get the mock, and mocking the class again throws", "A spy or a stub is never restored, so later tests get it",
+	"Close the mock in teardown", "Restore it with restoreAllMocks or mockRestore, in afterEach", "leaves open", "leaves in place",
+	"in teardown", "in afterEach", "Use a fake ticker", "Use fake timers",
+	"static state", "module state", "Static state", "Module state", "static field", "module's variable",
+)
+
+// Rephrase puts these languages' words into a rule's text.
+func (dialect) Rephrase(text string) string { return ownWords.Replace(text) }
 
 // Construction spells it with new.
 func (dialect) Construction(class string) string { return "new " + ir.SimpleName(class) + "()" }

@@ -53,6 +53,12 @@ func (p *project) testFile(file *ir.File) *testFile {
 	return f
 }
 
+func declaresTests(file *ir.File) bool {
+	return slices.ContainsFunc(file.Classes, func(class *ir.Class) bool {
+		return slices.ContainsFunc(class.Methods, func(m *ir.Method) bool { return has(m, string(aTest)) })
+	})
+}
+
 func testMethods(file *ir.File) (methods []*ir.Method) {
 	for _, class := range file.Classes {
 		for _, method := range class.Methods {

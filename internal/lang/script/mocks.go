@@ -122,6 +122,8 @@ func (c *converter) mock(k *invocation) *neutral.Node {
 		return c.expression(first)
 	case k.name == "route" && len(k.arguments) == 2 && c.test.drivesPage:
 		return c.library(mocks, "replace", k.at, c.Text("goto", k.at), c.expression(second))
+	case k.name == "defineProperty" && k.owner == "Object" && second.Is("string") && c.isBuiltIn(first): // As often to restore as to patch.
+		return c.patch(k, c.sharedOwner(first), c.content(second), true)
 	case k.name == "stubEnv" && mockers[k.owner]:
 		return c.library(environment, "set", k.at, c.expression(first), c.expression(second))
 	case k.object.Is("call_expression") && answers[k.name]:

@@ -77,7 +77,7 @@ func (p *project) findHookFiles() map[string][]*ir.File {
 	files := map[string][]*ir.File{}
 	isHook := func(m *ir.Method) bool { return has(m, string(beforeEach)) || has(m, string(afterEach)) }
 	for _, file := range p.Files {
-		if !slices.ContainsFunc(file.Namespace.Methods, isHook) || len(testMethods(file)) > 0 || p.importedBy(file, 0) == playwright {
+		if !slices.ContainsFunc(file.Namespace.Methods, isHook) || declaresTests(file) || p.importedBy(file, 0) == playwright {
 			continue
 		}
 		for dir := range p.Tree.Above(path.Dir(file.Path)) {
