@@ -111,9 +111,22 @@ func (p *printer) name(n *Node) {
 	}
 }
 
+// isSharedLocal reports whether the nearest namespace around the code that has a variable of this name has it as a Local.
+func (p *printer) isSharedLocal(name string) bool {
+	for class := p.class; class != nil; class = class.Outer {
+		if field := p.fields[member{class, name}]; field != nil {
+			return field.Local
+		}
+	}
+	return false
+}
+
 func (p *printer) member(n *Node) {
 	if receiver := n.Kid(0); n.Kind == Member && (receiver == nil || receiver.Is(This)) {
 		p.name(n)
+		return
+	} else if n.Kind == Member && receiver.Is(Namespace) && receiver.Name == "" && p.isSharedLocal(n.Name) {
+		p.token("v", ir.Variable, n)
 		return
 	} else if receiver != nil && !receiver.Is(This) && (!receiver.Is(Namespace) || receiver.Name != "") {
 		p.node(receiver)

@@ -93,6 +93,11 @@ func (c *converter) module() {
 	}
 	c.members(&suite{class: space, variants: []variant{{}}}, root)
 	c.finishExports()
+	for _, class := range c.File.Classes {
+		for _, field := range class.Fields {
+			field.Local = class.Name == suiteName
+		}
+	}
 }
 
 func (c *converter) text(n *syntax.Node) string { return c.tree.Text(n) }

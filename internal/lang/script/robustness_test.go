@@ -19,10 +19,9 @@ import (
 	"neuroflake/model"
 )
 
-// outcomes returns, by id, each test's risk and its findings.
-func outcomes(t *testing.T, archive *txtar.Archive) map[string]string {
+// outcomes returns each test's risk and its findings.
+func outcomes(t *testing.T, archive *txtar.Archive) (ids, all []string) {
 	t.Helper()
-	all := map[string]string{}
 	m, err := model.Default()
 	if err != nil {
 		t.Fatal(err)
@@ -32,12 +31,13 @@ func outcomes(t *testing.T, archive *txtar.Archive) map[string]string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		all[test.ID] = fmt.Sprint(prediction.Risk)
+		outcome := fmt.Sprint(prediction.Risk)
 		for _, finding := range test.Findings {
-			all[test.ID] += fmt.Sprint(" ", finding.Rule, finding.Definite, finding.Strength)
+			outcome += fmt.Sprint(" ", finding.Rule, finding.Definite, finding.Strength)
 		}
+		ids, all = append(ids, test.ID), append(all, outcome)
 	}
-	return all
+	return ids, all
 }
 
 func rewritten(archive *txtar.Archive, rewrite func(string) string) *txtar.Archive {
@@ -52,7 +52,8 @@ func rewritten(archive *txtar.Archive, rewrite func(string) string) *txtar.Archi
 
 var (
 	// locals holds names that the fixtures give only to locals and parameters.
-	locals = regexp.MustCompile(`([ (])(queue|resolve|reject|spy|before|start|listener|original|ms)([ .,:()])`)
+	locals = regexp.MustCompile(`([ (])(items|user|queue|resolve|reject|spy|before|start|listener|original|ms)([ .,:;()])`)
+	title  = regexp.MustCompile(`\b(describe|it|test)\("`)
 	// bodyLine matches a test's first line, and a statement of one.
 	bodyLine = regexp.MustCompile(`(?m)^(?: *(?:it|test)\(.*=> \{(?: //.*)?|  (?:await|const|expect)\b.*;)$`)
 	deadCode = []string{
@@ -68,10 +69,12 @@ var (
 func TestOnlyWhatCodeDoesMatters(t *testing.T) {
 	t.Parallel()
 	eachArchive(t, "hazards", func(t *testing.T, archive *txtar.Archive) {
-		random, want := rand.New(rand.NewPCG(1, 2)), outcomes(t, archive)
+		random := rand.New(rand.NewPCG(1, 2))
+		ids, want := outcomes(t, archive)
 		for name, rewrite := range map[string]func(string) string{
 			"saved on Windows": func(code string) string { return "\uFEFF" + strings.ReplaceAll(code, "\n", "\r\n") },
-			"renamed": renameOutsideText,
+			"renamed":          renameOutsideText,
+			"retitled":         func(code string) string { return title.ReplaceAllString(code, "${0}flaky sleep thread ") },
 			"dead code": func(code string) string {
 				return bodyLine.ReplaceAllStringFunc(code, func(line string) string {
 					return line + "\n" + strings.ReplaceAll(deadCode[random.IntN(len(deadCode))], "%d", fmt.Sprint(random.Uint32()))
@@ -82,10 +85,13 @@ func TestOnlyWhatCodeDoesMatters(t *testing.T) {
 			if reflect.DeepEqual(changed.Files, archive.Files) {
 				t.Errorf("%s: nothing was changed", name)
 			}
-			got := outcomes(t, changed)
-			for id := range want {
-				if got[id] != want[id] {
-					t.Errorf("%s: %s has %q, and had %q", name, id, got[id], want[id])
+			_, got := outcomes(t, changed)
+			if len(got) != len(want) {
+				t.Fatalf("%s: %d tests, and there were %d", name, len(got), len(want))
+			}
+			for i, id := range ids {
+				if got[i] != want[i] {
+					t.Errorf("%s: %s has %q, and had %q", name, id, got[i], want[i])
 				}
 			}
 		}

@@ -130,9 +130,9 @@ func (c *converter) registerCall(s *suite, k invocation) {
 		case strings.HasPrefix(k.name, "describe") && isText(k.argument(0)):
 			c.declareCall(s, declaration{registration{role: aSuite}, k.at, k.argument(0), part})
 		case isText(k.argument(0)): // It may well make a suite of that title, or several.
-			c.enter(c.titled(s, func(variant) (string, bool) { return "${" + c.content(k.argument(0)) + "}", false }), "", part, nil)
+			c.enter(c.titled(s, func(variant) (string, bool) { return "${" + c.content(k.argument(0)) + "}", false }), part, nil)
 		default:
-			c.enter(s, "", part, nil)
+			c.enter(s, part, nil)
 		}
 	}
 }
@@ -147,7 +147,7 @@ func (c *converter) expand(s *suite, function *syntax.Node, arguments []*syntax.
 	}
 	called := *s
 	called.calls++
-	c.enter(&called, "", function, func(v variant) (given []value) {
+	c.enter(&called, function, func(v variant) (given []value) {
 		for _, argument := range arguments {
 			given = append(given, value{argument, v.scope})
 		}
@@ -170,11 +170,11 @@ func (c *converter) repeat(s *suite, loop, source *syntax.Node, parameters []*sy
 		}
 		return rows
 	})
-	c.members(c.namespace(inner, "", loop, parameters), loop.Child("body"))
+	c.members(c.namespace(inner, ir.Private, loop, parameters), loop.Child("body"))
 }
 
 // enter declares what a function's body declares. given may be nil, and else returns the function's arguments.
-func (c *converter) enter(s *suite, title string, function *syntax.Node, given func(variant) []value) {
+func (c *converter) enter(s *suite, function *syntax.Node, given func(variant) []value) {
 	parameters := parametersOf(function)
 	inner := s.each(func(v variant) []variant {
 		var arguments []value
@@ -184,17 +184,15 @@ func (c *converter) enter(s *suite, title string, function *syntax.Node, given f
 		v.scope = c.bind(v.scope, parameters, arguments)
 		return []variant{v}
 	})
-	c.members(c.namespace(inner, title, function, parameters), function.Child("body"))
+	c.members(c.namespace(inner, ir.Private, function, parameters), function.Child("body"))
 }
 
-// namespace gives a suite a class of its own. One without a title is Private, and its hooks belong to the suite around it.
-func (c *converter) namespace(s *suite, title string, at *syntax.Node, parameters []*syntax.Node) *suite {
-	d := c.Declaration(title, at, nil, ir.Namespace)
-	if title == "" {
-		d.Name, d.Modifiers = strings.Trim(s.class.Name, "'"), d.Modifiers|ir.Private
-	}
-	d.Name = quoted(d.Name)
-	inner := s.inside(c.Class(s.class, d))
+// suiteName is that of every suite's class. Its title would reach the model as the owner of its helpers.
+const suiteName = "describe"
+
+// namespace gives a suite a class of its own. That of a loop or a function is Private, and its hooks belong to the suite around it.
+func (c *converter) namespace(s *suite, modifiers ir.Modifiers, at *syntax.Node, parameters []*syntax.Node) *suite {
+	inner := s.inside(c.Class(s.class, c.Declaration(suiteName, at, nil, ir.Namespace|modifiers)))
 	for _, parameter := range parameters {
 		c.unpack(parameter, nil, nil, func(name *syntax.Node, _ *neutral.Node) {
 			if !isAssertionName(c.text(name)) {
@@ -248,7 +246,7 @@ func (c *converter) declareCall(s *suite, d declaration) {
 			}
 			c.budget -= costOf(function)
 		}
-		c.members(c.namespace(inner, cmp.Or(title, " "), d.at, parametersOf(function)), function.Child("body"))
+		c.members(c.namespace(inner, 0, d.at, parametersOf(function)), function.Child("body"))
 	}
 }
 
