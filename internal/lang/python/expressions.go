@@ -63,7 +63,7 @@ func (c *converter) operation(n *syntax.Node) *node {
 	switch n.Kind {
 	case "subscript":
 		if index := n.Child("subscript"); index.Is("slice") {
-			return c.operator(ir.Choice, n, c.expression(n.Child("value"))) // A part has the order of the whole.
+			return c.libraryCall("", "slice", n, c.expression(n.Child("value"))) // A copy, with the order of the whole.
 		}
 		return c.Call("__getitem__", n, c.expression(n.Child("value")), c.expression(n.Child("subscript")))
 	case "not_operator":

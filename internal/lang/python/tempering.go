@@ -17,8 +17,8 @@ func (dialect) Temper(rule string, m flow.Moment) rules.Tempering {
 	case "assumed-order", "literal-object-text":
 		return rules.Dropped // Lists and dicts keep their order, and so does the JSON made of them. Sets are followed by other rules.
 	case "static-state", "system-state", "maybe-polluted":
-		if automatic.on(&m.At.Outermost().Method().Declaration) && m.Phase != flow.Body || rule == "static-state" && callsInto(m.At) > maxCallsToLeak {
-			return rules.Dropped // It is the same for all tests around, and tells none from another.
+		if isRoutine(m) || rule == "static-state" && callsInto(m.At) > maxCallsToLeak {
+			return rules.Dropped
 		}
 	case "sleep-before-assertion":
 		if m.At != m.At.Outermost() && !standsInForWait(m.At) {
@@ -30,6 +30,11 @@ func (dialect) Temper(rule string, m flow.Moment) rules.Tempering {
 
 // maxCallsToLeak is a judgement: what lies deeper is the start-up of a framework, such as that of its logging.
 const maxCallsToLeak = 2
+
+// isRoutine recognises a use of state that is the same for all tests around, and so tells none from another.
+func isRoutine(m flow.Moment) bool {
+	return m.Phase != flow.Body && (automatic.on(&m.At.Outermost().Method().Declaration) || callsInto(m.At) > 1)
+}
 
 func callsInto(at *flow.Site) (calls int) {
 	for ; at.Inner() != nil; at = at.Inner() {
