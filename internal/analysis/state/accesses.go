@@ -24,7 +24,7 @@ const maxWrites = 64
 func (f *frame) access(p place, k key) Access {
 	a := Access{Moment: flow.Moment{Strength: 1, Phase: f.phase}, place: p, key: k}
 	if (f.flags|f.op.Flags)&ir.Guarded != 0 {
-		a.Strength = inBranch
+		a.Strength = f.branchStrength()
 	}
 	switch {
 	case f.inherited != nil:
