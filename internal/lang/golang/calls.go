@@ -82,6 +82,8 @@ func (u *unit) builtinCall(name string, arguments []*syntax.Node, at *syntax.Nod
 		return u.Node(neutral.New, arrayType, at)
 	case name == "make", name == "new" && u.typeName(first) != "" && u.variableOf(first) == nil:
 		return u.Node(neutral.New, u.typeName(first), at)
+	case name == "append" && u.loops > 0: // Its result is not where a loop collects its entries.
+		return u.Node(neutral.Operator, ir.Choice, at, u.expressions(arguments)...)
 	case name == "append":
 		return u.Call(appends, at, u.Node(neutral.New, sliceType, at), u.expressions(arguments)...)
 	case name == "panic":

@@ -25,7 +25,12 @@ func (u *unit) spawn(how string, work *neutral.Node, at *syntax.Node) *neutral.N
 	if work.Is(neutral.Inline) {
 		work = work.Kid(0)
 	}
-	return u.inPackage(language, how, at, u.Node(neutral.Function, "", at, work))
+	function := u.Node(neutral.Function, "", at, work)
+	if how == goesOn && !u.File.TestCode {
+		// A server's loop owns what it changes, so reading it again for each test would only cost time.
+		return u.Node(neutral.Block, "", at, u.inPackage(language, "background", at, function), u.inPackage(language, how, at))
+	}
+	return u.inPackage(language, how, at, function)
 }
 
 // startOf returns the usual name for the start of a function that is seen to end, and goesOn for one that may run beside the whole test.

@@ -23,6 +23,11 @@ func (dialect) Temper(rule string, m flow.Moment) rules.Tempering {
 		if maker := m.At.Link().Declared; maker != nil && maker.ResultName != "" && ir.SimpleName(maker.ResultName) != "error" {
 			return rules.OnlyRanks
 		}
+	case "polluted-state", "self-pollution", "missing-setup":
+		// Tests write to a fixed path mostly when a flag asks for new golden files, and an atomic counter mostly makes ids.
+		if link := m.At.Innermost().Link(); link.Effect == library.ReadsFile || link.Use == library.Counts {
+			return rules.OnlyRanks
+		}
 	case "clock-read-twice":
 		if m.At.InCallee() && m.At.Innermost().Op().Flags&ir.Guarded != 0 { // It stands in for a time that is missing or past.
 			return rules.OnlyRanks
