@@ -17,7 +17,7 @@ type definiteRisks struct {
 
 const (
 	// assumedPrecision is believed of a definite rule before any data, as firmly as after assumedTests tests.
-	assumedPrecision, assumedTests = 0.3, 5
+	assumedPrecision, assumedTests = 0.25, 5
 	// minPrecision is a judgement: a rule that the labels show to be right less often no longer puts a test at risk by itself.
 	minPrecision = 0.08
 )
@@ -83,21 +83,48 @@ type ruleRecord struct {
 	explained float64
 }
 
+// countedRules returns those of a row's definite rules that its project's labels could have confirmed.
+// Shuffling finds no race, and reruns find no hash order, so elsewhere a rule could only be wrong.
+func countedRules(held []heldOut) func(heldOut) []string {
+	type search struct {
+		project
+		label features.Class
+	}
+	found, named := map[search]bool{}, map[features.Class]bool{}
+	for _, h := range held {
+		found[search{h.project(), h.Label}], named[h.Label] = true, true
+	}
+	wasSought := func(p project, cause features.Class) bool {
+		needsShuffling := cause == features.UnorderedCollections || cause == features.OrderDependency
+		if found[search{p, cause}] || needsShuffling && named[cause] {
+			return found[search{p, cause}]
+		}
+		// A flake without a named cause may have this one.
+		return found[search{p, features.Flaky}] || !named[features.Flaky]
+	}
+	return func(h heldOut) []string {
+		return slices.DeleteFunc(definiteRules(h.Test), func(id string) bool {
+			rule, _ := features.RuleByID(id)
+			return !wasSought(h.project(), rule.Cause)
+		})
+	}
+}
+
 // ruleRecords damps each project, in which one root cause often fires for hundreds of tests.
 func (c *calibration) ruleRecords(held []heldOut) map[string]ruleRecord {
 	type cell struct {
 		project
 		rule string
 	}
-	fired := map[cell]float64{}
+	fired, counted := map[cell]float64{}, countedRules(held)
 	for _, h := range held {
-		for _, rule := range definiteRules(h.Test) {
+		for _, rule := range counted(h) {
 			fired[cell{h.project(), rule}] += h.stands
 		}
 	}
 	records := map[string]ruleRecord{}
 	for _, h := range held {
-		for _, rule := range definiteRules(h.Test) {
+		for _, rule := range counted(h) {
 			record, weight := records[rule], h.stands/damped(fired[cell{h.project(), rule}])
 			record.tests += weight
 			record.explained += weight * c.risk(h.scores[riskScore], h.Test.Context)

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"neuroflake/dtm"
@@ -32,8 +33,6 @@ func riskPrior(in input) prior {
 		return factRiskPrior(in)
 	case in.Kind == tokenInput:
 		return prior{spread: 0.4}
-	case in.Kind == sizeInput && in.Scope == features.InBody:
-		return prior{mean: 0.1, spread: 1, sign: 1}
 	case in.Kind == sizeInput && in.Scope == features.InCallee:
 		return prior{mean: 0.3, spread: 1, sign: 1}
 	}
@@ -48,14 +47,17 @@ func factRiskPrior(in input) prior {
 	case rule.Kind == rules.Safeguard:
 		p.sign = -1
 		if in.Scope == anyScope {
-			p.mean = safeguardRisk
+			p.mean = cmp.Or(rule.Prior.Risk, safeguardRisk)
 		}
-	case rule.Kind == rules.Usage && rule.Class == "":
-		p.sign = 0
+	case rule.Kind == rules.Usage && in.Scope == anyScope:
+		p.mean = rule.Prior.Risk
 	case in.Scope == features.InCallee:
 		p.mean = rule.Prior.InCallee
 	case in.Scope == softened:
 		p.mean = rule.Prior.Risk
+	}
+	if rule != nil && rule.Kind == rules.Usage && rule.Class == "" {
+		p.sign = 0
 	}
 	return p
 }

@@ -17,6 +17,10 @@ func (f *frame) assert(effect library.Effect) Value {
 			sides = append(sides, f.side(ref))
 		}
 	}
+	if effect == library.AssertsEqual && len(sides) == 2 {
+		f.learnSize(sides[0].ref, sides[1].ref)
+		f.learnSize(sides[1].ref, sides[0].ref)
+	}
 	switch {
 	case effect == library.AssertsThat && len(sides) <= 1:
 		return f.marked(together(sides).only(checkedKinds), Subject)
@@ -51,6 +55,11 @@ func (f *frame) isZero(ref ir.Ref) bool {
 	return op != nil && op.Kind == ir.Number && number(f.method.NameOf(op)).value == 0
 }
 
+func (f *frame) isFalse(ref ir.Ref) bool {
+	op := f.method.Source(ref)
+	return op != nil && op.Kind == ir.Number && f.method.NameOf(op) == ir.False
+}
+
 // match reads nested matchers such as is(equalTo(x)), and records what they demand of the subject.
 func (f *frame) match(subject side, matcher ir.Ref) {
 	effect, input, link := library.Asserts, subject.merge(f.valueOf(matcher), dataKinds, 1), f.link()
@@ -66,6 +75,11 @@ func (f *frame) match(subject side, matcher ir.Ref) {
 		effect, link = max(inner, library.Asserts), f.method.Link(op)
 		operands := f.method.Args(op)
 		input = f.against(effect, relation, subject, operands)
+		if len(operands) == 1 && link.Has(ir.Sizes) {
+			f.setSize(subject.ref, operands[0])
+		} else if len(operands) == 1 && relation == ir.Same {
+			f.learnSize(subject.ref, operands[0])
+		}
 		if effect == library.AssertsAnyOrder || len(operands) != 1 {
 			break
 		}
@@ -77,6 +91,8 @@ func (f *frame) match(subject side, matcher ir.Ref) {
 // against returns the input of an assertion that compares a subject with some arguments.
 func (f *frame) against(effect library.Effect, relation ir.Relation, subject side, args []ir.Ref) Value {
 	switch {
+	case len(args) == 1 && effect == library.AssertsOrder && isLiteral(f.method, args[0]) && !f.valueOf(args[0]).Has(Composite):
+		return f.relate(relation, subject, f.side(args[0])).only(^Hashed) // It has just this entry.
 	case len(args) == 1:
 		return f.relate(relation, subject, f.side(args[0]))
 	case relation == ir.Near && len(args) > 1:
@@ -96,6 +112,10 @@ func (f *frame) against(effect library.Effect, relation ir.Relation, subject sid
 func (f *frame) continueAssertion(subject Value) Value {
 	args := f.operands()
 	effect := f.dialect().FluentStep(f.method, f.op, args.Has(ObjectText))
+	f.learnSizeOfSubject()
+	if f.link().Has(ir.Explains) {
+		subject = subject.merge(f.thrown, allKinds, 1)
+	}
 	switch {
 	case effect == library.None && f.link().Has(ir.Tolerates):
 		return f.marked(subject, Tolerant)
@@ -136,6 +156,9 @@ func (f *frame) recordAssertion(effect library.Effect, input Value, link *ir.Lin
 		input = negated(input)
 	case effect == library.Asserts && input.Has(Matched):
 		effect = library.AssertsEqual
+	}
+	if link.Has(ir.Searches) && effect == library.AssertsEqual && !input.Has(Composite) { // A part of a text may lie within one entry.
+		input = input.weakened(Unordered, firstOfSeveral)
 	}
 	if link.Has(ir.Tolerates) || effect == library.AssertsAnyOrder && input.Has(Composite) {
 		input = f.marked(input, Tolerant)

@@ -92,7 +92,12 @@ func (f *frame) inheritResult(s *summary, certainty float32, result Value) Value
 	if s.result.Has(Ordered) && !s.result.Has(Hashed|Unordered) {
 		result = result.only(^(Hashed | Unordered))
 	}
-	for _, m := range s.result {
+	return f.inheritMarks(s.result, certainty, result)
+}
+
+// inheritMarks adds to result the marks of a summary, as the current call gives them.
+func (f *frame) inheritMarks(marks Value, certainty float32, result Value) Value {
+	for _, m := range marks {
 		m.Strength *= resultDecay * certainty
 		if m.parameter > 0 {
 			result = result.with(f.substitute(m))

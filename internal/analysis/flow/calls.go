@@ -20,7 +20,11 @@ func (f *frame) call() Value {
 	for _, callee := range link.Callees {
 		result = f.applySummary(callee, result)
 	}
-	result = f.timeOfCall(link, receiver, result)
+	result = f.countEntries(receiver, f.declaredRows(link.Declared, result))
+	result = f.timeOfCall(link, receiver, result).merge(f.progress(receiver), allKinds, 1)
+	if link.Has(ir.Explains) && f.tracing {
+		result = result.merge(f.thrown, allKinds, 1)
+	}
 	if link.Has(ir.Scalar) && !result.Has(Matched) {
 		return result.only(dataKinds | verdicts | Indexed | Tolerant)
 	}

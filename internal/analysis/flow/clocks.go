@@ -26,8 +26,14 @@ func (f *frame) side(ref ir.Ref) side { return side{f.valueOf(ref), ref} }
 // relate returns what both sides of a comparison are made of, with what follows from comparing them.
 func (f *frame) relate(relation ir.Relation, left, right side) Value {
 	all := left.merge(right.Value, allKinds, 1)
+	if all.Has(Unsettled) && (f.isFalse(left.ref) || f.isFalse(right.ref)) != (relation == ir.Differs) {
+		all = negated(all)
+	}
 	if table, ok := all.Find(Hashed); relation == ir.Same && (left.Has(Tolerant) && right.Has(Tolerant) || ok && table.Strength == 1 && table.Entries != noEntry && !all.Has(Unordered|Composite)) {
 		all = f.marked(all, Tolerant) // Trees and tables are equal in any order.
+	}
+	if one, other := left.only(Unordered), right.only(Unordered); len(one) > 0 && len(other) > 0 && one[0].Origin.Innermost().op == other[0].Origin.Innermost().op {
+		all = all.weakened(Unordered, alikeOnBothSides)
 	}
 	if relation == ir.Unrelated || !all.Has(Clock|Elapsed|FileTime|Zone|Wrapped) {
 		return all
@@ -82,7 +88,7 @@ func (f *frame) conclude(relation ir.Relation, one, other side) (drawn Value) {
 }
 
 // dateLike matches a number other than 0, and text with a year or a time of day in it.
-var dateLike = regexp.MustCompile(`^[1-9][0-9]*L?$|(19|20)[0-9][0-9]|[0-9]:[0-9][0-9]`)
+var dateLike = regexp.MustCompile(`^[1-9][0-9]*L?$|(19|20)[0-9][0-9]|(^|[^-+0-9])[0-9]?[0-9]:[0-9][0-9]`)
 
 func (f *frame) couldBeDate(literal ir.Ref) bool {
 	op, file := f.method.Source(literal), f.method.Class.File
@@ -116,6 +122,10 @@ const generousBound = 5 * time.Second
 
 // bound takes a bare number for milliseconds, unless the clock has a unit of its own or is a fine one.
 func (f *frame) bound(relation ir.Relation, elapsed Mark, other side) Value {
+	if relation == ir.Above && f.isZero(other.ref) && f.tracing && !f.paused && !elapsed.Has(fine) && !elapsed.Origin.InCallee() {
+		elapsed.Notes |= Tie
+		return Value(nil).concluded(Reread, elapsed)
+	}
 	if relation == ir.Above || relation == ir.AtLeast {
 		elapsed.Notes |= atLeast
 	}
@@ -134,7 +144,8 @@ func (f *frame) bound(relation ir.Relation, elapsed Mark, other side) Value {
 
 // negated returns what is left of the conclusions when a comparison must be false.
 func negated(v Value) Value {
-	return v.only(^(Reread | Dated | Zoned | Matched)).changed(Bounded, func(m *Mark) { m.Notes ^= atLeast })
+	return v.only(^(Reread|Dated|Zoned|Matched)).changed(Bounded, func(m *Mark) { m.Notes ^= atLeast }).
+		changed(Unsettled, func(m *Mark) { m.Notes ^= ongoing })
 }
 
 // IsLowerBound reports whether a Bounded mark only demands that enough time has passed.

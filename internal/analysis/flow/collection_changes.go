@@ -9,7 +9,7 @@ import (
 func (f *frame) change(effect library.Effect, receiver, args Value) Value {
 	f.handOver(args)
 	stored := args.only(dataKinds | Thread | Pending)
-	isText := effect == library.Appends && !receiver.Has(Hashed|Ordered)
+	isText := effect == library.Appends && !receiver.Has(Ordered) && !receiver.isTable()
 	switch {
 	case len(f.link().Callees) > 0:
 		stored = stored.only(dataKinds).weakened(allKinds, storedInObject)
@@ -17,7 +17,7 @@ func (f *frame) change(effect library.Effect, receiver, args Value) Value {
 		stored = stored.weakened(Clock|Zone, dataThroughCall)
 	}
 	switch order, _ := receiver.Find(Ordered); {
-	case receiver.Has(Hashed):
+	case receiver.Has(Hashed) && !isText:
 	case order.Has(sortedBy):
 	case isText || receiver.Has(Ordered) && args.Has(Element):
 		stored = stored.merge(args.Exposed(Hashed|Element, Unordered), Unordered|Serialized, 1)
@@ -62,6 +62,30 @@ func (f *frame) counted(table, args Value) Value {
 			m.Entries++
 		}
 	})
+}
+
+// countEntries follows how many entries the test gives an object of the project's. A table that the object later shows is taken to hold them.
+func (f *frame) countEntries(object, result Value) Value {
+	link := f.link()
+	if !f.tracing || len(link.Callees) == 0 || f.op.Kind != ir.Call || f.op.Target == ir.None {
+		return result
+	}
+	given, isFilled := object.Find(filled)
+	switch {
+	case f.op.NumOperands > 0 && (link.Use == library.Adds || link.Has(ir.AddsOne)):
+		next := Mark{Kind: filled, Strength: 1, Entries: oneEntry, Origin: f.here()}
+		if isFilled && (given.Entries == SeveralEntries || given.Origin.Link().Declared == link.Declared) {
+			next.Entries = SeveralEntries
+		}
+		f.update(f.op.Target, func(v Value) Value { return v.only(^filled).with(next) })
+	case given.Entries == SeveralEntries && f.op.NumOperands == 0:
+		return result.changed(Hashed|Unordered, func(m *Mark) {
+			if m.Entries == SomeEntries && m.Has(stored) {
+				m.Entries = SeveralEntries
+			}
+		})
+	}
+	return result
 }
 
 // hashesByIdentity recognises a class, and a constant of an enumeration, whose hashes differ in each run.

@@ -75,17 +75,22 @@ func (f *frame) exposeOrder(input Value) Value {
 
 // pick returns the element at some position of a sequence. A later one shows that there are several.
 func (f *frame) pick(sequence Value, later bool) Value {
+	count, _ := sequence.Find(filled)
+	sequence, later = sequence.only(^filled), later || count.Entries == SeveralEntries
 	if sequence.Has(Unordered) {
 		return sequence.only(^(Composite | Ordered)).changed(Unordered, func(m *Mark) {
-			if later || m.Entries == SeveralEntries {
+			switch {
+			case later || m.Entries == SeveralEntries:
 				m.Notes |= Picked
-			} else {
+			case m.Entries == oneEntry:
+				m.Strength = 0
+			default:
 				m.Strength *= firstOfSeveral
 			}
 		})
 	}
 	switch {
-	case !f.tracing || sequence.Has(Ordered|Composite):
+	case !f.tracing || sequence.Has(Ordered|Composite) || !later && count.Entries == oneEntry:
 		return sequence.only(^(Composite | Ordered))
 	case later:
 		return f.marked(sequence, Indexed)
@@ -113,7 +118,7 @@ func (f *frame) lookUp(receiver Value) Value {
 		}
 		return entry.weakened(Unordered, firstOfSeveral)
 	case f.link().Has(ir.Positional):
-		return f.pickAt(entry.merge(receiver, Ordered|Composite, 1), args[0])
+		return f.pickAt(entry.merge(receiver, Ordered|Composite|filled, 1), args[0]).only(^filled)
 	}
 	return entry
 }

@@ -20,6 +20,9 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 	if effect == library.Offloads {
 		return f.offload(input)
 	}
+	if effect == library.Waits && f.link().Has(ir.RunsEach) { // It runs all the tasks in a collection, and waits for them.
+		f.record(library.Spawns, input)
+	}
 	f.record(effect, input)
 	if effect == library.MakesThread {
 		at := f.here()
@@ -50,6 +53,8 @@ func (f *frame) apply(effect library.Effect, receiver, args Value) Value {
 	case library.Seeds:
 		f.update(f.op.Target, func(v Value) Value { return v.only(^Random) })
 		return nil
+	case library.RunsProcess:
+		return f.marked(passThrough(receiver, args), Thread)
 	case library.NamesFile:
 		return input.only(dataKinds)
 	case library.Serializes:

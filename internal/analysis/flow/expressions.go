@@ -28,6 +28,9 @@ func (f *frame) combine() Value {
 	case ir.List:
 		if f.op.NumOperands >= 2 {
 			all = f.marked(all.weakened(Hashed, orderThroughCall), Composite)
+			if first := f.method.Source(f.method.Args(f.op)[0]); first != nil && first.Kind == ir.Number {
+				return all.noted(Composite, Numbers)
+			}
 		}
 		return all
 	case ir.Index:
@@ -37,6 +40,9 @@ func (f *frame) combine() Value {
 		return all
 	case ir.Choice:
 		return all
+	case ir.Throw:
+		f.noteThrow()
+		return nil
 	case ir.Not:
 		return negated(all.only(checkedKinds))
 	case ir.And:

@@ -69,6 +69,10 @@ type Change struct {
 	Made *Site
 	// Counts marks a change that reads the old value first, and Appends one that adds to the end of a sequence.
 	Counts, Appends bool
+	// Clears marks one that leaves something false, empty or absent.
+	Clears bool
+	// AfterCheck marks one in a branch whose condition the branch itself makes false, as in "if absent, then add".
+	AfterCheck bool
 	// Contended says that several threads make it at once, and Locked that they hold a lock.
 	Contended, Locked bool
 	// Asserted is the first later assertion that looks at the object, or nil.
@@ -96,10 +100,13 @@ type footprint struct {
 	calls []string
 	// callsBack says that it runs a function or a listener that it was given, and waits that it blocks or sleeps.
 	callsBack, waits bool
+	listens          bool // It opens a port.
 	ops              int
 	// calledBackAt is the count of operations at the last such call. A callback's changes take their turns there.
 	calledBackAt int
 	inCallback   bool
+	// ofCondition keeps the reading of a condition from reading those in its callees, which may lead back to it.
+	ofCondition bool
 }
 
 // stretch is a run of operations, with how it was reached.
@@ -142,8 +149,12 @@ func (s *stretch) isFresh(ref ir.Ref) bool {
 func (p *footprint) scan(s stretch) {
 	method := s.in.method
 	s.locked = s.locked || method.Is(ir.Synchronized)
+	var under *check
+	defer func() { under.end(p) }()
 	for ref := s.from; ref < s.upTo && p.ops < maxFootprintOps; ref++ {
 		p.ops++
+		under = under.follow(p, &s, &method.Ops[ref])
+		p.listens = p.listens || method.LinkAt(ref).Use == library.OpensPort
 		switch op := &method.Ops[ref]; op.Kind {
 		case ir.Write:
 			p.scanWrite(&s, ref)
@@ -177,7 +188,13 @@ func (p *footprint) scanWrite(s *stretch, ref ir.Ref) {
 	method := s.in.method
 	write := &method.Ops[ref]
 	o, _ := p.objectAt(s.in, write.Target)
-	p.add(Change{At: s.site(ref), object: o, Locked: s.locked, own: s.isFresh(write.Target), Counts: p.derivesFrom(s.in, method.Args(write)[0], o)})
+	given := method.Args(write)[0]
+	p.add(Change{At: s.site(ref), object: o, Locked: s.locked, own: s.isFresh(write.Target), Counts: p.derivesFrom(s.in, given, o), Clears: isNothing(method, given)})
+}
+
+func isNothing(method *ir.Method, ref ir.Ref) bool {
+	op := method.Source(ref)
+	return op != nil && (op.Kind == ir.Null || op.Kind == ir.Number && method.NameOf(op) == ir.False)
 }
 
 // derivesFrom recognises a value that is computed from an object's old one, as in x = x + 1.
@@ -227,6 +244,7 @@ func (p *footprint) scanCall(s *stretch, ref ir.Ref) {
 		o, made := p.objectAt(s.in, call.Target)
 		change := Change{At: s.site(ref), object: o, Locked: s.locked, own: s.isFresh(call.Target), Appends: effect == library.Appends}
 		change.Counts = len(args) > 0 && p.derivesFrom(s.in, args[len(args)-1], o)
+		change.Clears = effect == library.Resets || link.Use == library.Removes || len(args) == 1 && isNothing(method, args[0])
 		if made != nil && made.op.Kind == ir.New && made.Link().Has(ir.PlainCollection) {
 			change.Made = made
 		}

@@ -63,7 +63,7 @@ func (b *inventoryBuilder) addOperation(f *frame) {
 		}
 	case ir.Read:
 		// A class is named by the calls on it; whether a constant is qualified is style.
-		if !f.link().IsClass {
+		if link := f.link(); !link.IsClass && (link.Field == nil || !link.Field.Local) {
 			key.Text = ir.SimpleName(f.name())
 		}
 	case ir.Local, ir.ClassLiteral:

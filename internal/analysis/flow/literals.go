@@ -32,6 +32,10 @@ func objectTextStrength(text string) float32 {
 	switch {
 	case len(text) < len("a=1&b=2"):
 		return 0
+	case hasDifferentSiblings(text):
+		return handWrittenText
+	case listsColumns(text):
+		return generatedQuery
 	case !strings.ContainsAny(text, ":="):
 		return 0
 	}
@@ -40,7 +44,7 @@ func objectTextStrength(text string) float32 {
 	if strings.HasSuffix(strings.TrimRight(strings.TrimSuffix(text, `\n`), " "), ",") {
 		more = 1
 	}
-	switch quoted := strings.Count(text, `":`) + strings.Count(text, `" :`) + strings.Count(text, `':`); {
+	switch quoted := strings.Count(text, `":`) + strings.Count(text, `" :`) + strings.Count(text, `':`) + strings.Count(text, "&quot;:"); {
 	case quoted+more >= 2 && strings.Contains(text, ","):
 		return 1
 	case quoted > 0:
@@ -51,6 +55,22 @@ func objectTextStrength(text string) float32 {
 		return handWrittenText
 	}
 	return 0
+}
+
+// hasDifferentSiblings recognises markup in which an element is followed by one of another name. Those of one name are a list.
+func hasDifferentSiblings(text string) bool {
+	for {
+		_, after, found := strings.Cut(text, "</")
+		if !found {
+			return false
+		}
+		var name string
+		name, text, _ = strings.Cut(after, ">")
+		next, isTag := strings.CutPrefix(strings.TrimLeft(text, `\nrt `), "<")
+		if isTag && next != "" && next[0] != '/' && !strings.HasPrefix(next, name) {
+			return true
+		}
+	}
 }
 
 func hasSeveralEntries(text string) bool {

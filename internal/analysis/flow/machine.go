@@ -25,7 +25,9 @@ type machine struct {
 	unbound     map[string]Value // Fields whose declaration was not given.
 	inlined     int
 	events      []Event
-	deciding    Value                             // What comparisons that choose among a summarised method's results have concluded.
+	deciding    Value // What comparisons that choose among a summarised method's results have concluded.
+	thrown      Value // The order in the messages of the errors that may have been raised.
+	fillings    []filling
 	paused      bool                              // The body has slept or waited for some time.
 	sortsOutput bool                              // A serialiser has been told to sort what it writes.
 	strongest   [TearDown + 1][NumEffects]float32 // Among the events that callees added.
@@ -102,6 +104,9 @@ func (m *machine) run(f frame) Value {
 	for i := range ops {
 		f.op, f.index = &ops[i], ir.Ref(i)
 		f.values[i] = f.step()
+	}
+	if m.test == nil {
+		f.noteFillings()
 	}
 	m.stack = m.stack[:base]
 	return f.returned
@@ -239,7 +244,8 @@ func (f *frame) declaredAs(v Value) Value {
 	case library.FixesClock:
 		return f.marked(v, FixedClock)
 	case library.StartsAsync:
-		return f.marked(v, Pending)
+		work, _ := v.Find(Pending)
+		return f.marked(v, Pending).noted(Pending, work.Notes)
 	}
 	if f.link().Has(ir.Cyclic) {
 		return v.noted(Clock, cyclic)

@@ -12,6 +12,7 @@ const (
 	FileTie                              // Files' timestamps must tell an order.
 	ClockTie                             // Readings of the clock must tell an order.
 	Interleaved                          // It depends on the order in which threads ran.
+	Unsettled                            // It says how far some work has got, which nothing has waited for.
 
 	Query      // The text of a query that can give several rows.
 	SortClause // Text that puts rows in order.
@@ -22,9 +23,10 @@ const (
 	Tolerant  // Something was done so that order does not matter.
 	Parallel  // A stream that several threads work on.
 	Offloaded // A stream whose work runs on another thread.
+	filled    // An object, with the Entries that the test has given it or expects of it.
 
 	// verdicts belong to a truth value, and pass into nothing that is made of it.
-	verdicts     = Reread | Dated | Bounded | Zoned
+	verdicts     = Reread | Dated | Bounded | Zoned | Unsettled
 	conclusions  = Wrapped | FileTie | ClockTie | Interleaved
 	derivedKinds = conclusions | Query | SortClause | Instant
 )
@@ -42,6 +44,7 @@ const (
 	advanced                   // The iterator has given an element.
 	borrowed                   // It is only a parameter's, should the argument have one.
 	sortedBy                   // The container sorts its entries.
+	Numbers                    // The entries are numbers that are written out.
 
 	// Of a time.
 
@@ -59,6 +62,7 @@ const (
 	fractional // Its elements are fractions.
 	oneThread
 	running // The pending work is on another thread.
+	ongoing // It is true while the work goes on.
 )
 
 // Entries says how many entries a collection is known to have.

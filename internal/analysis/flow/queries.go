@@ -25,6 +25,16 @@ func queryMarks(text string, at *Site) Value {
 	return Value{{Kind: Query, Strength: 1, Origin: at}}
 }
 
+// listsColumns recognises a statement that names several columns. Code that writes one mostly finds them by reflection.
+func listsColumns(text string) bool {
+	verb, rest, _ := strings.Cut(text, " ")
+	if strings.EqualFold(verb, "select") {
+		columns, _, _ := strings.Cut(strings.ToLower(rest), " from ")
+		return strings.Contains(columns, ",")
+	}
+	return (strings.EqualFold(verb, "insert") || strings.EqualFold(verb, "create")) && strings.Contains(rest, "(") && strings.Contains(rest, ",")
+}
+
 // mayBeQuery spares most literals the copy in lower case.
 func mayBeQuery(text string) bool {
 	return len(text) >= len("order by") && (strings.Contains(text, "FROM ") || strings.Contains(text, "from ") ||

@@ -39,6 +39,9 @@ func (f *frame) isKnownBetter(link *ir.Link, effect library.Effect) bool {
 	if len(link.Callees) == 0 || !f.followsCalls {
 		return false
 	}
+	if effect == library.UsesDefaultZone && f.op.Kind == ir.Call { // A subclass of a date overrides the method.
+		return true
+	}
 	// A serialiser's own code is too deep to follow, unlike an object's method that writes it by hand.
 	if effect != library.Sleeps && (f.op.Kind != ir.Call || effect != library.ReadsClock && (effect != library.Serializes || f.op.NumOperands > 0)) {
 		return false
@@ -102,5 +105,16 @@ func (f *frame) unknownCall(receiver, args Value) Value {
 		f.record(HandsOverWork, nil)
 	}
 	f.handOver(args)
-	return passThrough(f.streamStep(receiver), args)
+	result := passThrough(f.streamStep(receiver), args)
+	if f.tracing && args.Has(ObjectText) && f.rewritesText() {
+		return result.merge(args, ObjectText|Composite, dataThroughCall)
+	}
+	return result
+}
+
+// rewritesText recognises a helper that is given one text and may well return another, as one that swaps its quotes does.
+func (f *frame) rewritesText() bool {
+	link := f.link()
+	isStatic := f.op.Target == ir.None || f.method.LinkAt(f.op.Target).IsClass
+	return f.op.Kind == ir.Call && f.op.NumOperands == 1 && isStatic && (link.Has(ir.Textual) || link.Declared == nil && f.op.Target == ir.None)
 }

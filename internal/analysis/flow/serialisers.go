@@ -21,7 +21,7 @@ func (f *frame) serialize(input Value) Value {
 	result = result.with(text)
 	// Many serialisers write into an argument instead of returning the text.
 	for _, ref := range f.method.Args(f.op) {
-		if made := f.method.Source(ref); made != nil && made.Kind == ir.New && f.method.Link(made).Has(ir.TextSink) {
+		if made := f.method.Source(ref); made != nil && (made.Kind == ir.New || made.Kind == ir.Parameter) && f.method.Link(made).Has(ir.TextSink) {
 			f.update(ref, func(v Value) Value { return v.merge(result, allKinds, 1) })
 		}
 	}

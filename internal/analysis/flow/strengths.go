@@ -29,6 +29,8 @@ const (
 	firstOfSeveral = 0.4
 	// unknownPosition is for an element at a computed index, as in a loop that treats all alike.
 	unknownPosition = 0.6
+	// alikeOnBothSides is for an order that the expected value has from the same table.
+	alikeOnBothSides = 0.5
 	// shapeOfData is for the length or the like of something that was made from a time.
 	shapeOfData = 0.5
 	// unknownSubject is for serialising a value of unknown make, and orderedSubject for an object whose class fixes
@@ -50,4 +52,6 @@ const (
 	nestedText = 0.5
 	// handWrittenText is for a literal like a query string, which is mostly built in a fixed order.
 	handWrittenText = 0.5
+	// generatedQuery is for the columns of an expected statement, which the test has often named in that order itself.
+	generatedQuery = 0.25
 )

@@ -15,8 +15,9 @@ const (
 
 // summary is what calling a method does, whoever calls it.
 type summary struct {
-	result Value
-	events []Event // The strongest of each effect.
+	result, thrown Value
+	fillings       []filling
+	events         []Event // The strongest of each effect.
 }
 
 // summarise works in rounds, each of which sees one call further. A method is
@@ -76,8 +77,8 @@ func (a *Analysis) summariseOne(method *ir.Method) *summary {
 	m := a.machine(nil)
 	defer a.machines.Put(m)
 	s := summary{result: m.run(frame{method: method}).merge(m.deciding, allKinds, 1).only(returnedKinds)}
-	s.events = m.travellingEvents()
-	if len(s.result) == 0 && len(s.events) == 0 {
+	s.events, s.thrown, s.fillings = m.travellingEvents(), m.thrown, m.fillings
+	if len(s.result)+len(s.events)+len(s.thrown)+len(s.fillings) == 0 {
 		return nil
 	}
 	kept := s
@@ -88,8 +89,13 @@ func (s *summary) equal(other *summary) bool {
 	if s == nil || other == nil {
 		return s == other
 	}
-	return slices.EqualFunc(s.result, other.result, func(a, b Mark) bool { return a.Kind == b.Kind && a.Strength == b.Strength }) &&
+	return s.result.isAsStrongAs(other.result) && s.thrown.isAsStrongAs(other.thrown) &&
+		slices.EqualFunc(s.fillings, other.fillings, func(a, b filling) bool { return a.parameter == b.parameter && a.order.isAsStrongAs(b.order) }) &&
 		slices.EqualFunc(s.events, other.events, func(a, b Event) bool { return a.Effect == b.Effect && a.Strength == b.Strength })
+}
+
+func (v Value) isAsStrongAs(other Value) bool {
+	return slices.EqualFunc(v, other, func(a, b Mark) bool { return a.Kind == b.Kind && a.Strength == b.Strength })
 }
 
 // applySummary adds what a callee does to the current run, and what it returns to result.
@@ -100,5 +106,6 @@ func (f *frame) applySummary(callee ir.Callee, result Value) Value {
 	}
 	trust := callDecay * callee.Certainty
 	f.inheritEvents(s, trust)
+	f.inheritOutputs(s, callee.Certainty)
 	return f.inheritResult(s, callee.Certainty, result)
 }

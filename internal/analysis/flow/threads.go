@@ -18,7 +18,7 @@ func (f *frame) circumstances(effect library.Effect, input Value) (known Circums
 		if pool.Has(oneThread) {
 			known |= OneAtATime
 		}
-		if input.Has(Parallel) {
+		if input.Has(Parallel) || link.Has(ir.RunsEach) {
 			known |= Awaited | ForEachElement
 		}
 		if link.Has(ir.Periodic) {

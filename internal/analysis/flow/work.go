@@ -12,7 +12,7 @@ import (
 type Work struct {
 	Start   *Event
 	Changes []Change
-	// Outrun is an assertion that looks at what the task does, before anything has waited for that, and with no sleep in between. It may be nil.
+	// Outrun is an assertion that looks at what the task does, or a connection to its port, before anything has waited for that, and with no sleep in between. It may be nil.
 	Outrun *Event
 	// Gated says that the task itself waits or sleeps, so that the test may control when it acts.
 	Gated bool
@@ -21,6 +21,23 @@ type Work struct {
 	code     []stretch
 	position int // Of Start in the timeline.
 	waited   int // The position of the first wait after it.
+}
+
+// MayAnswerAtOnce reports whether the code under test that starts the task has another way to its result: it can
+// return before the start, or call back by itself. A test that does not wait is mostly a test of that way.
+func (w *Work) MayAnswerAtOnce() bool {
+	if !w.Start.InCallee {
+		return false
+	}
+	start := w.Start.At.Innermost()
+	for i := range start.method.Ops {
+		op := &start.method.Ops[i]
+		returns := op.Kind == ir.Return && ir.Ref(i) < start.index
+		if op.Flags&(ir.Guarded|ir.Deferred) == ir.Guarded && (returns || op.Kind == ir.Call && start.method.Link(op).Has(ir.CallsBack)) {
+			return true
+		}
+	}
+	return false
 }
 
 // maxWorks and maxChecks bound the tasks of a test that are read, and the assertions after each. They are judgements.
@@ -87,13 +104,36 @@ func (t *Trace) follow(w *Work, timeline []*Event, looks map[*Event]*footprint) 
 			}
 		case e.Effect == library.Sleeps:
 			paused = true
+		case e.Effect == library.Locks && w.Gated && e.At.op.Kind == ir.Call && w.task.has(t.receiverOf(e)):
+			w.Outrun = nil // The test holds the task back until here, so it has only checked that nothing has happened yet.
+		case w.task.listens && e.Effect == library.Connects && e.At.Innermost().Link().Use == library.OpensConnection:
+			if done == 0 && !paused && w.Outrun == nil && e.Flags&(ir.InLoop|ir.Deferred) == 0 {
+				w.Outrun = e
+			}
 		case e.Effect.IsAssertion() && e.Flags&ir.Deferred == 0:
 			checks++
-			if w.noteAssertion(e, t.looksAt(e, looks), done) && !paused && w.Outrun == nil && !e.Denies() {
+			if w.noteAssertion(e, t.looksAt(e, looks), done) && !paused && w.Outrun == nil && (!e.Denies() || w.onlyClears(e)) {
 				w.Outrun = e
 			}
 		}
 	}
+}
+
+func (t *Trace) receiverOf(e *Event) object {
+	o, _ := t.run.objectAt(e.At, e.At.op.Target)
+	return o
+}
+
+// onlyClears reports whether the task takes away what an assertion looks at, and never puts it there.
+func (w *Work) onlyClears(assertion *Event) (clears bool) {
+	for i := range w.Changes {
+		if change := &w.Changes[i]; change.Asserted == assertion {
+			if clears = change.Clears; !clears {
+				break
+			}
+		}
+	}
+	return clears
 }
 
 // beginsPoll recognises a wait that only begins a chain of calls, which ends in a poll.

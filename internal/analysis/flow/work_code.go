@@ -18,10 +18,12 @@ func (t *Trace) newWork(start *Event, position int) Work {
 		}
 	}
 	w.addCode(in, at.op, ir.MaxAliases)
-	if len(w.code) == 0 { // The threads were made in one place, and are started in another.
+	if len(w.code) == 0 { // The threads or tasks were made in one place, and are started in another.
 		for i := range at.method.Ops[:at.index] {
 			if op := &at.method.Ops[i]; op.Kind == ir.New && at.method.Link(op).Effect == library.MakesThread {
 				w.addCode(in, op, 1)
+			} else if op.Kind == ir.Call && at.method.Link(op).Effect == library.Appends && at.Link().Has(ir.RunsEach) {
+				w.addCode(in, op, 2)
 			}
 		}
 	}

@@ -66,4 +66,7 @@ const (
 	Closes        // On a pool of threads, it waits for their tasks.
 	Loops         // A loop that is spelled out uses it to go through a collection.
 	Tolerates     // Its name says that it ignores order.
+	Finished      // It tells how far work has got, or whether it is over.
+	Sizes         // It gives, or asserts, the number of entries.
+	Explains      // It gives, or asserts, the message of an error.
 )

@@ -18,8 +18,11 @@ var assumedOrder = &Rule{
 
 	onComparison: func(p *pass, c *comparison) {
 		picked, isPicked := c.compared.Find(flow.Indexed)
+		entries, _ := c.compared.Find(flow.Composite)
 		switch {
 		case c.compared.Has(flow.Unordered | flow.Serialized | flow.ObjectText | flow.Ordered):
+		case entries.Has(flow.Numbers): // Mostly bytes, or the result of a calculation.
+			p.report(match{Moment: c.Moment}.weighted(perhapsOneEntry * perhapsOneEntry))
 		case c.Effect == library.AssertsOrder && c.ofSeveral:
 			p.report(match{Moment: c.Moment})
 		case c.ofSeveral, c.Effect == library.AssertsOrder && c.At.Op().Target != ir.None: // The latter is a link of a fluent chain.

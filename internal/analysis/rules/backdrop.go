@@ -18,6 +18,8 @@ type backdrop struct {
 	writesFiles     bool
 	spacesFileTimes bool // It sets timestamps, or sleeps for longer than they are rounded.
 	setsGlobal      bool
+	usesDoubles     bool
+	holdsWeakly     bool
 	// unordered is the surest place where the code under test meets an unspecified order. Its strength is 0 if there is none.
 	unordered flow.Moment
 }
@@ -47,6 +49,10 @@ func (s *backdrop) add(e *flow.Event) {
 		s.readsTime = true
 	case library.WritesFile, library.MakesTemporary:
 		s.writesFiles, s.spacesFileTimes = true, s.spacesFileTimes || e.At.Innermost().Link().Has(ir.SetsFileTime)
+	case library.CollectsGarbage:
+		s.holdsWeakly = s.holdsWeakly || e.At.Op().Kind == ir.New
+	case library.Mocks:
+		s.usesDoubles = true
 	case library.SetsGlobal:
 		s.setsGlobal = true
 	case library.ExposesOrder, library.ReflectsOrder, library.Serializes:

@@ -13,7 +13,7 @@ var boundedWait = &Rule{
 	Summary: "A wait has a limit of a few seconds, or one that is not a constant, which a loaded machine can exceed.",
 	Fix:     "Raise the limit well above the slowest CI run, and assert that the wait succeeded.",
 	message: "gives up after a time limit",
-	Prior:   Prior{Risk: waitRisk},
+	Prior:   Prior{Risk: 2 * waitRisk},
 
 	effects: []library.Effect{library.WaitsBounded},
 	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {

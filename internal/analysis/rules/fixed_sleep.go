@@ -13,7 +13,7 @@ var fixedSleep = &Rule{
 	Summary: "A fixed sleep orders two activities, in a fixture, a task or between other steps.",
 	Fix:     awaitCondition,
 	message: "waits a fixed time",
-	Prior:   Prior{Risk: waitRisk, OftenHarmless: true},
+	Prior:   Prior{Risk: replacedRisk, OftenHarmless: true},
 
 	effects: []library.Effect{library.Sleeps},
 	onEvent: func(p *pass, e *flow.Event, ahead flow.Ahead) {

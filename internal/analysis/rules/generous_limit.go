@@ -12,6 +12,7 @@ var generousLimit = &Rule{
 	Class:   core.AsyncWait,
 	Summary: "A wait has a limit of five seconds or more.",
 	message: "waits with a generous limit",
+	Prior:   Prior{Risk: remedyRisk},
 
 	effects: []library.Effect{library.WaitsBounded},
 	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {

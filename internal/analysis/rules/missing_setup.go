@@ -12,7 +12,7 @@ var missingSetUp = &Rule{
 	Summary: "The test needs shared state that only other tests set up, so it fails alone or when it runs first.",
 	Fix:     "Set the state in the test's own set-up.",
 	message: "sets up and this test does not, decides the outcome",
-	Prior:   Prior{Risk: orderRisk},
+	Prior:   Prior{Risk: pollutionRisk},
 
 	Definite: true,
 

@@ -12,6 +12,7 @@ var polling = &Rule{
 	Class:   core.AsyncWait,
 	Summary: "The test polls for a condition instead of sleeping once.",
 	message: "polls for a condition",
+	Prior:   Prior{Risk: remedyRisk},
 
 	effects: []library.Effect{library.Polls, library.Sleeps},
 	onEvent: func(p *pass, e *flow.Event, _ flow.Ahead) {

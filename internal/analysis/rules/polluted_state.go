@@ -12,7 +12,7 @@ var pollutedState = &Rule{
 	Summary: "Another test leaves shared state changed, and this one reads it, without a reset, on the way to an assertion.",
 	Fix:     "Restore the state after the test that changes it, or reset it before each test.",
 	message: "leaves changed, decides the outcome",
-	Prior:   Prior{Risk: orderRisk},
+	Prior:   Prior{Risk: pollutionRisk},
 
 	Definite: true,
 

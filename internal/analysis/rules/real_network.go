@@ -18,7 +18,7 @@ var realNetwork = &Rule{
 
 	onResource: func(p *pass, r *state.Resource) {
 		switch {
-		case r.Act == state.ReachesHost && r.IsDirect():
+		case r.Act == state.ReachesHost && r.IsDirect() && !p.backdrop().usesDoubles: // A test with doubles mostly stubs the way out.
 			p.report(atResource(r))
 		case r.Act == state.ReachesHost || r.Act == state.NamesHost:
 			p.report(atResource(r).weighted(perhapsNeverOpened).onlyRanks())

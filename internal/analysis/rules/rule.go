@@ -71,6 +71,12 @@ type Prior struct {
 // The usual priors, chosen by validation within training folds. Timing
 // hazards need little, since they come with many usages and keywords.
 const (
+	// replacedRisk is for the waits that a repair replaces, and remedyRisk for what it puts in their place.
+	// Together they outweigh the usages and keywords that it brings along.
+	replacedRisk = 0.8
+	remedyRisk   = -0.7
+	// pollutionRisk is half of orderRisk, as the values that tests leave are not compared with those that others need.
+	pollutionRisk   = 0.8
 	waitRisk        = 0.3
 	concurrencyRisk = 0.2
 	timeRisk        = 0.15
@@ -91,8 +97,11 @@ const (
 // Worded returns a rule's text with each {placeholder} replaced by a language's term for it.
 func Worded(text string, dialect ir.Dialect) string {
 	before, rest, found := strings.Cut(text, "{")
+	if own, ok := dialect.(interface{ Rephrase(string) string }); ok { // It has other words for threads, latches and the like.
+		before = own.Rephrase(before)
+	}
 	if !found {
-		return text
+		return before
 	}
 	placeholder, after, _ := strings.Cut(rest, "}")
 	return before + dialect.Term(placeholder) + Worded(after, dialect)

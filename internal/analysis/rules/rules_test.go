@@ -115,8 +115,8 @@ func TestEachRuleIsComplete(t *testing.T) {
 		if rules.ByID(rule.ID) != rule || rule.Summary == "" {
 			t.Errorf("%s is listed twice, or has no summary", rule.ID)
 		}
-		if isHazard := rule.Kind == rules.Hazard; isHazard != (rule.Fix != "") || isHazard != (rule.Prior.Risk > 0) {
-			t.Errorf("%s: a hazard, and only a hazard, has a fix and a prior risk", rule.ID)
+		if isHazard := rule.Kind == rules.Hazard; isHazard != (rule.Fix != "") || isHazard != (rule.Prior.Risk > 0 && rule.Kind != rules.Usage) {
+			t.Errorf("%s: a hazard, and only a hazard, has a fix and a prior risk; a usage may have the latter", rule.ID)
 		}
 		for _, part := range strings.Split(rule.Summary+rule.Fix, "{")[1:] {
 			placeholder, _, _ := strings.Cut(part, "}")

@@ -44,6 +44,7 @@ func atLeak(a *state.Access) match {
 func atDependency(d *state.Dependency) match {
 	m := atAccess(&d.Access)
 	m.assertion, m.rootSpan, m.polluters = d.Assertion, d.Root, d.Writers
+	m.doubtful = d.Widespread
 	writer := "the test itself"
 	if d.Writer != nil {
 		writer = d.Writer.Class.Name + "." + d.Writer.Method.Name

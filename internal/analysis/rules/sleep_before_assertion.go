@@ -14,7 +14,7 @@ var sleepBeforeAssertion = &Rule{
 	Summary: "A fixed sleep stands between some work and the assertion on it. On a slow machine the work is not done yet.",
 	Fix:     awaitCondition,
 	message: "waits a fixed time before the assertion",
-	Prior:   Prior{Risk: waitRisk},
+	Prior:   Prior{Risk: replacedRisk},
 
 	Definite: true,
 
@@ -25,9 +25,9 @@ var sleepBeforeAssertion = &Rule{
 			if e.Limit > 0 {
 				m = m.causedBy(p.LimitSource(e))
 			}
-			// Oversleeping does no harm to a check that nothing happens, or to one that time has passed.
+			// Oversleeping does no harm to a check that nothing happens, that something has expired, or that time has passed.
 			does := p.backdrop()
-			isSafe := ahead.Assertion.Denies() && ahead.Assertion.Effect == library.Verifies || does.readsTime && !does.startsWork && !does.startsService
+			isSafe := ahead.Assertion.Denies() && (ahead.Assertion.Effect == library.Verifies || !does.startsWork) || does.readsTime && !does.startsWork && !does.startsService
 			if isSafe {
 				m = m.weighted(perhapsHarmless).onlyRanks()
 			}

@@ -13,10 +13,10 @@ var tightLimit = &Rule{
 	ID:      "tight-limit",
 	Kind:    Hazard,
 	Class:   core.AsyncWait,
-	Summary: "A wait that must succeed has a limit of under a second, which one pause of a loaded machine exceeds.",
+	Summary: "A wait that must succeed, or the whole test, has a limit of under a second, which one pause of a loaded machine exceeds.",
 	Fix:     "Raise the limit to ten seconds or more. A wait that succeeds returns at once, so the test gets no slower.",
 	message: "gives up too soon",
-	Prior:   Prior{Risk: waitRisk},
+	Prior:   Prior{Risk: replacedRisk},
 
 	Definite: true,
 
@@ -31,6 +31,19 @@ var tightLimit = &Rule{
 		throws := e.Circumstances&flow.ThrowsOnExpiry != 0
 		matters := e.Phase == flow.Body && e.Flags&(ir.Deferred|ir.Cleanup) == 0 && (throws || ahead.Assertion != nil && !ahead.Waits)
 		if !matters || (e.InCallee || e.At.Link().Has(ir.AwaitsResult)) && (!p.backdrop().startsWork || e.Strength < followed) {
+			m = m.weighted(perhapsHarmless).onlyRanks()
+		}
+		p.report(m)
+	},
+	onTrace: func(p *pass) {
+		limit, start := p.TimeLimit()
+		if limit <= 0 || limit >= tightBelow {
+			return
+		}
+		m := match{Moment: flow.Moment{At: start, Strength: 1, Phase: flow.Body}, subject: "the test", wording: "is stopped after only " + limit.String()}
+		m.rootSpan = core.Span{File: start.File().Path, Line: int(p.Test.Method.Line), EndLine: int(p.Test.Method.Line)}
+		// A limit on plain computation mostly guards against an endless loop, with room to spare.
+		if does := p.backdrop(); !does.startsWork && !does.startsService && !does.sleeps && !does.writesFiles {
 			m = m.weighted(perhapsHarmless).onlyRanks()
 		}
 		p.report(m)

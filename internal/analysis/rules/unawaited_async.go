@@ -13,15 +13,16 @@ var unawaitedAsync = &Rule{
 	Summary: "Asynchronous work is started, and an assertion follows with no wait in between.",
 	Fix:     awaitCondition,
 	message: "starts work that nothing waits for before the assertion",
-	Prior:   Prior{Risk: waitRisk},
+	Prior:   Prior{Risk: 2 * waitRisk},
 
 	Definite: true,
 
 	onWork: func(p *pass, w *flow.Work) {
-		if w.Start.InCallee || w.Start.Circumstances&flow.ByFramework != 0 {
+		if !isOwnThread(w) {
 			p.reportOutrun(w)
 		}
 	},
+	onAssertion: func(p *pass, a *flow.Assertion) { p.reportUnsettled(a, false) },
 	onStart: func(p *pass, e *flow.Event, ahead flow.Ahead) {
 		if e.Effect == library.StartsAsync && ahead.Assertion != nil && !ahead.Waits {
 			p.report(atEvent(e).weighted(perhapsDoneAtOnce).onlyRanks().before(ahead.Assertion))

@@ -14,7 +14,7 @@ var unjoinedThread = &Rule{
 	Summary: "A thread or task may still be running when its result is checked.",
 	Fix:     "Join the thread, or wait on its future, before asserting.",
 	message: "starts a thread that is not joined before the assertion",
-	Prior:   Prior{Risk: concurrencyRisk},
+	Prior:   Prior{Risk: 2 * waitRisk},
 
 	Definite: true,
 
@@ -24,10 +24,18 @@ var unjoinedThread = &Rule{
 		}
 	},
 	onWork: func(p *pass, w *flow.Work) {
-		if !w.Start.InCallee && w.Start.Circumstances&flow.ByFramework == 0 {
+		if isOwnThread(w) {
 			p.reportOutrun(w)
 		}
 	},
+	onAssertion: func(p *pass, a *flow.Assertion) { p.reportUnsettled(a, true) },
+}
+
+// reportUnsettled reports work that must have ended, although nothing has waited for it: either the test's own threads, or any other.
+func (p *pass) reportUnsettled(a *flow.Assertion, ofOwnThread bool) {
+	if answer, _ := a.Input.Find(flow.Unsettled); answer.DemandsEnd() && ofOwnThread == (!answer.Origin.InCallee() && answer.Origin.Link().Effect != library.RunsProcess) {
+		p.reportConclusion(a, flow.Unsettled, likelyStarted)
+	}
 }
 
 // reportOutrun reports a task whose effect an assertion looks at before the test has waited for it.
@@ -36,10 +44,18 @@ func (p *pass) reportOutrun(w *flow.Work) {
 		return
 	}
 	m := match{Moment: w.Start.Moment}.before(w.Outrun)
-	if w.Start.Circumstances&flow.OnRealThread == 0 && (!p.backdrop().makesThread || w.Start.At.Innermost().Link().Has(ir.Periodic)) || w.Start.Flags&ir.Deferred != 0 || w.Start.Strength < likelyStarted {
+	if w.Outrun.Effect == library.Connects {
+		m.wording = "starts a server that may not listen yet when the test connects"
+	}
+	if w.Start.Circumstances&flow.OnRealThread == 0 && (!p.backdrop().makesThread || w.Start.At.Innermost().Link().Has(ir.Periodic)) || w.Start.Flags&ir.Deferred != 0 || w.Start.Strength < likelyStarted || w.MayAnswerAtOnce() {
 		m = m.onlyRanks()
 	}
 	p.report(m)
+}
+
+// isOwnThread tells a race with a task that the test starts from a missing wait for the code under test, a framework or a server.
+func isOwnThread(w *flow.Work) bool {
+	return !w.Start.InCallee && w.Start.Circumstances&flow.ByFramework == 0 && (w.Outrun == nil || w.Outrun.Effect != library.Connects)
 }
 
 // likelyStarted is the strength of a start that lies three calls away, or one call away and under a condition.

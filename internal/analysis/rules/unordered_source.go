@@ -16,7 +16,8 @@ var unorderedSource = &Rule{
 	Prior:   Prior{Risk: orderRisk / 2.0},
 
 	onComparison: func(p *pass, c *comparison) {
-		if !c.ofSeveral || c.compared.Has(flow.Ordered) || c.isFollowed() {
+		picked, _ := c.compared.Find(flow.Indexed)
+		if !c.ofSeveral && picked.Strength < followed || c.compared.Has(flow.Ordered) || c.isFollowed() {
 			return
 		}
 		m := match{Moment: p.backdrop().unordered, assertion: c.At}

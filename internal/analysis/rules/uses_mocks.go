@@ -7,5 +7,6 @@ var usesMocks = &Rule{
 	Kind:    Usage,
 	Summary: "The code uses a mock.",
 	message: "uses a mock",
+	Prior:   Prior{Risk: -hintRisk},
 	effects: []library.Effect{library.Mocks, library.Verifies},
 }

@@ -11,6 +11,6 @@ var usesNetwork = &Rule{
 	Class:   core.AsyncWait,
 	Summary: "The code uses a socket.",
 	message: "uses a socket",
-	Prior:   Prior{InCallee: hintRisk},
+	Prior:   Prior{Risk: hintRisk, InCallee: hintRisk},
 	effects: []library.Effect{library.Connects, library.Binds},
 }

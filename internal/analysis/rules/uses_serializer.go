@@ -11,6 +11,6 @@ var usesSerializer = &Rule{
 	Class:   core.UnorderedCollections,
 	Summary: "The code serialises an object.",
 	message: "serialises an object",
-	Prior:   Prior{InCallee: hintRisk},
+	Prior:   Prior{Risk: hintRisk, InCallee: hintRisk},
 	effects: []library.Effect{library.Serializes},
 }

@@ -11,5 +11,6 @@ var usesService = &Rule{
 	Class:   core.AsyncWait,
 	Summary: "The code starts a service.",
 	message: "starts a service",
+	Prior:   Prior{Risk: hintRisk},
 	effects: []library.Effect{library.Starts},
 }

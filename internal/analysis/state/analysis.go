@@ -27,6 +27,8 @@ type Analysis struct {
 	outcomes    []outcome       // By test.
 	writers     map[audience]*writers
 	swayed      map[audience]int // How many tests a setting sways.
+	readers     map[audience]int // How many tests some state can decide.
+	passersBy   map[audience]int // How many come upon it indirectly.
 	observed    map[audience]bool
 	racers      map[audience][]writer
 

@@ -34,6 +34,10 @@ func (f *frame) callAssertion() (result value, ok bool) {
 		return computed(f.operands()), true
 	case effect == library.Verifies && f.target().isShared() && f.op.NumOperands > 0: // A stub server counts its requests.
 		f.verify(value{place: f.target().place, expects: aLiteral}, contents)
+	case effect == library.Verifies && f.link.Has(ir.Denies):
+		for i := range int(f.op.NumOperands) {
+			f.verify(value{place: f.arg(i).place, expects: absence}, contents)
+		}
 	case effect == library.Verifies:
 		f.reached(f.steers, swaysAssertion, someValue)
 		return value{place: f.arg(0).place, traits: isVerified, expects: max(aLiteral, f.arg(1).expects)}, true

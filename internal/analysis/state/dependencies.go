@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"neuroflake/internal/analysis/flow"
+	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/core"
 )
 
@@ -23,6 +24,10 @@ const (
 	// readByAll is for a setting that the depths of the code consult for more than maxSwayed tests. Few of those care.
 	readByAll = 0.35
 	maxSwayed = 20
+	// maxVictims bounds the readers of any other state. A suite in which more could be polluted would hardly ever pass.
+	maxVictims = 100
+	// maxPassersBy bounds the tests that may come upon a state indirectly, before it is Widespread.
+	maxPassersBy = 15
 	// sure is the least strength of a dependency that is Sure.
 	sure = 0.4
 )
@@ -60,13 +65,14 @@ func (a *Analysis) appendDependencies(all []Dependency, index int, r *read) []De
 	own.Role = SelfPolluter
 	for _, o := range overlapsOf(r) {
 		s := State{r.root, r.part, o.key}
-		if r.onlySwayedBySetting() && a.swayed[audience{State: r.State(), module: test.Class.File.Module}] > maxSwayed {
+		if all := (audience{State: r.State(), module: test.Class.File.Module}); r.onlySwayedBySetting() && a.swayed[all] > maxSwayed || a.readers[all] > maxVictims {
 			o.factor *= readByAll
 		}
 		a.blameOthers(&others, index, r, s, o.factor)
 		a.blameItself(&own, index, r, s, o.factor)
 	}
-	others.Sure = others.Strength >= sure
+	others.Sure = others.Strength >= sure && (others.Role != Brittle || a.isSurelyBrittle(r, test, others.Writer))
+	others.Widespread = !r.State().IsMock() && r.isIndirect() && a.passersBy[r.neighbourhood(test)] > maxPassersBy
 	own.Sure = own.Strength >= sure && test.Class.Name != "" // A bare method's teardown was not given.
 	if others.Strength >= flow.Faintest {
 		all = append(all, others)
@@ -76,6 +82,11 @@ func (a *Analysis) appendDependencies(all []Dependency, index int, r *read) []De
 		all = append(all, own)
 	}
 	return all
+}
+
+// isSurelyBrittle doubts that a test needs a field which only another class sets. Mostly, the code does without it, or a framework sets it.
+func (a *Analysis) isSurelyBrittle(r *read, test, writer *ir.Test) bool {
+	return writer.Class == test.Class || r.key != variable || r.reach == isAsserted || r.calls == 0 || a.survey[r.State().Field()].fromMachine
 }
 
 // blameOthers adds to a dependency the other tests that leave a state changed: those of the test's class, then those of its module.
@@ -122,7 +133,8 @@ func (a *Analysis) blameItself(d *Dependency, index int, r *read, s State, facto
 			continue
 		}
 		strength := factor * conflict(r, w)
-		if w.change == sets && r.afterClassSetUp && w.given.constant == nil { // As when a test restarts its class's server.
+		// As when a test restarts its class's server, or its set-up makes the same change before each run.
+		if w.change == sets && (r.afterClassSetUp && w.given.constant == nil || w.Phase == flow.SetUp) {
 			strength *= sameSetUp
 		}
 		if strength > d.Strength {
@@ -133,6 +145,19 @@ func (a *Analysis) blameItself(d *Dependency, index int, r *read, s State, facto
 
 func (r *read) onlySwayedBySetting() bool {
 	return r.State().IsSetting() && r.reach != isAsserted && r.calls > 1
+}
+
+func (r *read) isIndirect() bool { return r.calls > 1 || r.reach != isAsserted }
+
+// neighbourhood is all that is reached from one static field or, for any other state, its own object.
+func (r *read) neighbourhood(test *ir.Test) audience {
+	all := audience{State: State{root: r.root, part: r.part}, module: test.Class.File.Module}
+	if r.root.kind == staticRoot {
+		all.part = nil
+	} else if r.root.kind == settingRoot || r.root.kind == fileRoot {
+		all.key = r.key
+	}
+	return all
 }
 
 // makes reports whether the test leaves the same change behind, by the same code.

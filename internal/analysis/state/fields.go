@@ -2,6 +2,7 @@ package state
 
 import (
 	"slices"
+	"strings"
 
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
@@ -52,6 +53,7 @@ func (f *frame) foreignClass(name string) value {
 func (f *frame) variableOf(holder value, field *ir.Field) place {
 	switch {
 	case field.Mock || field.Managed && (!field.KeptForClass || field.Type.Class != nil):
+	case field.Is(ir.Static) && standsForNothing(field):
 	case field.Is(ir.Static):
 		return place{root: f.survey[field].root}
 	case f.test != nil && field.Injected && f.test.Isolation.Container != "" && field.Class.File.TestCode:
@@ -61,6 +63,11 @@ func (f *frame) variableOf(holder value, field *ir.Field) place {
 		return f.child(holder.place, field)
 	}
 	return place{}
+}
+
+// standsForNothing recognises a constant that takes the place of null, such as an empty array. Calls that seem to change it go to other objects.
+func standsForNothing(field *ir.Field) bool {
+	return field.Is(ir.Final) && (strings.HasPrefix(field.Name, "EMPTY") || strings.HasPrefix(field.Class.Name, "Empty") && !field.Class.File.TestCode)
 }
 
 func (m *machine) stored(field *ir.Field) (value, bool) {

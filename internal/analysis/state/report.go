@@ -45,6 +45,8 @@ type Dependency struct {
 	Writers []int
 	// Sure is set when every step from the write to the failure was seen.
 	Sure bool
+	// Widespread is set when many tests come upon the state deep in the code under test. Their suite passes, so it seldom decides any.
+	Widespread bool
 }
 
 // Report returns what the test at the given index shares.

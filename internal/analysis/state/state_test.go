@@ -169,3 +169,17 @@ func TestDamagedCodeIsStillAnalysed(t *testing.T) {
 		}
 	})
 }
+
+func TestStateThatCouldFailAWholeSuiteOnlyRanks(t *testing.T) {
+	t.Parallel()
+	for readers, want := range map[int]string{100: "polluted-state", 101: ""} {
+		source := "class ModeTest { static int mode; @Test void changes() { mode = 1; }\n"
+		for i := range readers {
+			source += fmt.Sprintf("@Test void reads%d() { assertEquals(0, mode); }\n", i)
+		}
+		reader := analyse(t, []txtar.File{{Name: "ModeTest.java", Data: []byte(source + "}")}})[1]
+		if got := definiteRules(reader); got != want || len(reader.Findings) == 0 {
+			t.Errorf("with %d readers, the definite findings are %q of %d, want %q", readers, got, len(reader.Findings), want)
+		}
+	}
+}

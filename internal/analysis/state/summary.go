@@ -67,7 +67,7 @@ func (m *machine) lastingWrites() []write {
 				stronger++
 			}
 		}
-		if stronger < maxKept || kind(&writes[i])%2 == 1 && stronger < 2*maxKept {
+		if stronger < maxKept || kind(&writes[i])%2 == 1 && stronger < maxWrites {
 			kept = append(kept, writes[i])
 		}
 	}

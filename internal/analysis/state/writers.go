@@ -34,6 +34,7 @@ type writers struct {
 
 func (a *Analysis) indexOutcomes() {
 	a.writers, a.observed, a.swayed = map[audience]*writers{}, map[audience]bool{}, map[audience]int{}
+	a.readers, a.passersBy = map[audience]int{}, map[audience]int{}
 	for i := range a.outcomes {
 		test, o := &a.tests[i], &a.outcomes[i]
 		if test.Disabled {
@@ -42,9 +43,15 @@ func (a *Analysis) indexOutcomes() {
 		for j := range o.leaks {
 			a.addWriter(test, writer{i, &o.leaks[j]})
 		}
+		var passed []audience
 		for j := range o.reads {
 			if r := &o.reads[j]; r.reach != unused {
 				a.observed[audience{State: State{root: r.root, part: r.part}, module: test.Class.File.Module}] = true
+				a.readers[audience{State: r.State(), module: test.Class.File.Module}]++
+				if near := r.neighbourhood(test); r.isIndirect() && !slices.Contains(passed, near) {
+					passed = append(passed, near)
+					a.passersBy[near]++
+				}
 				if r.onlySwayedBySetting() {
 					a.swayed[audience{State: r.State(), module: test.Class.File.Module}]++
 				}

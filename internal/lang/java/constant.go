@@ -4,6 +4,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"neuroflake/internal/lang"
 )
 
 // constant is a boolean, a small integer or a short string whose value is known without running the code.
@@ -140,4 +142,4 @@ func apply(operator string, left, right constant) constant {
 	return constant{}
 }
 
-var fractionTypes = nameSet("float double Float Double")
+var fractionTypes = lang.NameSet("float double Float Double")

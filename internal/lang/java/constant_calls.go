@@ -3,6 +3,8 @@ package java
 import (
 	"strconv"
 	"strings"
+
+	"neuroflake/internal/lang"
 )
 
 // maxConstantText is the length of the longest string whose value is kept.
@@ -40,7 +42,7 @@ func (b *body) evaluateCall(call *node, depth int) constant {
 	return constant{}
 }
 
-var foldable = nameSet("length size isEmpty equals contains startsWith endsWith abs min max parseInt parseLong parseBoolean")
+var foldable = lang.NameSet("length size isEmpty equals contains startsWith endsWith abs min max parseInt parseLong parseBoolean")
 
 func textMethod(text, name string, args []constant) constant {
 	switch {
@@ -89,7 +91,7 @@ func staticMethod(name string, first, last constant) constant {
 	return constant{}
 }
 
-var emptyFactories = nameSet("List.of Set.of Stream.empty Arrays.asList Collections.emptyList Collections.emptySet")
+var emptyFactories = lang.NameSet("List.of Set.of Stream.empty Arrays.asList Collections.emptyList Collections.emptySet")
 
 // isEmptyCollection recognises an array or collection that is made on the spot, with nothing in it.
 func (b *body) isEmptyCollection(n *node) bool {

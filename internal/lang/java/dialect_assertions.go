@@ -7,6 +7,7 @@ import (
 
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/lang"
 )
 
 // MessageArgument finds the messages that a test computes. Literal ones are dropped before lowering.
@@ -64,7 +65,7 @@ func isText(m *ir.Method, ref ir.Ref) bool {
 	return m.Link(op).Has(ir.Textual)
 }
 
-var givesText = nameSet("toString format formatted getMessage getName getSimpleName name describe")
+var givesText = lang.NameSet("toString format formatted getMessage getName getSimpleName name describe")
 
 func endsInText(m *ir.Method, ref ir.Ref) bool {
 	if ref == ir.None {
@@ -75,7 +76,7 @@ func endsInText(m *ir.Method, ref ir.Ref) bool {
 	return textual(ref) || op.Kind == ir.Combine && slices.ContainsFunc(m.Args(op), textual)
 }
 
-var numberTypes = nameSet("byte short int long float double Byte Short Integer Long Float Double float[] double[]")
+var numberTypes = lang.NameSet("byte short int long float double Byte Short Integer Long Float Double float[] double[]")
 
 // mayBeNumbers reports whether no argument is known to be anything but a number, or an array of fractions.
 func mayBeNumbers(m *ir.Method, args []ir.Ref) bool {
@@ -99,7 +100,7 @@ func (dialect) Matcher(name string) library.Effect {
 	switch name {
 	case "contains", "arrayContaining": // In Hamcrest these mean exactly, in order.
 		return library.AssertsOrder
-	case "is", "equalTo", "containsString", "startsWith", "endsWith", "hasToString", "string":
+	case "is", "equalTo", "containsString", "startsWith", "endsWith", "hasToString", "string", "equalToIgnoringCase", "equalToIgnoringWhiteSpace", "equalToCompressingWhiteSpace":
 		return library.AssertsEqual
 	case "notNullValue", "nullValue", "instanceOf", "containsInAnyOrder", "hasItem", "hasItems", "hasSize", "hasEntry", "hasKey",
 		"arrayContainingInAnyOrder", "anyOf", "oneOf", "isOneOf", "either", "sameJSONAs", "jsonEquals":
@@ -120,7 +121,7 @@ func (dialect) FluentStep(m *ir.Method, call *ir.Op, givenObjectText bool) libra
 	case strings.HasPrefix(name, "containsExactly"),
 		name == "inOrder", name == "containsSequence", name == "containsSubsequence", name == "hasToString":
 		return library.AssertsOrder
-	case name == "isEqualTo", name == "is", name == "startsWith", name == "endsWith", strings.HasPrefix(name, "isEqualToIgnoring"), name == "contains" && givenObjectText:
+	case name == "isEqualTo", name == "is", name == "hasMessage", name == "hasContent", name == "startsWith", name == "endsWith", strings.HasPrefix(name, "isEqualToIgnoring"), name == "contains" && givenObjectText:
 		return library.AssertsEqual
 	}
 	return library.Asserts

@@ -6,18 +6,11 @@ import (
 
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/library"
+	"neuroflake/internal/lang"
 )
 
-func nameSet(names string) map[string]bool {
-	set := map[string]bool{}
-	for name := range strings.FieldsSeq(names) {
-		set[name] = true
-	}
-	return set
-}
-
 // jdkNames holds the classes of the JDK that library.csv describes.
-var jdkNames = nameSet(`
+var jdkNames = lang.NameSet(`
 	AnnotatedElement ArrayBlockingQueue ArrayDeque ArrayList Arrays AsynchronousServerSocketChannel AsynchronousSocketChannel
 	AtomicBoolean AtomicInteger AtomicIntegerArray AtomicLong AtomicLongArray AtomicReference AtomicReferenceArray Authenticator
 	BlockingQueue Boolean Calendar Character ChronoUnit Class Clock Collator Collections Collectors CompletableFuture
@@ -39,12 +32,15 @@ var jdkNames = nameSet(`
 
 // alikeElsewhere holds those of them whose namesakes in well-known libraries behave alike, as Joda-Time's,
 // Netty's, Guava's and Hadoop's do. The rows hold for these, unless the class is the project's own.
-var alikeElsewhere = nameSet(`Duration Files Future HttpClient HttpServer Instant LocalDate LocalDateTime LocalTime Path Period YearMonth DateTimeFormatter`)
+var alikeElsewhere = lang.NameSet(`Duration Files Future HttpClient HttpServer Instant LocalDate LocalDateTime LocalTime Path Period YearMonth DateTimeFormatter`)
+
+// oftenRewritten holds libraries' classes whose names projects give to their own, which order their entries as they please.
+var oftenRewritten = lang.NameSet(`JSONObject JSONArray JsonObject MultiValueMap`)
 
 func (dialect) IsNamesake(file *ir.File, name string, declared *ir.Class) bool {
 	simple := ir.SimpleName(name)
 	if !jdkNames[simple] {
-		return false
+		return declared != nil && oftenRewritten[simple]
 	}
 	if declared != nil {
 		return !isJDKPackage(declared.File.Package) && declared.File.Package != "org.joda.time"

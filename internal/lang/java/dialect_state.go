@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/lang"
 )
 
 var (
@@ -41,10 +42,10 @@ var settingsByOwner = map[string][]ir.Setting{
 	"Boolean": properties, "Integer": properties, "Long": properties, // As in Long.getLong(key).
 }
 
-var folderProperties = nameSet("java.io.tmpdir user.dir user.home")
+var folderProperties = lang.NameSet("java.io.tmpdir user.dir user.home")
 
 // contextHolders are the classes whose static methods all work on one context.
-var contextHolders = nameSet(`SecurityContextHolder RequestContextHolder LocaleContextHolder MDC ThreadContext
+var contextHolders = lang.NameSet(`SecurityContextHolder RequestContextHolder LocaleContextHolder MDC ThreadContext
 	RxJavaPlugins RxAndroidPlugins Hooks Schedulers Awaitility GlobalOpenTelemetry`)
 
 func (d dialect) Settings(m *ir.Method, call *ir.Op) []ir.Setting {
@@ -135,7 +136,7 @@ func (dialect) Service(t ir.Type) ir.Service {
 	return ir.Service{}
 }
 
-var repositories = nameSet("JpaRepository CrudRepository ListCrudRepository PagingAndSortingRepository MongoRepository")
+var repositories = lang.NameSet("JpaRepository CrudRepository ListCrudRepository PagingAndSortingRepository MongoRepository")
 
 func (dialect) OutlivesConnection(address string) bool {
 	return !strings.Contains(address, ":memory:") && (!strings.HasPrefix(address, "jdbc:h2:mem:") || strings.Contains(address, "DB_CLOSE_DELAY"))

@@ -6,36 +6,23 @@ import (
 	"time"
 
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/lang"
 )
 
-// byName turns lists of names, separated by spaces, into a map from each name.
-func byName[T comparable](lists map[T]string, join func(a, b T) T) map[string]T {
-	values := map[string]T{}
-	for value, names := range lists {
-		for name := range strings.FieldsSeq(names) {
-			values[name] = join(values[name], value)
-		}
-	}
-	return values
-}
-
-func both(a, b ir.Traits) ir.Traits { return a | b }
-
-func second[T any](_, b T) T { return b }
-
-var valueTypeTraits = byName(map[ir.Traits]string{
+var valueTypeTraits = lang.TraitsByName(map[ir.Traits]string{
 	ir.Container:       "Collection Iterable List Iterator Stream",
 	ir.Fractional:      "float double Float Double DoubleStream",
 	ir.Cyclic:          "LocalTime OffsetTime",
 	ir.Salted:          "IdentityHashMap",
+	ir.TextSink:        "Writer OutputStream Appendable",
 	ir.Tolerates:       "JSONAssert JsonAssert",
 	ir.SaltedFactory:   "Set Map",
 	ir.UnitOfTime:      "TimeUnit ChronoUnit",
 	ir.KeepsWriteOrder: "JsonNode ObjectNode ArrayNode JsonObject JsonArray JsonElement Document BasicDBObject BsonDocument Element Node",
 	ir.PlainCollection: "PriorityQueue EnumMap BitSet SimpleDateFormat",
-}, both)
+})
 
-var valueMemberTraits = byName(map[ir.Traits]string{
+var valueMemberTraits = lang.TraitsByName(map[ir.Traits]string{
 	ir.Fractional:    "mapToDouble asDoubleStream summingDouble averagingDouble",
 	ir.Cyclic:        "getHour getMinute getDayOfWeek getDayOfMonth getDayOfYear getMonthValue getHourOfDay getMonthOfYear toLocalTime",
 	ir.AddsOne:       "add put putIfAbsent computeIfAbsent merge setProperty accumulate",
@@ -44,6 +31,9 @@ var valueMemberTraits = byName(map[ir.Traits]string{
 	ir.Extreme:       "min max minBy maxBy",
 	ir.Denies:        "assertFalse assertNull assertNotEquals isFalse isNull isNotEqualTo isEmpty doesNotContain not nullValue never fail assertThrows expectThrows assertThatThrownBy isThrownBy catchThrowable verifyNoInteractions verifyZeroInteractions verifyNoMoreInteractions",
 	ir.Unfinished:    "isAlive",
+	ir.Finished:      "isDone isTerminated isCompletedExceptionally getState exitValue",
+	ir.Sizes:         "size length hasSize",
+	ir.Explains:      "getMessage hasMessage hasMessageContaining withMessage",
 	ir.FailsOnExpiry: "get timeout after atMost assertTimeout assertTimeoutPreemptively block blockFirst blockLast orTimeout verify awaitDone succeedsWithin getUninterruptibly",
 	ir.SetsLimit:     "atMost verify",
 	ir.Excludes:      "synchronized lock tryLock lockInterruptibly writeLock acquire acquireUninterruptibly",
@@ -57,7 +47,7 @@ var valueMemberTraits = byName(map[ir.Traits]string{
 	ir.GivesEntry:    "compute computeIfAbsent computeIfPresent putIfAbsent remove",
 	ir.Trails:        "doFinally doAfterTerminate doAfterSuccess",
 	ir.AwaitsSignal:  "get join block blockFirst blockLast blockOptional blockingGet blockingAwait blockingFirst blockingLast blockingSingle verify verifyComplete verifyError verifyErrorMessage awaitDone awaitTerminalEvent",
-	ir.RunsEach:      "forEach",
+	ir.RunsEach:      "forEach invokeAll",
 	ir.Reduces:       "reduce sum average",
 	ir.TakesAny:      "findAny",
 	ir.FineClock:     "nanoTime",
@@ -69,7 +59,7 @@ var valueMemberTraits = byName(map[ir.Traits]string{
 	ir.SortsOutput:   "ORDER_MAP_ENTRIES_BY_KEYS SORT_PROPERTIES_ALPHABETICALLY MapSortField SortField",
 	ir.Closes:        "close",
 	ir.Glances:       "size isEmpty get length containsKey",
-}, both)
+})
 
 // toleratingWords are parts of the names that people give to assertions that ignore order.
 var toleratingWords = []string{"AnyOrder", "NoOrder", "Unordered", "NonStrict", "Lenient", "IgnoreOrder", "IgnoringOrder", "IgnoringCollectionOrder", "SameElements", "Json", "JSON"}
@@ -91,7 +81,7 @@ func valueTraitsOf(member string) ir.Traits {
 	return traits
 }
 
-var units = byName(map[time.Duration]string{
+var units = lang.ByName(map[time.Duration]string{
 	time.Nanosecond:        "NANOSECONDS NANOS ofNanos parkNanos awaitNanos",
 	time.Microsecond:       "MICROSECONDS MICROS",
 	time.Millisecond:       "MILLISECONDS MILLIS ofMillis millis sleep sleepMillis waitMillis join wait timeout after assertIsSatisfied",
@@ -105,11 +95,11 @@ var units = byName(map[time.Duration]string{
 	time.Minute:            "MINUTES ONE_MINUTE ofMinutes",
 	time.Hour:              "HOURS ofHours",
 	24 * time.Hour:         "DAYS ofDays",
-}, second)
+})
 
 func (dialect) UnitOf(name string) time.Duration { return units[name] }
 
-var relations = byName(map[ir.Relation]string{
+var relations = lang.ByName(map[ir.Relation]string{
 	ir.Same:    "== equals isEqual isEqualTo is equalTo assertEquals assertSame assertEqual hasToString contains containsString startsWith endsWith",
 	ir.Differs: "!= isNotEqualTo assertNotEquals",
 	ir.Below:   "< isBefore before isLessThan lessThan",
@@ -117,7 +107,7 @@ var relations = byName(map[ir.Relation]string{
 	ir.Above:   "> isAfter after isGreaterThan greaterThan",
 	ir.AtLeast: ">= isAfterOrEqualTo isGreaterThanOrEqualTo greaterThanOrEqualTo isAtLeast",
 	ir.Near:    "isCloseTo closeTo isBetween isStrictlyBetween",
-}, second)
+})
 
 func (dialect) RelationOf(name string) ir.Relation { return relations[name] }
 
@@ -125,6 +115,9 @@ func (dialect) WritesMembersInOrder(class *ir.Class) bool {
 	members := 0
 	for _, ancestor := range class.Lineage {
 		if hasAnnotation(&ancestor.Declaration, "JsonPropertyOrder", "JsonbPropertyOrder", "JSONType", "XmlType", "XmlAccessorOrder", "JsonSerialize", "JsonAdapter") {
+			return true
+		}
+		if slices.ContainsFunc(ancestor.Methods, func(m *ir.Method) bool { return hasAnnotation(&m.Declaration, "JsonValue") }) {
 			return true
 		}
 		for _, field := range ancestor.Fields {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/lang"
 )
 
 // isInert reports whether running n changes nothing but a local, and is not meant to throw.
@@ -39,17 +40,17 @@ func (b *body) allInert(n *node) bool {
 
 var (
 	// idleClasses are those of the JDK whose objects do nothing until they are used.
-	idleClasses = nameSet(`Object String StringBuilder StringBuffer File Date Random Properties Runnable Callable
+	idleClasses = lang.NameSet(`Object String StringBuilder StringBuffer File Date Random Properties Runnable Callable
 		ArrayList LinkedList ArrayDeque Vector HashMap HashSet Hashtable IdentityHashMap WeakHashMap LinkedHashMap LinkedHashSet TreeMap TreeSet
 		ConcurrentHashMap ConcurrentLinkedQueue CopyOnWriteArrayList LinkedBlockingQueue ArrayBlockingQueue CompletableFuture Thread
 		AtomicBoolean AtomicInteger AtomicLong AtomicReference CountDownLatch CyclicBarrier Phaser Semaphore ReentrantLock ReentrantReadWriteLock`)
 	// lookingMethods are static methods of the JDK that only give a value.
-	lookingMethods = nameSet(`System.currentTimeMillis System.nanoTime System.getProperty System.getenv Thread.currentThread Math.random UUID.randomUUID
+	lookingMethods = lang.NameSet(`System.currentTimeMillis System.nanoTime System.getProperty System.getenv Thread.currentThread Math.random UUID.randomUUID
 		Instant.now LocalDate.now LocalTime.now LocalDateTime.now ZonedDateTime.now OffsetDateTime.now Calendar.getInstance Clock.systemUTC
 		Clock.systemDefaultZone ZoneId.systemDefault TimeZone.getDefault Locale.getDefault Duration.ofMillis Duration.ofSeconds Paths.get Path.of
 		List.of Set.of Map.of Arrays.asList Collections.emptyList Collections.emptySet Collections.emptyMap`)
-	viewingMethods = nameSet("iterator keySet entrySet values stream size toString get getTime")
-	fillingMethods = nameSet("add put set append offer clear countDown incrementAndGet getAndIncrement")
+	viewingMethods = lang.NameSet("iterator keySet entrySet values stream size toString get getTime")
+	fillingMethods = lang.NameSet("add put set append offer clear countDown incrementAndGet getAndIncrement")
 )
 
 func (b *body) isOfJDK(name string) bool { return !dialect{}.IsNamesake(b.file, name, nil) }

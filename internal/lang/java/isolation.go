@@ -5,28 +5,32 @@ import (
 	"strings"
 
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/lang"
 )
 
 var (
 	// containerAnnotations start a container that is cached between tests, and containerRunners do so as their argument.
-	containerAnnotations = nameSet(`SpringBootTest ContextConfiguration ContextHierarchy SpringJUnitConfig SpringJUnitWebConfig
+	containerAnnotations = lang.NameSet(`SpringBootTest ContextConfiguration ContextHierarchy SpringJUnitConfig SpringJUnitWebConfig
 		SpringApplicationConfiguration WebMvcTest WebFluxTest DataJpaTest DataJdbcTest JdbcTest DataMongoTest DataRedisTest QuarkusTest MicronautTest`)
-	containerRunners = nameSet("SpringRunner SpringJUnit4ClassRunner SpringExtension")
+	containerRunners = lang.NameSet("SpringRunner SpringJUnit4ClassRunner SpringExtension")
 	// containerOptions give a class a container of its own when they differ.
-	containerOptions = nameSet("ActiveProfiles TestPropertySource Import TestProfile")
+	containerOptions = lang.NameSet("ActiveProfiles TestPropertySource Import TestProfile")
 
-	rollingBack = nameSet("Transactional TestTransaction DataJpaTest DataJdbcTest JdbcTest MicronautTest")
+	rollingBack = lang.NameSet("Transactional TestTransaction DataJpaTest DataJdbcTest JdbcTest MicronautTest")
 	// settingAnnotations are JUnit Pioneer's.
-	settingAnnotations = nameSet("SetSystemProperty ClearSystemProperty RestoreSystemProperties DefaultLocale DefaultTimeZone")
+	settingAnnotations = lang.NameSet("SetSystemProperty ClearSystemProperty RestoreSystemProperties DefaultLocale DefaultTimeZone")
 	// settingRules are those of System Rules and System Stubs.
-	settingRules = nameSet("RestoreSystemProperties ClearSystemProperties ProvideSystemProperty SystemProperties")
-	withOptions  = nameSet("DirtiesContext TestInstance ExtendWith RunWith Test Rollback")
+	settingRules = lang.NameSet("RestoreSystemProperties ClearSystemProperties ProvideSystemProperty SystemProperties")
+	withOptions  = lang.NameSet("DirtiesContext TestInstance ExtendWith RunWith Test Rollback Timeout")
 )
 
 // configuresTests reports whether the arguments of an annotation are worth keeping.
 func configuresTests(annotation string) bool {
-	return containerAnnotations[annotation] || containerOptions[annotation] || withOptions[annotation]
+	return containerAnnotations[annotation] || containerOptions[annotation] || withOptions[annotation] || queryAnnotations[annotation]
 }
+
+// calculation is the one operator that is kept among an annotation's words, so that 60 * 1000 does not pass for 60.
+const calculation = "*"
 
 func (u *unit) wordsOf(arguments *node) (words []string) {
 	if arguments == nil {
@@ -34,8 +38,13 @@ func (u *unit) wordsOf(arguments *node) (words []string) {
 	}
 	arguments.Walk(func(n *node) bool {
 		isWord := n.Is("identifier") || n.Is("type_identifier") || n.Is("string_literal") || n.Is("true") || n.Is("false")
-		if isWord {
+		switch {
+		case isWord:
 			words = append(words, u.intern(u.text(n)))
+		case isNumber(n):
+			words = append(words, canonicalNumber(n.Kind, u.text(n)))
+		case n.Kind == "*":
+			words = append(words, calculation)
 		}
 		return !isWord
 	})
@@ -79,10 +88,20 @@ func (d *discovery) isolationOf(class *ir.Class) (isolation ir.Isolation) {
 			applyRule(&isolation, field)
 		}
 	}
+	// Without a named configuration, Spring looks for one that lies in the class, or in a file named after it.
+	if slices.ContainsFunc(annotations, func(a ir.Annotation) bool { return a.Name == "ContextConfiguration" && len(a.Words) == 0 }) || holdsConfiguration(class) {
+		configuration = append(configuration, class.QualifiedName("."))
+	}
 	if contained {
 		isolation.Container = "(" + strings.Join(configuration, " ") + ")"
 	}
 	return isolation
+}
+
+func holdsConfiguration(class *ir.Class) bool {
+	return slices.ContainsFunc(class.File.Classes, func(inner *ir.Class) bool {
+		return inner.Outer == class && hasAnnotation(&inner.Declaration, "Configuration", "TestConfiguration")
+	})
 }
 
 func isolationOfTest(ofClass ir.Isolation, test *ir.Test) ir.Isolation {
@@ -131,7 +150,7 @@ func applyAnnotation(isolation *ir.Isolation, a ir.Annotation, onClass bool) {
 		isolation.AfterClass |= ir.Beans | ir.Database
 	case a.Name == "TestInstance":
 		isolation.SharedInstance = says("PER_CLASS")
-	case a.Name == "TestMethodOrder" || a.Name == "FixMethodOrder" || a.Name == "Test" && (says("dependsOn") || says("priority")):
+	case a.Name == "TestMethodOrder" || a.Name == "FixMethodOrder" || a.Name == "InSequence" || a.Name == "Test" && (says("dependsOn") || says("priority")):
 		isolation.Ordered = true
 	case a.Name == "RunWith" && says("PowerMock"): // It loads the classes afresh for each test class.
 		isolation.AfterEach |= ir.Interception
@@ -202,7 +221,7 @@ func addCallbacks(f *ir.Fixtures, extension *ir.Class, aroundClass bool) {
 	}
 }
 
-var portArguments = nameSet("port ports httpPort httpsPort")
+var portArguments = lang.NameSet("port ports httpPort httpsPort")
 
 // annotatedServers spells each port in a test class's annotations as the making of a server, which the library table can describe.
 func (u *unit) annotatedServers(modifiers *node) (statements []node) {

@@ -2,6 +2,7 @@ package java
 
 import (
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/lang"
 )
 
 func (e *emitter) expression(n *node) ir.Ref {
@@ -125,7 +126,7 @@ func (e *emitter) statementsOf(n *node) {
 }
 
 // takesTask lists methods whose function has no parameter, and so is given no element of their receiver.
-var takesTask = nameSet("submit execute schedule scheduleAtFixedRate scheduleWithFixedDelay runAsync supplyAsync thenRun start startVirtualThread unstarted until untilAsserted")
+var takesTask = lang.NameSet("submit execute schedule scheduleAtFixedRate scheduleWithFixedDelay runAsync supplyAsync thenRun start startVirtualThread unstarted until untilAsserted")
 
 // withArguments emits a call or construction. An anonymous class's body becomes a last operand.
 func (e *emitter) withArguments(kind ir.OpKind, name string, target ir.Ref, at, n *node) ir.Ref {
