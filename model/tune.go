@@ -209,7 +209,7 @@ func fitTuned(ctx context.Context, rows []row, c *Config, tuner tuning.Tuner) (*
 	s.Calibration = calibration{Slope: 1, Ceiling: 1}
 	if s.Linear != nil {
 		for i, w := range s.Linear {
-			s.Linear[i] = slices.Insert(w, len(w)-1, make(weights, n.Embedding)...)
+			s.Linear[i] = slices.Concat(w[:len(w)-1], make(weights, n.Embedding), w[len(w)-1:])
 		}
 	}
 	return m, nil

@@ -118,6 +118,17 @@ func TestALightTuningLeavesTheRiskToTheSymbols(t *testing.T) {
 	}
 }
 
+func TestATunedModelKeepsTheWeightsOfTheSymbolicOne(t *testing.T) {
+	t.Parallel()
+	examples := inventedExamples(t, 6)
+	tuned, _ := tune(t, examples, "light", Fused)
+	for i, want := range train(t, examples, preset(t, "default")).stored.Linear {
+		if got := tuned.stored.Linear[i]; !slices.Equal(slices.Concat(got[:len(want)-1], got[len(got)-1:]), want) {
+			t.Errorf("score %d has other weights", i)
+		}
+	}
+}
+
 type blindTuner struct{ wordTuner }
 
 func (b blindTuner) Adapt(*tuning.Adapters) tuning.Encoder { return b }
