@@ -1,10 +1,7 @@
 package python
 
 import (
-	"slices"
-
 	"neuroflake/internal/analysis/flow"
-	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/analysis/rules"
 )
 
@@ -21,7 +18,7 @@ func (dialect) Temper(rule string, m flow.Moment) rules.Tempering {
 			return rules.Dropped
 		}
 	case "sleep-before-assertion":
-		if m.At != m.At.Outermost() && !standsInForWait(m.At) {
+		if !standsInForWait(m.At) {
 			return rules.OnlyRanks
 		}
 	}
@@ -41,14 +38,4 @@ func callsInto(at *flow.Site) (calls int) {
 		calls++
 	}
 	return calls
-}
-
-// standsInForWait is false for a helper's sleep that is optional, has a length from elsewhere, or checks that nothing follows a poll.
-func standsInForWait(sleep *flow.Site) bool {
-	helper, op := sleep.Method(), sleep.Op()
-	if op.Flags&ir.Guarded != 0 || op.NumOperands == 0 || slices.ContainsFunc(helper.Ops, func(other ir.Op) bool { return other.Flags&ir.Retried != 0 }) {
-		return false
-	}
-	length := helper.Source(helper.Args(op)[0])
-	return length != nil && (length.Kind == ir.Number || length.Kind == ir.Parameter || length.Kind == ir.Read)
 }
