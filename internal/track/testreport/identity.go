@@ -59,11 +59,16 @@ func (c *junitCase) scriptIdentity(file, suite string) Test {
 	return Test{ID: core.JoinID(cmp.Or(file, suite), title), File: file, Setup: setup}
 }
 
+// sentenceWithCase matches a numbered case of a method whose name has spaces, as Kotlin's may.
+var sentenceWithCase = lazyPattern(`^([^\[]*?[^\s\[])((?:[({][\w.$, \[\]]+[)}])?\[\d+(?:: .*)?\])$`)
+
 // splitJavaName separates a method from its parameter case, and spells the
 // case alike for Gradle and for every version of Surefire.
 func splitJavaName(written string) (method, parameters string) {
 	method, parameters = cutBefore(written, "([{")
-	if method == "" || strings.Contains(method, " ") {
+	if match := sentenceWithCase().FindStringSubmatch(written); match != nil && strings.Contains(method, " ") {
+		method, parameters = match[1], match[2]
+	} else if method == "" || strings.Contains(method, " ") {
 		return strings.TrimSuffix(written, "()"), ""
 	}
 	if types, rest, found := strings.Cut(parameters, "}"); found && types != "" && types[0] == '{' {
@@ -86,6 +91,9 @@ func SplitID(full string) (id, testCase string) {
 	container, name := core.SplitID(full)
 	if match := plainName().FindString(name); match != "" && !scriptFile().MatchString(container) {
 		return core.JoinID(container, match[:len(match)-1]), name[len(match)-1:]
+	}
+	if match := sentenceWithCase().FindStringSubmatch(name); match != nil && !scriptFile().MatchString(container) {
+		return core.JoinID(container, match[1]), match[2]
 	}
 	return full, ""
 }
