@@ -11,6 +11,8 @@ import (
 type coroutineContext struct {
 	clock     clock
 	onThreads bool
+	// expectsTimeout is set where what withTimeout throws is caught.
+	expectsTimeout bool
 	// children is set, in a scope that waits for its coroutines, once one of them has been launched on another thread.
 	children *bool
 }
@@ -91,9 +93,9 @@ func (u *unit) concurrency(c *call) (*code, bool) {
 	return nil, false
 }
 
-// timekeeper returns the receiver that makes a delay or a time limit virtual, or nil for a real one.
+// timekeeper returns the receiver that makes a delay or a time limit harmless, or nil for one that can fail a test.
 func (u *unit) timekeeper(c *call) *code {
-	if u.context.clock == virtualClock || u.context.clock == unknownClock && u.usesVirtualTime {
+	if u.context.clock == virtualClock || u.context.clock == unknownClock && u.usesVirtualTime || u.context.expectsTimeout && c.name != "delay" {
 		return u.Node(neutral.Name, takingTurns, c.at)
 	}
 	return nil

@@ -39,18 +39,18 @@ func (dialect) IsInstance(member string) bool { return member == "INSTANCE" || m
 var (
 	typeTraits   = lang.TraitsByName(map[ir.Traits]string{ir.Container: "Map Set Sequence"})
 	memberTraits = lang.TraitsByName(map[ir.Traits]string{
-		ir.AddsOne:       "set getOrPut",
-		ir.GivesEntry:    "getOrPut",
-		ir.TakesFirst:    "first firstOrNull last lastOrNull",
-		ir.Positional:    "getOrNull",
-		ir.Extreme:       "minOrNull maxOrNull minByOrNull maxByOrNull",
-		ir.SortsInPlace:  "sortBy sortWith sortDescending sortByDescending",
-		ir.Reduces:       "fold sumOf",
-		ir.FailsOnExpiry: "withTimeout",
-		ir.Unfinished:    "isActive",
-		ir.SinceEpoch:    "toEpochMilliseconds getEpochSeconds",
+		ir.AddsOne:            "set getOrPut",
+		ir.GivesEntry:         "getOrPut",
+		ir.TakesFirst:         "first firstOrNull last lastOrNull",
+		ir.Positional:         "getOrNull",
+		ir.Extreme:            "minOrNull maxOrNull minByOrNull maxByOrNull",
+		ir.SortsInPlace:       "sortBy sortWith sortDescending sortByDescending",
+		ir.Reduces:            "fold sumOf",
+		ir.FailsOnExpiry:      "withTimeout",
+		ir.Unfinished:         "isActive",
+		ir.SinceEpoch:         "toEpochMilliseconds getEpochSeconds",
 		ir.DependsOnArguments: "timeout block sleep",
-		ir.Tolerates:     "containsExactlyInAnyOrder",
+		ir.Tolerates:          "containsExactlyInAnyOrder",
 	})
 	units     = lang.ByName(map[time.Duration]string{time.Millisecond: "delay withTimeout withTimeoutOrNull"})
 	relations = lang.ByName(map[ir.Relation]string{ir.AtMost: "isLessThanOrEqual isLessOrEqualTo", ir.AtLeast: "isGreaterThanOrEqual isGreaterOrEqualTo", ir.Near: "isInRange"})
@@ -74,11 +74,10 @@ func (d dialect) IsNamesake(file *ir.File, name string, declared *ir.Class) bool
 
 // Refine passes over calls that only have the name of a wait.
 func (d dialect) Refine(m *ir.Method, call *ir.Op, listed library.Effect) library.Effect {
-	declared, isBare := m.Link(call).Declared, call.Target == ir.None
-	switch name := m.NameOf(call); {
+	switch name, isBare := m.NameOf(call), call.Target == ir.None; {
 	case name == "timeout" && !isBare: // Mockito's is bare. Any other sets a limit for later, often one that is meant to run out.
 	case name == "block" && isBare: // What Kotlin calls a function that is passed in.
-	case name == "sleep" && declared != nil && declared.Class.File.TestCode: // It may advance a fake clock, and its code is followed.
+	case name == "sleep" && isBare && !strings.HasSuffix(m.Class.File.StaticImports.Of(name), "Thread"): // It may advance a fake clock. Its code is followed.
 	default:
 		return d.Dialect.Refine(m, call, listed)
 	}

@@ -59,7 +59,7 @@ func (FrontEnd) Lower(file string, source []byte, options lang.Options) (lang.Lo
 		return lang.Lowered{}, err
 	}
 	defer tree.Release()
-	u := newUnit(tree, &ir.File{Path: file, Dialect: kotlinDialect, Module: java.ModuleOf(file)}, options)
+	u := newUnit(tree, &ir.File{Path: file, Dialect: kotlinDialect, Module: moduleOf(file)}, options)
 	u.declareAll(tree.Root, u.top)
 	lowered := u.Finish()
 	for _, class := range u.File.Classes {
@@ -70,6 +70,21 @@ func (FrontEnd) Lower(file string, source []byte, options lang.Options) (lang.Lo
 		}
 	}
 	return lowered, nil
+}
+
+// targets holds the folders by which a multiplatform project may split one module.
+var targets = lang.NameSet("common concurrent jvm android js wasm native")
+
+// moduleOf also knows the layout that keeps src and test side by side.
+func moduleOf(file string) string {
+	module, _, isBeside := strings.Cut(file, "/test/")
+	switch {
+	case !isBeside || strings.Contains("/"+file, "/src/"):
+		return java.ModuleOf(file)
+	case targets[path.Base(module)]:
+		return path.Dir(module)
+	}
+	return module
 }
 
 // inTestFolder also knows the layout of multiplatform projects that keep src and test side by side.

@@ -73,6 +73,39 @@ func splitFixture(name, source string) map[string]string {
 	return map[string]string{"src/main/kotlin/" + name: main.String(), name: tests.String() + source[at[0]:]}
 }
 
+func TestMessagesSpellKotlin(t *testing.T) {
+	t.Parallel()
+	var messages strings.Builder
+	for _, name := range []string{"Coroutines.kt", "Main.kt"} {
+		for _, test := range analyse(t, features.Options{}, projects(t)[name]) {
+			for _, finding := range test.Findings {
+				fmt.Fprintln(&messages, finding.Message)
+			}
+		}
+	}
+	for _, want := range []string{"a captured variable can lose", "GlobalScope.launch() starts", "\nlaunch() starts", "delay() waits", "the dispatcher Main, which"} {
+		if !strings.Contains(messages.String(), want) {
+			t.Errorf("no %q in\n%s", want, &messages)
+		}
+	}
+}
+
+func TestOnlyTestsOfOneModuleShareState(t *testing.T) {
+	t.Parallel()
+	for reader, want := range map[string]bool{"core/common/test/B.kt": true, "ui/test/B.kt": false, "ui/src/test/kotlin/B.kt": false} {
+		tests := analyse(t, features.Options{}, map[string]string{
+			"core/jvm/test/A.kt": "import kotlin.test.*\nobject Mode { var level = 0 }\nclass A { @Test fun sets() { Mode.level = 1 } }",
+			reader:               "import kotlin.test.*\nclass B { @Test fun reads() = assertEquals(0, Mode.level) }",
+		})
+		isPolluted := func(test *features.Test) bool {
+			return len(test.Findings) > 0 && test.Findings[0].Rule == "polluted-state"
+		}
+		if got := slices.ContainsFunc(tests, isPolluted); got != want {
+			t.Errorf("%s: polluted is %v", reader, got)
+		}
+	}
+}
+
 var expectation = regexp.MustCompile(`// want ([a-z-]+)$`)
 
 // Each definite finding must be marked where the test meets it, so every unmarked test is a repair or a near miss that has none.

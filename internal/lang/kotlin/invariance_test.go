@@ -34,7 +34,7 @@ func modelInputs(t *testing.T, sources map[string]string) (described []string) {
 var (
 	localOfTest = regexp.MustCompile(`(?m)^ {8}va[lr] (\w+)\b.*\n( {8}.*\n|\n {8}.*\n)*`)
 	startOfTest = regexp.MustCompile("(?m)^    (@Test )?fun `.*\\{$")
-	insideTest  = regexp.MustCompile("fun `.*\\n( {8}.*\\n)*$")
+	insideTest  = regexp.MustCompile("(fun `|describe\\().*\\n( {8}.*\\n)*$")
 	deadCode    = []string{
 		"if (false) { Thread.sleep(100) }",
 		"while (false) { GlobalScope.launch { delay(5) } }",

@@ -139,6 +139,8 @@ func (u *unit) this(n *node) *code {
 	return u.Node(neutral.This, "", n)
 }
 
+const boxClass = "Ref"
+
 // box puts a var that a lambda assigns into an object, as the compiler does. It is then something that threads can share.
 func (u *unit) box(v *local) {
 	at, typeName := v.declaration, v.declaration.Type
@@ -147,7 +149,7 @@ func (u *unit) box(v *local) {
 	} else if first.Is(neutral.Text) {
 		typeName = "String"
 	}
-	at.Type, at.Kids = "", []*code{u.Beside(neutral.New, "Ref", at, at.Kid(0))}
+	at.Type, at.Kids = "", []*code{u.Beside(neutral.New, boxClass, at, at.Kid(0))}
 	element := func(at *code) *code {
 		return u.Beside(neutral.Call, "getElement", at, u.Beside(neutral.Name, v.name, at))
 	}

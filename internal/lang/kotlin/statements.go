@@ -2,6 +2,7 @@ package kotlin
 
 import (
 	"slices"
+	"strings"
 
 	"neuroflake/internal/analysis/ir"
 	"neuroflake/internal/lang/neutral"
@@ -139,7 +140,10 @@ func (u *unit) whenCondition(entry *node, subject *code) *code {
 }
 
 func (u *unit) try(n *node) *code {
+	outer := u.context.expectsTimeout
+	u.context.expectsTimeout = outer || strings.HasSuffix(u.typeAfter(n.First("catch_block"), ":"), "CancellationException")
 	parts := []*code{u.block(n.First("statements")), nil}
+	u.context.expectsTimeout = outer
 	for part := range n.Parts {
 		switch part.Kind {
 		case "finally_block":

@@ -2,6 +2,7 @@ package lookalikes
 
 import java.util.concurrent.TimeUnit
 import kotlin.test.*
+import kotlinx.coroutines.*
 import org.mockito.kotlin.*
 
 object Startup {
@@ -40,6 +41,34 @@ class LookAlikesTest {
     fun `advances a fake clock`() {
         sleep(500)
         assertEquals(500, now)
+    }
+
+    @Test
+    fun `really sleeps`() {
+        store.save()
+        Thread.sleep(50) // want sleep-before-assertion
+        assertTrue(store.isSaved)
+    }
+
+    @Test
+    fun `moves the clock on`() {
+        val span = Span()
+        Thread.sleep(2)
+        assertTrue(span.finish() > 0)
+    }
+
+    @Test
+    fun `blocks past a limit`() = runBlocking {
+        assertNull(withTimeoutOrNull(5000) { Thread.sleep(6000); yield() })
+    }
+
+    @Test
+    fun `catches the end of a limit`() = runBlocking {
+        try {
+            withTimeout(100) { awaitCancellation() }
+        } catch (e: TimeoutCancellationException) {
+            assertNotNull(e.message)
+        }
     }
 
     @Test
