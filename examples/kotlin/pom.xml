@@ -31,6 +31,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.kotest</groupId>
       <artifactId>kotest-runner-junit5-jvm</artifactId>
       <version>5.9.1</version>
@@ -81,7 +86,15 @@
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <version>3.2.5</version>
+        <!-- Surefire 3 leaves the names of Kotest's tests out of its reports. -->
+        <version>2.22.2</version>
+        <configuration>
+          <!-- Kotest would otherwise search the class path for seconds in each run. -->
+          <systemPropertyVariables>
+            <kotest.framework.classpath.scanning.autoscan.disable>true</kotest.framework.classpath.scanning.autoscan.disable>
+            <kotest.framework.classpath.scanning.config.disable>true</kotest.framework.classpath.scanning.config.disable>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>
