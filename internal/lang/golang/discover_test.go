@@ -106,3 +106,15 @@ func TestTheTestsAroundASyntaxErrorAreFound(t *testing.T) {
 		t.Errorf("want both tests: %v", err)
 	}
 }
+
+func TestTheRulesSpeakOfGo(t *testing.T) {
+	t.Parallel()
+	for _, rule := range features.Rules() {
+		worded, _ := features.RuleFor(rule.ID, "a_test.go")
+		for _, word := range []string{"thread", "latch", "future", "JVM", "finally"} {
+			if text := worded.Summary + " " + worded.Fix; rule.Kind == features.Hazard && strings.Contains(text, word) {
+				t.Errorf("%s: %s", rule.ID, text)
+			}
+		}
+	}
+}
