@@ -13,6 +13,8 @@ type definiteRisks struct {
 	ByRule map[string]float64 `json:"by_rule"`
 	// Unmeasured is for the rules that training never saw fire.
 	Unmeasured float64 `json:"unmeasured"`
+	// Without, if set, is the risk that a test in a class stays below when it has no definite finding.
+	Without float64 `json:"without,omitempty"`
 }
 
 const (
@@ -64,7 +66,7 @@ func (d *definiteRisks) inRange() bool {
 			return false
 		}
 	}
-	return 0 <= d.Unmeasured && d.Unmeasured < 1
+	return 0 <= d.Unmeasured && d.Unmeasured < 1 && 0 <= d.Without && d.Without < 1
 }
 
 func definiteRules(test *features.Test) (ids []string) {
@@ -111,7 +113,7 @@ func countedRules(held []heldOut) func(heldOut) []string {
 }
 
 // ruleRecords damps each project, in which one root cause often fires for hundreds of tests.
-func (c *calibration) ruleRecords(held []heldOut) map[string]ruleRecord {
+func (c *calibration) ruleRecords(held []heldOut, d *definiteRisks) map[string]ruleRecord {
 	type cell struct {
 		project
 		rule string
@@ -127,7 +129,7 @@ func (c *calibration) ruleRecords(held []heldOut) map[string]ruleRecord {
 		for _, rule := range counted(h) {
 			record, weight := records[rule], h.stands/damped(fired[cell{h.project(), rule}])
 			record.tests += weight
-			record.explained += weight * c.risk(h.scores[riskScore], h.Test.Context)
+			record.explained += weight * d.limited(c.risk(h.scores[riskScore], h.Test.Context), h.Test)
 			if h.flaky() {
 				record.flaky += weight
 			}
@@ -140,7 +142,10 @@ func (c *calibration) ruleRecords(held []heldOut) map[string]ruleRecord {
 // fitDefinite gives each rule the risk that, with the scores of its tests, amounts to its precision.
 func (c *calibration) fitDefinite(held []heldOut, threshold float64) *definiteRisks {
 	d := &definiteRisks{ByRule: map[string]float64{}, Unmeasured: max(assumedPrecision, threshold)}
-	for rule, record := range c.ruleRecords(held) {
+	if c.overstatesScores(held, threshold) {
+		d.Without = threshold
+	}
+	for rule, record := range c.ruleRecords(held, d) {
 		precision := (record.flaky + assumedPrecision*assumedTests) / (record.tests + assumedTests)
 		explained := record.explained / (record.tests + assumedTests)
 		d.ByRule[rule] = max(precision-explained, 0) / (1 - explained)

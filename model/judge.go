@@ -19,6 +19,7 @@ type judgement struct {
 func (m *Model) judge(test *features.Test, p *point) judgement {
 	s, c := m.forward(p), &m.stored.Calibration
 	j := judgement{risk: c.risk(s[riskScore]+c.Offsets[test.Language()], test.Context), causes: causeProbabilities(s), shares: m.shares(p)}
+	j.risk = m.stored.Definite.limited(j.risk, test)
 	for i := range j.shares {
 		j.shares[i].odds = j.shares[i].scores[riskScore] * c.oddsPerScore(test.Context)
 	}
