@@ -21,6 +21,11 @@ from types import ModuleType
 import pytest
 
 
+def dotted(node: str) -> str:
+    """Spells the id of a module or a class as pytest's JUnit report does."""
+    return re.sub(r"\.py\b", "", node).replace("/", ".").replace("::", ".")
+
+
 @cache
 def words_of(module: ModuleType | None) -> frozenset[str]:
     """Returns the words of a module of the checkout, and none for an installed one."""
@@ -37,12 +42,12 @@ class Listing:
     ids: set[str] = field(default_factory=set)
     named: set[str] = field(default_factory=set)  # Those of them that are not made at run time.
     files: set[str] = field(default_factory=set)  # Those that it could import.
-    refused: set[str] = field(default_factory=set)  # Files and folders that failed to import, or skipped themselves.
+    refused: set[str] = field(default_factory=set)  # What failed to load, or skipped itself.
 
     def pytest_itemcollected(self, item: pytest.Item) -> None:
         if isinstance(item, pytest.Function):
-            file, *classes, name = item.nodeid.split("[")[0].split("::")
-            test = ".".join([file.removesuffix(".py").replace("/", "."), *classes]) + "#" + name
+            container, name = item.nodeid.split("[")[0].rsplit("::", 1)
+            test, classes = dotted(container) + "#" + name, container.split("::")[1:]
             self.ids.add(test)
             holder = next((base for base in getattr(item.cls, "__mro__", ()) if name in vars(base)), item.module)
             if name in words_of(inspect.getmodule(holder)) and words_of(item.module).issuperset(classes):
@@ -54,7 +59,13 @@ class Listing:
 
 def stay_offline(event: str, _: tuple[object, ...]) -> None:
     """Some modules look for a server or a name when they are imported, and a listing must not depend on the answer."""
-    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"):
+    if event in (
+        "socket.connect",
+        "socket.sendto",
+        "socket.getaddrinfo",
+        "socket.gethostbyname",
+        "socket.gethostbyaddr",
+    ):
         raise socket.gaierror("the listing is made offline")
 
 
@@ -77,13 +88,14 @@ def compare(program: str, checkout: Path) -> None:
     found = {test["id"]: test["file"] for test in scan["tests"] if test["language"] == "python"}
     named = listing.named
     missed = named - found.keys()
-    invented = {one for one in found.keys() - listing.ids if found[one] in listing.files}
-    unchecked = {one for one in found.keys() - listing.ids - invented}
+    broken = tuple(dotted(node) + "#" for node in listing.refused)
+    invented = {one for one in found.keys() - listing.ids if found[one] in listing.files and not one.startswith(broken)}
+    unchecked = found.keys() - listing.ids - invented
     print(
         f"{checkout.name}: {len(listing.ids)} collected, {len(named)} statically named, {len(named - missed)} of those found, "
-        f"{len(invented)} invented, {len(unchecked)} in files that pytest did not import"
+        f"{len(invented)} invented, {len(unchecked)} in what pytest did not load"
     )
-    not_visited = {found[one] for one in unchecked} - listing.refused
+    not_visited = {found[one] for one in unchecked} - listing.refused - listing.files
     for kind, entries in ("missed", missed), ("invented", invented), ("not visited", not_visited):
         for entry in sorted(entries):
             print(f"  {kind}: {entry}")
