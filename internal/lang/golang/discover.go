@@ -36,7 +36,8 @@ func hasPrefix(name, prefix string) bool {
 type folder struct {
 	importPath string
 	fixtures   *ir.Fixtures
-	files      []*ir.File
+	// parts holds what each file declares of a type, by its package and its name.
+	parts map[[2]string][]*ir.Class
 }
 
 func foldersOf(p *ir.Program, files []*ir.File) map[string]*folder {
@@ -47,11 +48,15 @@ func foldersOf(p *ir.Program, files []*ir.File) map[string]*folder {
 		}
 		f := folders[file.Module]
 		if f == nil {
-			f = &folder{fixtures: &ir.Fixtures{}}
+			f = &folder{fixtures: &ir.Fixtures{}, parts: map[[2]string][]*ir.Class{}}
 			f.importPath, _ = importPath(p.Tree, file.Module)
 			folders[file.Module] = f
 		}
-		f.files = append(f.files, file)
+		for _, class := range file.Classes {
+			if key := [2]string{file.Space, class.Name}; class != file.Namespace {
+				f.parts[key] = append(f.parts[key], class)
+			}
+		}
 		for _, method := range file.Namespace.Methods {
 			if has(method, setsUp) {
 				f.fixtures.BeforeAll = []*ir.Method{method}
@@ -134,11 +139,9 @@ func (f *folder) addSuite(test *ir.Test, suite *ir.Class) {
 // methodsOf returns those of a type, which the package's other files may add to.
 func (f *folder) methodsOf(class *ir.Class) []*ir.Method {
 	methods := slices.Clone(class.Methods)
-	for _, file := range f.files {
-		for _, part := range file.Classes {
-			if part != class && part != file.Namespace && part.Name == class.Name && file.Space == class.File.Space {
-				methods = append(methods, part.Methods...)
-			}
+	for _, part := range f.parts[[2]string{class.File.Space, class.Name}] {
+		if part != class {
+			methods = append(methods, part.Methods...)
 		}
 	}
 	return methods
