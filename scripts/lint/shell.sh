@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 PATH=$PWD/.tools/bin:$PATH
 
-shellcheck .ci/run scripts/{test,toolchains,test-release,release,train-models} bench/figures bench/run/* scripts/{setup,lint}/*.sh
+shellcheck .ci/run scripts/{test,toolchains,test-release,release,train-models} bench/figures bench/run/* bench/discovery/*.sh scripts/{setup,lint}/*.sh
