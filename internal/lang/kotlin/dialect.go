@@ -54,7 +54,7 @@ var (
 	})
 	units     = lang.ByName(map[time.Duration]string{time.Millisecond: "delay withTimeout withTimeoutOrNull"})
 	relations = lang.ByName(map[ir.Relation]string{ir.AtMost: "isLessThanOrEqual isLessOrEqualTo", ir.AtLeast: "isGreaterThanOrEqual isGreaterOrEqualTo", ir.Near: "isInRange"})
-	terms     = map[string]string{"polling library": "Awaitility or Kotest's eventually"}
+	terms     = map[string]string{"polling library": "Kotest's eventually"}
 
 	dispatchers = []ir.Setting{{Name: "the dispatcher", Keyed: true}}
 )

@@ -11,7 +11,7 @@ import (
 
 const listedProject = "testdata/listed/"
 
-// The comments in testdata/listed give the id of each test. The second tier compares them with Maven's reports.
+// The comments in testdata/listed give the id of each test. A long test of front/cli compares them with Maven's reports.
 func TestIDsAreThoseMarked(t *testing.T) {
 	t.Parallel()
 	sources := map[string]string{}

@@ -75,7 +75,7 @@ func (dialect) Spell(owner, name string) string {
 }
 
 var kotlinWords = strings.NewReplacer(
-	"a latch, a future", "a job, a latch",
+	"a latch, a future or", "a job, a latch, Awaitility or",
 	"Join the thread, or wait on its future,", "Join the thread or the job, or launch it in a scope that waits for it,",
 	"starts a thread that", "starts a thread or coroutine that",
 	"through a future", "through a Deferred",
