@@ -144,7 +144,7 @@ function offerSample() {
 }
 
 language.append(...service.languages.map(({ name, title }) => new Option(title, name)));
-language.addEventListener("input", offerSample);
+language.addEventListener("change", offerSample);
 offerSample();
 model.append(...service.models.map((name) => new Option(name, name)));
 byId("model-field", HTMLElement).hidden = service.models.length < 2;
