@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"neuroflake/internal/analysis/ir"
@@ -201,7 +202,7 @@ func Extract(path string, source []byte, options Options) ([]*Test, error) {
 }
 
 // Method analyses one method of a file as a test, whether or not it is marked
-// as one. The name is "method", "package.Class#method", or "" for the first.
+// as one. The name is "method", a test's id, or "" for the first.
 func Method(path string, source []byte, name string, options Options) (*Test, error) {
 	b := &Builder{options: options, allTokens: true}
 	if _, err := b.Add(path, source); err != nil {
@@ -234,11 +235,24 @@ func Method(path string, source []byte, name string, options Options) (*Test, er
 	})), nil
 }
 
+var titleSeparators = strings.NewReplacer(" > ", " ", " › ", " ", "#", " ", ".", " ")
+
+func sameTitles(a, b string) bool {
+	return a != "" && titleSeparators.Replace(a) == titleSeparators.Replace(b)
+}
+
 func choose(candidates []ir.Test, name string) (ir.Test, bool) {
 	method := core.NameOf(name)
 	for _, matches := range []func(ir.Test) bool{
-		func(t ir.Test) bool { return t.Method.Name == method && testID(&t) == name },
+		func(t ir.Test) bool { return (t.Method.Name == method || t.ID != "") && testID(&t) == name },
+		// How an id begins depends on the files around this one.
+		func(t ir.Test) bool {
+			return t.Method.Name == method && strings.HasSuffix(core.ContainerOf(name), "."+t.Class.Name)
+		},
 		func(t ir.Test) bool { return t.Method.Name == method || name == "" },
+		// A script's test has only titles. How they are joined, and whether the suites' stand for its class, depends on a runner that one file does not show.
+		func(t ir.Test) bool { return sameTitles(core.NameOf(t.ID), name) || sameTitles(t.ID, method) },
+		func(t ir.Test) bool { return sameTitles(core.NameOf(t.ID), method) },
 	} {
 		if i := slices.IndexFunc(candidates, matches); i >= 0 {
 			return candidates[i], true

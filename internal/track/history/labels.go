@@ -132,8 +132,7 @@ func CheckLabelSource(file, code, id string) error {
 	if !languages.Supports(file) {
 		return fmt.Errorf("%s is not %s", file, languages.Layouts().Names())
 	}
-	test, err := features.Method(file, []byte(code), id, features.Options{SkipCallees: true})
-	if err != nil || core.NameOf(test.ID) != core.NameOf(id) {
+	if _, err := features.Method(file, []byte(code), id, features.Options{SkipCallees: true}); err != nil || id == "" {
 		return fmt.Errorf("%s does not declare it", file)
 	}
 	return nil
