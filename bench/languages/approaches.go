@@ -54,12 +54,19 @@ func loadCauses(folder string) (examples []model.Example, source model.Source, e
 	return examples, model.Source{Name: set.Name, Tests: len(examples), Flaky: len(examples), Families: len(families), SHA256: set.SHA256}, nil
 }
 
+// riskPenalty is a quarter of the default, since the priors that it holds on to were chosen for Java. It was chosen on the read repositories.
+const riskPenalty = 5
+
+// isMined picks the rows that the built-in model is trained on. IDoFT's, which are mostly of order, made it rank Kotlin and JavaScript worse.
+func (r *row) isMined() bool { return r.group != idoft }
+
 // fit compares tests within their snapshot, which is what a Set is to the model.
 func fit(ctx context.Context, rows []row, causes []model.Example, sources ...model.Source) (*model.Model, error) {
 	config, err := model.Preset("default")
 	if err != nil {
 		return nil, err
 	}
+	config.RiskPenalty = riskPenalty
 	examples := slices.Clone(causes)
 	for _, r := range rows {
 		examples = append(examples, model.Example{Test: r.Test, Label: r.Class, Family: r.name, Set: r.Snapshot, Origin: features.Sampled})
@@ -76,9 +83,12 @@ func train(ctx context.Context, work, flakyCat, output string) error {
 	if err != nil {
 		return err
 	}
+	rows = keep(rows, (*row).isMined)
 	var sources []model.Source
 	for _, group := range groups {
-		sources = append(sources, describe(group, keep(rows, func(r *row) bool { return r.group == group })))
+		if own := keep(rows, func(r *row) bool { return r.group == group }); len(own) > 0 {
+			sources = append(sources, describe("mined "+group, own))
+		}
 	}
 	m, err := fit(ctx, rows, causes, append(sources, source)...)
 	if err != nil {
@@ -100,8 +110,8 @@ func keep(rows []row, wanted func(*row) bool) []row {
 	return slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return !wanted(&r) })
 }
 
-// outOfFold scores each row with a model of the other folds' rows that are alike, by some key.
-func outOfFold(ctx context.Context, rows []row, causes []model.Example, kind func(*row) string) ([]float64, error) {
+// outOfFold scores each row with a model of the other folds' teaching rows that are alike, by some key.
+func outOfFold(ctx context.Context, rows, teaching []row, causes []model.Example, kind func(*row) string) ([]float64, error) {
 	type key struct {
 		kind string
 		fold int
@@ -110,7 +120,7 @@ func outOfFold(ctx context.Context, rows []row, causes []model.Example, kind fun
 	return risks(ctx, rows, func(r *row) (m *model.Model, err error) {
 		own := key{kind(r), r.fold}
 		if models[own] == nil {
-			models[own], err = fit(ctx, keep(rows, func(other *row) bool { return kind(other) == own.kind && other.fold != own.fold }), causes)
+			models[own], err = fit(ctx, keep(teaching, func(other *row) bool { return kind(other) == own.kind && other.fold != own.fold }), causes)
 		}
 		return models[own], err
 	})

@@ -39,17 +39,21 @@ func score(ctx context.Context, w io.Writer, work, flakyCat string) error {
 	if err != nil {
 		return err
 	}
-	rankers := []ranker{{name: "Length"}, {name: "Risky calls"}, {name: "Java's model"}, {name: "One for each"}, {name: "Pooled"}}
+	rankers := []ranker{{name: "Length"}, {name: "Risky calls"}, {name: "Java's model"}, {name: "One for each"}, {name: "With IDoFT"}, {name: "Built in"}}
 	for _, r := range rows {
 		rankers[0].scores, rankers[1].scores = append(rankers[0].scores, float64(r.Length)), append(rankers[1].scores, float64(r.RiskyCalls))
 	}
 	if rankers[2].scores, err = risks(ctx, rows, func(*row) (*model.Model, error) { return java, nil }); err != nil {
 		return err
 	}
-	if rankers[3].scores, err = outOfFold(ctx, rows, causes, func(r *row) string { return groupLanguages[r.group][0] }); err != nil {
+	if rankers[3].scores, err = outOfFold(ctx, rows, rows, causes, func(r *row) string { return groupLanguages[r.group][0] }); err != nil {
 		return err
 	}
-	if rankers[4].scores, err = outOfFold(ctx, rows, causes, func(*row) string { return "" }); err != nil {
+	pooled := func(*row) string { return "" }
+	if rankers[4].scores, err = outOfFold(ctx, rows, rows, causes, pooled); err != nil {
+		return err
+	}
+	if rankers[5].scores, err = outOfFold(ctx, rows, keep(rows, (*row).isMined), causes, pooled); err != nil {
 		return err
 	}
 	writeTable(w, "All repositories", rows, rankers, func(*row) bool { return true })
