@@ -18,7 +18,7 @@ func TestRerunProvesWhatAScanOfTheTypeScriptExampleFlags(t *testing.T) {
 	var report struct {
 		Results []struct{ ID, Verdict string }
 	}
-	if err := json.Unmarshal([]byte(shellIn(t, dir, 1, "neuroflake rerun --runs 2 --no-suite --experiment time --format json "+flagged)), &report); err != nil {
+	if err := json.Unmarshal([]byte(shellIn(t, dir, 1, "neuroflake rerun --runs 2 --no-suite --experiment CLOCK --format json "+flagged)), &report); err != nil {
 		t.Fatal(err)
 	}
 	if got := fmt.Sprint(report.Results); got != "[{src/receipt.test.ts#a receipt > shows the local day FLAKE}]" {

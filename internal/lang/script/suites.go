@@ -89,17 +89,11 @@ func (c *converter) register(s *suite, n *syntax.Node) bool {
 		}
 		c.repeat(s, code, source, []*syntax.Node{code.Child("left")})
 	case "if_statement":
-		for _, side := range []bool{true, false} {
-			taken := s.each(func(v variant) []variant {
-				if holds, isKnown := c.truth(value{bare(code.Child("condition")), v.scope}); isKnown && holds != side {
-					return nil
-				}
-				return []variant{v}
-			})
-			if branch := code.Child(branches[side]); branch != nil && len(taken.variants) > 0 {
-				c.register(taken, branch)
-			}
-		}
+		c.registerIf(s, code.Child("condition"), true, code.Child("consequence"))
+		c.registerIf(s, code.Child("condition"), false, code.Child("alternative"))
+	case "binary_expression":
+		c.register(s, code.Child("left"))
+		c.registerIf(s, code.Child("left"), c.text(code.Child("operator")) == ir.And, code.Child("right"))
 	case "for_statement", "while_statement":
 		c.repeat(s, code, nil, nil)
 	case "call_expression":
@@ -110,6 +104,19 @@ func (c *converter) register(s *suite, n *syntax.Node) bool {
 		}
 	}
 	return true
+}
+
+// registerIf declares what a branch declares, in the variants where its condition may have the wanted value.
+func (c *converter) registerIf(s *suite, condition *syntax.Node, wanted bool, branch *syntax.Node) {
+	taken := s.each(func(v variant) []variant {
+		if holds, isKnown := c.truth(value{bare(condition), v.scope}); isKnown && holds != wanted {
+			return nil
+		}
+		return []variant{v}
+	})
+	if branch != nil && len(taken.variants) > 0 {
+		c.register(taken, branch)
+	}
 }
 
 // registerCall follows a call that is not the runner's own to the declarations that it leads to.
@@ -149,7 +156,16 @@ func (c *converter) expand(s *suite, function *syntax.Node, arguments []*syntax.
 	called.calls++
 	c.enter(&called, function, func(v variant) (given []value) {
 		for _, argument := range arguments {
+			if argument.Is("spread_element") {
+				return given
+			}
 			given = append(given, value{argument, v.scope})
+		}
+		for _, omitted := range parametersOf(function)[min(len(given), len(parametersOf(function))):] {
+			if patternOf(omitted).Is("rest_pattern") {
+				break
+			}
+			given = append(given, value{cmp.Or(bare(omitted.Child("value")), bare(omitted.Child("right")), undefined), v.scope})
 		}
 		return given
 	})

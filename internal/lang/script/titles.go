@@ -110,17 +110,23 @@ func (c *converter) evaluate(v value) value {
 
 var branches = map[bool]string{true: "consequence", false: "alternative"}
 
-// truth evaluates a condition that is a literal, or a name for one, perhaps negated.
+// undefined is the value of an argument that is left out.
+var undefined = &syntax.Node{Kind: "undefined"}
+
+// truth evaluates a condition that is a literal or a name for one, perhaps negated or compared with undefined.
 func (c *converter) truth(v value) (holds, isKnown bool) {
 	isNegated := false
 	for range maxSteps {
-		switch {
+		switch operator := c.text(v.node.Child("operator")); {
 		case isName(v.node):
 			v, _ = v.scope.find(c.text(v.node))
-		case v.node.Is("unary_expression") && c.text(v.node.Child("operator")) == "!":
+		case (operator == "===" || operator == "!==") && v.node.Child("right").Is("undefined") && isName(v.node.Child("left")):
+			given, _ := v.scope.find(c.text(v.node.Child("left")))
+			return (operator == "===") != isNegated, given.node.Is("undefined")
+		case operator == "!":
 			v.node, isNegated = bare(v.node.Child("argument")), !isNegated
 		default:
-			return v.node.Is("true") != isNegated, v.node.Is("true") || v.node.Is("false")
+			return v.node.Is("true") != isNegated, v.node.Is("true") || v.node.Is("false") || v.node.Is("undefined")
 		}
 	}
 	return false, false
@@ -182,6 +188,8 @@ func (c *converter) titlePart(v value, parts *int) (text string, isExact bool) {
 	case n.Is("binary_expression") && c.text(n.Child("operator")) == "+" && c.isTextual(n, made.scope):
 		add(n.Child("left"))
 		add(n.Child("right"))
+	case n == undefined:
+		return n.Kind, true
 	case c.isPlainLiteral(n):
 		return c.text(n), true
 	case member == "name" && isName(object) && c.isDeclaration(value{object, v.scope}): // As in describe(Cart.name).
