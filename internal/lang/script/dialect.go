@@ -102,10 +102,10 @@ var spellings = map[string]string{
 
 // Spell names the calls that the front end has made up.
 func (dialect) Spell(owner, name string) string {
-	switch {
-	case owner == assertion, owner == eventually:
+	switch owner {
+	case assertion, eventually:
 		return "the assertion"
-	case owner == ir.Global, owner == "fsPromises":
+	case ir.Global, "fsPromises":
 		return name + "()"
 	}
 	return spellings[owner+"."+name]

@@ -270,7 +270,7 @@ func (c *converter) fillTitle(title string, row []value, index int) (filled stri
 	isExact = first.node != nil
 	isObject := len(row) == 1 && first.node.Is("object")
 	filled = placeholder().ReplaceAllStringFunc(title, func(mark string) (text string) {
-		known := true
+		var known bool
 		switch {
 		case mark == "%%":
 			return "%"
@@ -289,8 +289,6 @@ func (c *converter) fillTitle(title string, row []value, index int) (filled stri
 			if text, known = c.format('s', c.evaluate(v)); isText(c.evaluate(v).node) {
 				text = quotedByVitest + text + quotedByVitest
 			}
-		default:
-			known = false
 		}
 		isExact = isExact && known
 		return text
