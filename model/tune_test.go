@@ -44,7 +44,7 @@ func (w wordTuner) Tune(_ context.Context, job tuning.Job) (*tuning.Result, erro
 	for i, weight := range []float64{1, 1, 1, 1, 1, -1} {
 		rowOf(heads, i, n.fusedSize())[projectedSize+i] = weight
 	}
-	job.Shape.Input, job.Shape.Depth, job.Shape.Layers = tuning.Words, 2, 1
+	job.Shape.Input, job.Shape.Length, job.Shape.Depth, job.Shape.Layers = tuning.Words, 96, 2, 1
 	return &tuning.Result{Shape: job.Shape, Adapters: []float32{9}, Mean: make([]float32, 6), Deviation: slices.Repeat([]float32{1}, 6),
 		Network: convert[float32](flat)}, nil
 }

@@ -4,9 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync"
 
 	"neuroflake/internal/tuning"
 )
+
+var tunedModel = sync.OnceValues(func() (*Model, error) { return loadForJava("tuned") })
+
+// DefaultTuned returns the embedded model with a fine-tuned encoder. Its Info names the base weights that it needs.
+func DefaultTuned() (*Model, error) { return tunedModel() }
 
 // Tuning says how the encoder is fine-tuned: by low-rank adapters, trained together with the network.
 // The zero value leaves it frozen. Start from Config.Tuned.
@@ -14,11 +20,11 @@ type Tuning struct {
 	// Input is "code" for a test's tokens, or "words" for each distinct one once, split into words.
 	// Empty is the first for an encoder that was pretrained on code, and the second for any other.
 	Input string `json:"input"`
-	// Length is the number of subwords that are read of a test, up to 510.
+	// Length is the number of subwords that are read of a test, up to 510. 0 is 510 for code, and 96 for words.
 	Length int `json:"length"`
-	// Depth is the number of the encoder's layers that run. 0 is all for code, and two thirds for words.
+	// Depth is the number of the encoder's layers that run. 0 is all for code, and half for words.
 	Depth int `json:"depth"`
-	// Layers is how many of those, from the top, have adapters. 0 is all on a GPU, and otherwise 2.
+	// Layers is how many of those, from the top, have adapters. 0 is all on a GPU, and otherwise 1.
 	Layers int `json:"layers"`
 	Rank   int `json:"rank"`
 	// Epochs follow those of the Config, in which the network learns alone.
@@ -32,12 +38,12 @@ type Tuning struct {
 
 // Tuned returns the configuration with a fine-tuned encoder. That takes the encoder of the neuroflake command.
 func (c Config) Tuned() Config {
-	c.Tuning = Tuning{Length: tuning.MaxLength, Rank: 8, Epochs: 3, LearningRate: 1e-3, Negatives: 3}
+	c.Tuning = Tuning{Rank: 8, Epochs: 3, LearningRate: 1e-3, Negatives: 2, Partial: 1}
 	if c.Symbols == MinedSymbols && c.NetworkShare == 1 { // The paper's.
 		c.Tuning.Input, c.Tuning.Epochs, c.Tuning.Negatives, c.Epochs = tuning.Code, c.Epochs, 30, 0
 		return c
 	}
-	c.Pooling, c.Batch, c.LearningRate, c.NetworkShare = MeanToken, 16, 1e-3, 0.3
+	c.Pooling, c.Batch, c.LearningRate, c.NetworkShare = MeanToken, 16, 1e-3, 0.1
 	return c
 }
 
@@ -50,7 +56,7 @@ func (t Tuning) validate() error {
 	switch {
 	case t.Input != "" && t.Input != tuning.Code && t.Input != tuning.Words:
 		return fmt.Errorf("unknown input %q for a tuned encoder; use code or words", t.Input)
-	case t.Length < 1 || t.Length > tuning.MaxLength:
+	case t.Length < 0 || t.Length > tuning.MaxLength:
 		return fmt.Errorf("a tuned encoder reads 1 to %d subwords, not %d", tuning.MaxLength, t.Length)
 	case t.Rank < 1 || t.Rank > maxRank:
 		return fmt.Errorf("the adapters' rank is %d, outside 1 to %d", t.Rank, maxRank)
@@ -74,8 +80,8 @@ func (a *adapters) prepare(digest string) error {
 	if err := shape.validate(); err != nil {
 		return err
 	}
-	if a.Layers < 1 || a.Layers > a.Depth {
-		return fmt.Errorf("it has adapters for %d of %d layers", a.Layers, a.Depth)
+	if a.Layers < 1 || a.Layers > a.Depth || a.Length < 1 {
+		return fmt.Errorf("it has adapters for %d of %d layers, which read %d subwords", a.Layers, a.Depth, a.Length)
 	}
 	a.ready = &tuning.Adapters{Shape: a.Shape, Weights: convert[float32](a.Weights), Digest: digest}
 	return nil

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,7 +21,7 @@ func measureLayout(ctx context.Context, folds []eval.Fold, config model.Config, 
 			sources[s.Test] = s.Source
 		}
 	}
-	folds = slices.Clone(folds)
+	folds = slices.DeleteFunc(slices.Clone(folds), func(f eval.Fold) bool { return *only > 0 && f.Number != *only })
 	for i := range folds {
 		folds[i].Train = slices.DeleteFunc(slices.Clone(folds[i].Train), func(e model.Example) bool { return sources[e.Test] == nil })
 		for k, e := range folds[i].Train {
@@ -44,8 +45,11 @@ func measureLayout(ctx context.Context, folds []eval.Fold, config model.Config, 
 			counted := *p.Sample
 			counted.Excluded, predictions[i].Sample = "", &counted
 		}
-		figures := eval.Score(predictions)
-		fmt.Printf(" %s: six classes %+v\n", view.name, *figures.SixClass)
+		classes, err := json.Marshal(eval.Score(predictions).SixClass)
+		if err != nil {
+			return err
+		}
+		fmt.Printf(" %s: %s\n", view.name, classes)
 		report(predictions, nil)
 	}
 	return nil

@@ -28,7 +28,7 @@ var (
 	name    = flag.String("encoder", encoder.MiniLM, "the encoder, which must be installed")
 	extra   = flag.String("extra", "flakycat,idoft", "the sets that only train, in DATA unless the path is absolute")
 	inner   = flag.Bool("inner", false, "validate on inner folds: 1 and 2 after training on 3 and 4, and the reverse")
-	only    = flag.Int("fold", 0, "measure this fold alone")
+	only    = flag.Int("fold", 0, "hold out only this fold in a layout run")
 	every   = flag.Int("every", 1, "score one in so many non-flaky tests, which then stands for the others")
 	causes  = flag.Bool("causes", false, "leave out the tests that have no cause, which is quicker")
 	raw     = flag.Bool("raw", false, "use tokens as written")
@@ -123,7 +123,7 @@ func loadFolds(ctx context.Context, data string) ([]eval.Fold, error) {
 	}
 	folds, err := corpus.Folds(eval.Split{Inner: *inner})
 	return slices.DeleteFunc(folds, func(f eval.Fold) bool {
-		return *inner && (f.Number <= 2) != (f.Outer <= 2) || *only > 0 && f.Number != *only
+		return *inner && (f.Number <= 2) != (f.Outer <= 2)
 	}), err
 }
 

@@ -12,7 +12,7 @@ import (
 // EvalOptions are the options of Eval.
 type EvalOptions struct {
 	Training
-	// Against is a model to score on the same tests: SymbolicModel, FusedModel, or a file made by train.
+	// Against is a model to score on the same tests: one of BuiltInModels, or a file made by train.
 	Against string
 	// NoTraining scores only that model, or else the symbolic one.
 	NoTraining bool

@@ -3,18 +3,20 @@ package app
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"os"
+	"slices"
 
 	"neuroflake/internal/predict/encoder"
 	"neuroflake/internal/render/modelreport"
-	"neuroflake/model"
 )
 
 // PullModelOptions are the options of PullModel.
 type PullModelOptions struct {
 	Encoder EncoderOptions
-	// Name is an encoder on the hub. Without one, it is that of the built-in fused model.
+	// Name is an encoder on the hub, or a built-in model or a model file, whose encoder is meant. It defaults to FusedModel.
 	Name string
-	// Precision is empty for that of the built-in fused model, or for int8 with a Name.
+	// Precision is empty for the model's, or for int8 with an encoder's name.
 	Precision encoder.Precision
 	// From is a folder to read in place of the hub, and Revision a commit, branch or tag on the hub.
 	From, Revision string
@@ -30,7 +32,7 @@ type PullModelResult struct {
 func PullModel(ctx context.Context, options PullModelOptions) (*PullModelResult, error) {
 	spec, err := options.spec()
 	if err != nil {
-		return nil, err
+		return nil, BadInput(err)
 	}
 	spec.Precision = cmp.Or(options.Precision, spec.Precision)
 	if spec, err = options.Encoder.install(ctx, spec, encoder.PullOptions{From: options.From, Revision: options.Revision}); err != nil {
@@ -43,12 +45,16 @@ func PullModel(ctx context.Context, options PullModelOptions) (*PullModelResult,
 }
 
 func (o PullModelOptions) spec() (encoder.Spec, error) {
-	if o.Name != "" {
+	name := cmp.Or(o.Name, FusedModel)
+	if file, err := os.Stat(name); !slices.Contains(BuiltInModels(), name) && (err != nil || file.IsDir()) {
 		return encoder.Spec{Model: o.Name, Precision: encoder.Int8, DataFlow: encoder.KnowsDataFlow(o.Name)}, nil
 	}
-	head, err := model.DefaultFused()
+	head, err := loadModel(name)
 	if err != nil {
 		return encoder.Spec{}, err
+	}
+	if head.Info().Encoder == "" {
+		return encoder.Spec{}, fmt.Errorf("model %s has no encoder, so there is nothing to pull", name)
 	}
 	return encoder.ParseSpec(head.Info().Encoder)
 }
@@ -60,7 +66,7 @@ func ModelInfo(settings encoder.Settings, names []string) (*modelreport.Installe
 		return nil, BadInput(err)
 	}
 	if len(names) == 0 {
-		names = []string{SymbolicModel, FusedModel}
+		names = BuiltInModels()
 	}
 	installed := &modelreport.Installed{Schema: 1, Inventory: inventory}
 	for _, name := range names {

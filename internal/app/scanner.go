@@ -18,14 +18,18 @@ import (
 const (
 	SymbolicModel = "symbolic"
 	FusedModel    = "fused"
+	TunedModel    = "tuned"
 )
+
+// BuiltInModels lists those names.
+func BuiltInModels() []string { return []string{SymbolicModel, FusedModel, TunedModel} }
 
 // maxLibraryBytes is a judgement: far above any table that people write, and still quick to refuse.
 const maxLibraryBytes = 16 << 20
 
 // ScannerOptions choose how scan, explain and serve score tests.
 type ScannerOptions struct {
-	// Model is SymbolicModel, FusedModel, or a file made by train.
+	// Model is one of BuiltInModels, or a file made by train.
 	Model string
 	// Library is a file that adds to the table of library behaviour.
 	Library string
@@ -92,9 +96,11 @@ func loadModel(name string) (*model.Model, error) {
 		return model.Default()
 	case FusedModel:
 		return model.DefaultFused()
+	case TunedModel:
+		return model.DefaultTuned()
 	}
 	if _, err := os.Stat(name); errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("no model %q: use symbolic, fused, or a file made by train", name)
+		return nil, fmt.Errorf("no model %q: use symbolic, fused, tuned, or a file made by train", name)
 	}
 	return model.Load(name)
 }

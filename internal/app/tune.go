@@ -28,7 +28,7 @@ func (t TuneChoice) applyTo(config model.Config) (model.Config, error) {
 	}
 	config = config.Tuned()
 	preset, given := &config.Tuning, t.Settings
-	preset.Input, preset.Length = cmp.Or(given.Input, preset.Input), cmp.Or(given.Length, preset.Length)
+	preset.Input, preset.Length = cmp.Or(given.Input, preset.Input), given.Length
 	preset.Depth, preset.Layers, preset.Rank = given.Depth, given.Layers, cmp.Or(given.Rank, preset.Rank)
 	preset.Epochs, preset.LearningRate = cmp.Or(given.Epochs, preset.Epochs), cmp.Or(given.LearningRate, preset.LearningRate)
 	return config, nil

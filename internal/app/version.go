@@ -8,7 +8,7 @@ import (
 // Version names this build and its built-in models.
 func Version() (*modelreport.Version, error) {
 	version := &modelreport.Version{Schema: 1, Build: buildinfo.Current()}
-	for _, name := range []string{SymbolicModel, FusedModel} {
+	for _, name := range BuiltInModels() {
 		builtIn, err := loadModel(name)
 		if err != nil {
 			return nil, err

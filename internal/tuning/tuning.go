@@ -17,7 +17,7 @@ const (
 const MaxLength = 510
 
 // Shape says how a tuned encoder reads a test, and where its adapters are.
-// In a Job, an empty Input, Depth or Layers leaves the choice to the encoder.
+// In a Job, an empty Input, Length, Depth or Layers leaves the choice to the encoder.
 type Shape struct {
 	Input string `json:"input"`
 	// Length is the number of subwords and data-flow nodes that are read. The rest of a test is not.

@@ -40,7 +40,7 @@ func newEvalCommand() *cobra.Command {
 	flags.BoolVar(&c.options.Ablations, "ablations", false, "also train and measure variants of the model")
 	flags.BoolVar(&c.options.Stress, "stress", false, "also measure the drop under each perturbation")
 	flags.BoolVar(&c.options.CompareCallees, "compare-callees", true, "on checkouts, also measure the model without the code under test")
-	flags.StringVar(&c.against, "against", "", "also score an existing `MODEL` on the same tests: symbolic, fused, or a file made by train")
+	flags.StringVar(&c.against, "against", "", "also score an existing `MODEL` on the same tests: symbolic, fused, tuned, or a file made by train")
 	flags.BoolVar(&c.noTraining, "no-training", false, "train nothing, and score only the model of --against (default symbolic)")
 	_ = cmd.MarkFlagFilename("predictions", "csv")
 	return cmd

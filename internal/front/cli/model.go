@@ -10,22 +10,23 @@ import (
 )
 
 func newModelCommand() *cobra.Command {
-	return commandGroup("model", "Set up and inspect the fused model's encoder", newModelPullCommand(), newModelInfoCommand())
+	return commandGroup("model", "Set up and inspect the models' encoders", newModelPullCommand(), newModelInfoCommand())
 }
 
 func newModelPullCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "pull [ENCODER]",
+		Use:   "pull [ENCODER | MODEL]",
 		Short: "Install an encoder and ONNX Runtime",
 		Long: `Download an encoder from the Hugging Face hub, write its ONNX graph, and find or get ONNX Runtime.
 What is installed already is checked and kept; an interrupted download resumes.
 
-Without a name, this installs the encoder of the built-in fused model.`,
+With fused, tuned or a file made by train, this installs the very weights that the model needs. The default is fused.`,
 		Example: `  neuroflake model pull
+  neuroflake model pull tuned
   neuroflake model pull microsoft/graphcodebert-base
   neuroflake model pull --from ./roberta-base --onnxruntime ./libonnxruntime.so`,
 		Args:      cobra.MaximumNArgs(1),
-		ValidArgs: encoder.KnownModels(),
+		ValidArgs: append(encoder.KnownModels(), app.FusedModel, app.TunedModel),
 	}
 	flags := addEncoderLocationFlags(cmd)
 	precision, format := precisionFlag(cmd), formatFlag(cmd)
@@ -60,7 +61,7 @@ func newModelInfoCommand() *cobra.Command {
 		Use:   "info [MODEL...]",
 		Short: "Say what is installed and what is missing",
 		Long: `Say whether models are ready to use, and list the installed encoders and ONNX Runtime.
-MODEL is symbolic, fused, or a file made by train. The default is the first two.`,
+MODEL is symbolic, fused, tuned, or a file made by train. The default is the first three.`,
 	}
 	flags, format := addEncoderLocationFlags(cmd), formatFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, names []string) error {

@@ -75,7 +75,7 @@ func TestABarePullServesTheBuiltInFusedModel(t *testing.T) {
 		t.Errorf("model pull says %q, want %q", got, want)
 	}
 	outputOf(t, 0, "scan", sleepingTest(t), "--model", "fused")
-	info := modelInfoOf(t)
+	info := modelInfoOf(t, "symbolic", "fused")
 	if len(info.Models) != 2 || slices.ContainsFunc(info.Models, func(m modelreport.Status) bool { return !m.Ready }) || info.Embeddings.Count != 1 {
 		t.Errorf("model info says %+v", info)
 	}
@@ -90,6 +90,8 @@ func TestModelCommandsRefuseBadInput(t *testing.T) {
 	wantRefusal(t, "config.json", "model", "pull", "owner/name", "--from", t.TempDir())
 	wantRefusal(t, "is neither ONNX Runtime's library", "model", "pull", "owner/name", "--onnxruntime", t.TempDir())
 	wantRefusal(t, "use one of int8, fp32", "model", "pull", "--precision", "int4")
+	wantRefusal(t, "nothing to pull", "model", "pull", "symbolic")
+	wantRefusal(t, "not a neuroflake model file", "model", "pull", sleepingTest(t))
 	wantRefusal(t, "no model", "model", "info", "absent.model")
 	wantRefusal(t, "unknown command", "model", "push")
 }

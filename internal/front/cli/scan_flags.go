@@ -50,11 +50,11 @@ type scannerFlags struct {
 
 func addScannerFlags(cmd *cobra.Command) *scannerFlags {
 	f, flags := &scannerFlags{encoder: addEncoderFlags(cmd)}, cmd.Flags()
-	flags.StringVar(&f.Model, "model", app.SymbolicModel, "symbolic, fused, or a `FILE` made by train")
+	flags.StringVar(&f.Model, "model", app.SymbolicModel, "symbolic, fused, tuned, or a `FILE` made by train")
 	flags.StringVar(&f.Library, "library", "", "a `FILE` that adds to the table of library behaviour")
 	flags.IntVarP(&f.Jobs, "jobs", "j", 0, "files or tests to work on at once (default: one for each core)")
 	_ = cmd.MarkFlagFilename("library") // These fail only for a missing flag.
-	_ = cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions([]string{app.SymbolicModel, app.FusedModel}, cobra.ShellCompDirectiveDefault))
+	_ = cmd.RegisterFlagCompletionFunc("model", cobra.FixedCompletions(app.BuiltInModels(), cobra.ShellCompDirectiveDefault))
 	return f
 }
 

@@ -36,7 +36,7 @@ func newStressCommand() *cobra.Command {
 	// A source tree takes a model file too, which the list of choices would refuse.
 	modelFlag := flags.Lookup("model")
 	modelFlag.Value = &openChoice{modelFlag.Value.(*choice)}
-	modelFlag.Usage = "symbolic, fused or neural; on a source tree, symbolic, fused or a `FILE` made by train"
+	modelFlag.Usage = "symbolic, fused or neural; on a source tree, symbolic, fused, tuned or a `FILE` made by train"
 	flags.StringSliceVar(&c.stress.Forms, "form", nil, "forms, combinations, or the groups training, removable and surviving (default all)")
 	flags.Uint64Var(&c.stress.FormSeed, "form-seed", 1, "seed of the perturbations")
 	flags.BoolVar(&c.stress.FlakyOnly, "flaky-only", false, "leave out the non-flaky rows, and so six_class")

@@ -23,9 +23,9 @@ func addTuneFlags(cmd *cobra.Command) *tuneFlags {
 	settings := &f.choice.Settings
 	flags.BoolVar(&f.choice.Enabled, "tune", false, "fine-tune the encoder with PyTorch; --model then defaults to fused")
 	f.input = choiceFlag(cmd, "tune-input", "what the tuned encoder reads (auto: code if it was pretrained on code)", "auto", tuning.Code, tuning.Words)
-	flags.IntVar(&settings.Length, "tune-length", 0, "subwords to read of each test (default 510)")
-	flags.IntVar(&settings.Depth, "tune-depth", 0, "layers of the encoder to run (default: all for code, two thirds for words)")
-	flags.IntVar(&settings.Layers, "tune-layers", 0, "how many of those, from the top, to tune (default: all on a GPU, otherwise 2)")
+	flags.IntVar(&settings.Length, "tune-length", 0, "subwords to read of each test (default: 510 for code, 96 for words)")
+	flags.IntVar(&settings.Depth, "tune-depth", 0, "layers of the encoder to run (default: all for code, half for words)")
+	flags.IntVar(&settings.Layers, "tune-layers", 0, "how many of those, from the top, to tune (default: all on a GPU, otherwise 1)")
 	flags.IntVar(&settings.Rank, "tune-rank", 0, "rank of the adapters (default 8)")
 	flags.IntVar(&settings.Epochs, "tune-epochs", 0, "epochs of tuning (default: the preset's)")
 	flags.Float64Var(&settings.LearningRate, "tune-rate", 0, "learning rate of the adapters (default: the preset's)")

@@ -32,6 +32,19 @@ func TestATunedModelScansWithoutPyTorch(t *testing.T) {
 	wantRefusal(t, "run `neuroflake model pull example/tiny`", "scan", source, "--model", tuned)
 	outputOf(t, 0, "model", "pull", "example/tiny", "--from", encodertest.TinyCheckpoint(t, 2))
 	wantRefusal(t, "needs example/tiny with weights", "scan", source, "--model", tuned)
+	wantRefusal(t, "needs example/tiny with weights", "model", "pull", tuned, "--from", encodertest.TinyCheckpoint(t, 2))
+	outputOf(t, 0, "model", "pull", tuned, "--from", encodertest.TinyCheckpoint(t, 1))
+	outputOf(t, 0, "scan", source, "--model", tuned)
+}
+
+func TestTheBuiltInTunedModelScans(t *testing.T) {
+	t.Setenv("NEUROFLAKE_CACHE_DIR", encodertest.CacheDir(t))
+	t.Setenv("HF_HUB_OFFLINE", "1")
+	name, _ := strings.CutSuffix(outputOf(t, 0, "model", "pull", "tuned"), " is ready\n")
+	report := outputOf(t, 0, "scan", sleepingTest(t), "--model", "tuned", "--format", "json")
+	if !strings.Contains(report, name) || !strings.Contains(report, `"async-wait"`) || modelInfoOf(t).Embeddings.Count != 1 {
+		t.Errorf("with %s, the report is %s", name, report)
+	}
 }
 
 func TestEvalAndStressTuneEachFoldAfresh(t *testing.T) {

@@ -117,6 +117,37 @@ func TestFP32MatchesTransformers(t *testing.T) {
 	}
 }
 
+// A wrong token id would move the vector too, so this also checks BERT's tokenizer.
+func TestMiniLMMatchesTransformers(t *testing.T) {
+	tests := append(referenceTests()[:3], testOf("naïve ٣٤ ½ İ ΟΔΟΣ e\u0301 👩‍💻 a\u00a0x\u2003y\x00z 0x7fFF_FFFFL x>>>=2e-3f ^$`|~ 한글 "+strings.Repeat("a", 101)))
+	want := reference(t, "testdata/reference-minilm.jsonl", len(tests), func() (vectors [][]float32) {
+		texts := make([]string, len(tests))
+		for i, test := range tests {
+			for _, token := range test.Tokens {
+				texts[i] += token.Text + " "
+			}
+		}
+		encodertest.AskTransformers(t, "minilm", texts, &vectors)
+		for i := range vectors {
+			vectors[i] = sampled(vectors[i])
+		}
+		return vectors
+	})
+	exact := open(t, Settings{CacheDir: encodertest.CacheDir(t)}, Spec{MiniLM, miniLMFingerprint, FP32, false})
+	rounded := open(t, Settings{CacheDir: encodertest.CacheDir(t)}, Spec{MiniLM, miniLMFingerprint, Int8, false})
+	for i, test := range tests {
+		difference := encodertest.LargestDifference(sampled(must(exact.Embed(t.Context(), test))), want[i])
+		similarity := encodertest.Cosine(sampled(must(rounded.Embed(t.Context(), test))), want[i])
+		t.Logf("test %d: fp32 differs by %g, and int8 has a cosine of %.5f", i, difference, similarity)
+		if difference > 1e-3 || similarity < 0.98 {
+			t.Fail()
+		}
+	}
+}
+
+// miniLMFingerprint is recorded by tuned models, so it must never change.
+const miniLMFingerprint = "44ea592819a6"
+
 // Rounding makes int8 vectors vary a little between processors, so this bounds their distance.
 func TestInt8StaysNearTransformers(t *testing.T) {
 	for _, dataFlow := range []bool{false, true} {

@@ -20,8 +20,8 @@ import (
 	"neuroflake/internal/tuning"
 )
 
-// layersOnCPU is how many layers are tuned without a GPU, unless the job says.
-const layersOnCPU = 2
+// Unless the job says, so many layers are tuned without a GPU, and so many subwords of a test's words are read.
+const layersOnCPU, lengthOfWords = 1, 96
 
 // TuneOptions say which PyTorch tunes, and who is told how that goes.
 type TuneOptions struct {
@@ -90,14 +90,15 @@ func (t *Tuner) Tune(ctx context.Context, job tuning.Job) (*tuning.Result, error
 }
 
 func (t *Tuner) complete(shape tuning.Shape, layers int) (tuning.Shape, error) {
-	input, depth, tuned := tuning.Words, layers, layersOnCPU
+	input, length, depth, tuned := tuning.Words, tuning.MaxLength, layers, layersOnCPU
 	if knowsCode(t.spec.Model) || t.spec.DataFlow {
 		input = tuning.Code
 	}
-	// The top of an encoder serves its pretraining task, and validates worse.
+	// On words, the upper half of an encoder doubles the time and validates no better.
 	if shape.Input = cmp.Or(shape.Input, input); shape.Input == tuning.Words {
-		depth = max(1, layers*2/3)
+		length, depth = lengthOfWords, max(1, layers/2)
 	}
+	shape.Length = cmp.Or(shape.Length, length)
 	if t.python.Device == "cuda" {
 		tuned = layers
 	}
@@ -187,8 +188,8 @@ func (t *Tuner) compare(ctx context.Context, job tuning.Job, result *tuning.Resu
 	}
 	difference, tolerance := math.Sqrt(squares/float64(len(probes))), tolerances[t.spec.Precision]
 	if !(difference <= tolerance) {
-		return fmt.Errorf("the tuned encoder differs between PyTorch and ONNX Runtime by %.2g standard deviations, above the %g that %s allows",
-			difference, tolerance, t.spec.Precision)
+		return fmt.Errorf("the tuned encoder differs between PyTorch and ONNX Runtime by %.2g standard deviations, above the %g that %s allows%s",
+			difference, tolerance, t.spec.Precision, map[Precision]string{Int8: "; tune with --precision fp32"}[t.spec.Precision])
 	}
 	t.options.Say(fmt.Sprintf("tuned; ONNX Runtime agrees with PyTorch to %.2g standard deviations", difference))
 	return nil

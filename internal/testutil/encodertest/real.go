@@ -12,7 +12,7 @@ import (
 	"neuroflake/internal/testutil/tier"
 )
 
-// CacheDir returns a cache folder with the real runtime and FacebookAI/roberta-base
+// CacheDir returns a cache folder with the real runtime, RoBERTa and MiniLM
 // in both precisions, and no embeddings. No other encoder may be pulled into it.
 func CacheDir(t testing.TB) string {
 	t.Helper()

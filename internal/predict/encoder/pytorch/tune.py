@@ -149,10 +149,10 @@ class AdamW:
         gradients = [weight.grad for weight in self.weights]
         if gradients[0] is None:
             return
-        usual = {"amsgrad": False, "beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "maximize": False}
+        usual = {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8, "amsgrad": False, "maximize": False}
+        settings: dict[str, Any] = {"lr": pace * self.rate, "weight_decay": self.decay, **usual}
         with torch.no_grad():
-            arguments = self.weights, gradients, self.means, self.squares, [], self.steps
-            adamw(*arguments, lr=pace * self.rate, weight_decay=self.decay, **usual)
+            adamw(self.weights, gradients, self.means, self.squares, [], self.steps, **settings)
         for weight in self.weights:
             weight.grad = None
 
@@ -187,7 +187,7 @@ class Training:
 
     def learn(self, batch: list[int], embedding: Tensor, pace: float) -> float:
         loss = self.network.loss(batch, (embedding - self.mean) / self.deviation)
-        if not math.isfinite(value := loss.item()):
+        if not math.isfinite(value := float(loss.item())):
             sys.exit("the loss is not finite; lower the learning rate")
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.encoder.adapters, 1.0)

@@ -1,6 +1,6 @@
 """What Hugging Face's tokenizer and transformers make of the encoder's inputs.
 
-Usage: reference.py JOB < cases.json, where JOB is ids, vectors, speed or padded-speed.
+Usage: reference.py JOB < cases.json, where JOB is ids, vectors, minilm, speed or padded-speed.
 The Go tests and benchmarks of package encoder run it. It needs torch and transformers.
 """
 
@@ -15,6 +15,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 MODEL = "FacebookAI/roberta-base"
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 START, PAD, END, UNKNOWN = 0, 1, 2, 3
 
 
@@ -63,6 +64,13 @@ def encode(tokenizer: Any, text: str) -> list[int]:
     return list(tokenizer.encode(text, add_special_tokens=False, verbose=False))
 
 
+def embed_with_minilm(texts: list[str]) -> list[list[float]]:
+    tokenizer, model = AutoTokenizer.from_pretrained(MINILM), AutoModel.from_pretrained(MINILM).eval()
+    with torch.no_grad():
+        states = [model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0] for text in texts]
+    return [[round(value, 5) for value in torch.cat([s[0], s.mean(0)]).tolist()] for s in states]
+
+
 def time_model(model: Any, sequences: list[list[int]], length: int, workers: int) -> list[float]:
     """Returns wall and processor seconds, with the cores divided among concurrent single-sequence runs."""
 
@@ -84,6 +92,8 @@ def time_model(model: Any, sequences: list[list[int]], length: int, workers: int
 
 
 def answer(job: str, cases: Any) -> object:
+    if job == "minilm":
+        return embed_with_minilm(cases)
     tokenizer = AutoTokenizer.from_pretrained(MODEL)
     if job == "ids":
         return [encode(tokenizer, text) for text in cases]
