@@ -87,4 +87,7 @@ func warnOfGaps(cmd *cobra.Command, document *scan.Document) {
 	if unusable := document.Unusable(); len(unusable) > 0 {
 		warn(cmd, "files not analysed: %d, such as %s: %s", len(unusable), unusable[0].File, unusable[0].Reason)
 	}
+	if doubts := document.Warnings; len(doubts) > 0 {
+		warn(cmd, "doubts about the sources: %d, such as %s:%d: %s", len(doubts), doubts[0].File, doubts[0].Line, doubts[0].Message)
+	}
 }

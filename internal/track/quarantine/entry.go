@@ -37,6 +37,9 @@ func (e *Entry) Name() string { return history.Key{ID: e.Test, Module: e.Module}
 
 // Covers reports whether the entry is for a test.
 func (e *Entry) Covers(key history.Key) bool {
+	if key.Case != "" && e.Test == key.ID+key.Case { // As release 1.0.0 named a case of a method whose name has spaces.
+		key.ID, key.Case = e.Test, ""
+	}
 	return e.Test == key.ID && e.Module == key.Module && (len(e.Cases) == 0 || slices.Contains(e.Cases, key.Case))
 }
 

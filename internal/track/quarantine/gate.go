@@ -107,8 +107,10 @@ func (g *Gate) entry(key history.Key) *Entry {
 			g.entries[entry.Test] = append(g.entries[entry.Test], entry)
 		}
 	}
-	if i := slices.IndexFunc(g.entries[key.ID], func(e *Entry) bool { return e.Covers(key) }); i >= 0 {
-		return g.entries[key.ID][i]
+	for _, entry := range slices.Concat(g.entries[key.ID], g.entries[key.ID+key.Case]) {
+		if entry.Covers(key) {
+			return entry
+		}
 	}
 	return nil
 }
