@@ -19,9 +19,9 @@ func TestRerunProvesWhatAScanOfAnExampleFlags(t *testing.T) {
 	}{
 		// TestItems passes in half of its runs, so 20 all but surely show both outcomes.
 		"go": {"go", "stock", "--runs 20", []string{"example.com/depot/stock#TestDefaultUnit FLAKE", "example.com/depot/stock#TestItems FLAKE"}},
-		"python": {top + "/.tools/runners/venv/bin/pytest", "tests/test_pricing.py --context .", "--runs 2 --experiment order",
-			[]string{"tests.test_pricing.PriceTest#test_list_price FLAKE"}},
-		"typescript": {"node", "src/receipt.test.ts --context src", "--runs 2 --no-suite --experiment time",
+		"python": {top + "/.tools/runners/venv/bin/pytest", "tests/test_pricing.py --context .", "--runs 2 --experiment ORDERING",
+			[]string{"tests.test_pricing#test_label FLAKE", "tests.test_pricing.PriceTest#test_list_price FLAKE"}},
+		"typescript": {"node", "src/receipt.test.ts --context src", "--runs 2 --no-suite --experiment CLOCK",
 			[]string{"src/receipt.test.ts#a receipt > shows the local day FLAKE"}},
 	} {
 		t.Run(name, func(t *testing.T) {
