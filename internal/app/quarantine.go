@@ -98,7 +98,7 @@ func QuarantineReview(ctx context.Context, o QuarantineReviewOptions) (*quaranti
 	}
 	reviewer := quarantine.Reviewer{Project: project, Branch: currentBranch(ctx, project), MinPasses: o.MinPasses, Now: time.Now()}
 	err = o.History.readIfAny(ctx, ".", func(store history.JobStore) (err error) {
-		if reviewer.Records, err = history.Lookup(ctx, store, list.Tests()); err != nil {
+		if reviewer.Records, err = history.Lookup(ctx, store, list.RecordedAs()); err != nil {
 			return err
 		}
 		reviewer.Latest, err = store.LatestReported(ctx)

@@ -41,7 +41,7 @@ func QuarantineGate(ctx context.Context, o QuarantineGateOptions) (*quarantine.D
 	if err != nil {
 		return nil, err
 	}
-	records, outage := o.History.Lookup(ctx, ".", list.Tests())
+	records, outage := o.History.Lookup(ctx, ".", list.RecordedAs())
 	if err := o.History.tolerateOutage(outage); err != nil {
 		return nil, err
 	}

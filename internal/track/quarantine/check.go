@@ -7,7 +7,6 @@ import (
 
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
-	"neuroflake/internal/track/testreport"
 )
 
 // Review is the state of every entry.
@@ -61,9 +60,9 @@ func (r Reviewer) review(ctx context.Context, entry *Entry) Reviewed {
 	var streaks []int
 	// Without any report, nothing says that a test is missing from them.
 	reported := r.Latest == nil
-	records := r.Records[entry.Test]
-	if id, testCase := testreport.SplitID(entry.Test); testCase != "" {
-		records = slices.Concat(records, r.Records[id])
+	var records []*history.Record
+	for _, id := range entry.recordedAs() {
+		records = append(records, r.Records[id]...)
 	}
 	for _, record := range records {
 		if !entry.Covers(record.Key) || len(record.Tallies) == 0 {

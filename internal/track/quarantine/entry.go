@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"neuroflake/internal/track/history"
+	"neuroflake/internal/track/testreport"
 
 	"neuroflake/internal/core"
 )
@@ -41,6 +42,11 @@ func (e *Entry) Covers(key history.Key) bool {
 		key.ID, key.Case = e.Test, ""
 	}
 	return e.Test == key.ID && e.Module == key.Module && (len(e.Cases) == 0 || slices.Contains(e.Cases, key.Case))
+}
+
+func (e *Entry) recordedAs() []string {
+	id, _ := testreport.SplitID(e.Test)
+	return slices.Compact([]string{e.Test, id})
 }
 
 // DaysLeft is negative for an overdue entry.

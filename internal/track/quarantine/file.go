@@ -190,6 +190,15 @@ func (l *List) Tests() []string {
 	return ids
 }
 
+// RecordedAs returns the ids under which a history may hold the entries' tests.
+func (l *List) RecordedAs() []string {
+	var ids []string
+	for _, entry := range l.Entries {
+		ids = append(ids, entry.recordedAs()...)
+	}
+	return ids
+}
+
 // Edit loads a file, changes it and saves it, while other editors wait.
 func Edit(path string, change func(*List) error) error {
 	unlock, err := lock(path + ".lock")
