@@ -111,3 +111,6 @@ func (s *Site) String() string {
 	}
 	return name
 }
+
+// Index returns the place of the operation among those of its method.
+func (s *Site) Index() ir.Ref { return s.index }

@@ -2,9 +2,9 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // Mask stands for a password.
@@ -13,10 +13,8 @@ const Mask = "***"
 // A password may hold any character, so each pattern hides too much rather than too little: to the end
 // of the line, or up to its last @. What follows a port is left alone, from the next space on. A path that was cleaned has only one slash after its scheme.
 var (
-	inSetting  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(password\s*=).*`) })
-	inUserinfo = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)((?:://|(?:postgres|postgresql|https?):[/\\]+)[^\s:/]*:)(?:\d*[^\d\s/:?"')\],].*@|\S*@)`)
-	})
+	inSetting  = lazy.Regexp(`(?i)(password\s*=).*`)
+	inUserinfo = lazy.Regexp(`(?i)((?:://|(?:postgres|postgresql|https?):[/\\]+)[^\s:/]*:)(?:\d*[^\d\s/:?"')\],].*@|\S*@)`)
 )
 
 // Hide masks the passwords of the addresses in a message.

@@ -4,10 +4,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/project/sourcetree"
 )
@@ -65,8 +64,8 @@ func isModule(dir string) bool {
 }
 
 var (
-	sourceRoot         = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/src/[^/]+/(java|kotlin|groovy|scala)(/\w+)+$`) })
-	packageDeclaration = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)(?:^|\*/)\s*package\s+([\pL\pN_$.]+)\s*;`) })
+	sourceRoot         = lazy.Regexp(`/src/[^/]+/(java|kotlin|groovy|scala)(/\w+)+$`)
+	packageDeclaration = lazy.Regexp(`(?m)(?:^|\*/)\s*package\s+([\pL\pN_$.]+)\s*;`)
 )
 
 // isPackage reports whether a folder's name is part of a Java package: it lies in

@@ -1,10 +1,9 @@
 package java
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/lang"
 )
 
@@ -23,7 +22,7 @@ func (FrontEnd) Header(method string) lang.Header {
 	return lang.Header{Annotations: strings.Count(header, "@"), Public: strings.Contains(header, "public")}
 }
 
-var declaresClass = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\s)class\s+\w+[^;(]*\{`) })
+var declaresClass = lazy.Regexp(`(^|\s)class\s+\w+[^;(]*\{`)
 
 // MethodOfClass picks the named test out of a whole class. For a bare method it returns "".
 func (FrontEnd) MethodOfClass(code, testName string) string {

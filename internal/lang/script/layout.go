@@ -5,11 +5,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -49,9 +48,7 @@ func isDeclaration(file string) bool {
 // minifiedLine is a judgement: people seldom begin a file with lines of this length on average.
 const minifiedLine = 1000
 
-var generatedHeader = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^\s*(//|/?\*+)\s*(@generated\b|Code generated .*DO NOT EDIT|This file (was|is) (automatically |auto-?)generated)`)
-})
+var generatedHeader = lazy.Regexp(`(?m)^\s*(//|/?\*+)\s*(@generated\b|Code generated .*DO NOT EDIT|This file (was|is) (automatically |auto-?)generated)`)
 
 func whyNotSourceFile(file string) string {
 	switch stem := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)); {
@@ -78,9 +75,7 @@ func whyNotSourceFile(file string) string {
 
 var (
 	testFolders = strings.Fields("test tests __tests__ __mocks__ spec specs e2e test-utils testing")
-	testName    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|[._-])(tests?|specs?|e2e)($|[._-])|[a-z](Test|Spec)s?$|^(jest|vitest)[.-]setup|^setupTests$`)
-	})
+	testName    = lazy.Regexp(`(^|[._-])(tests?|specs?|e2e)($|[._-])|[a-z](Test|Spec)s?$|^(jest|vitest)[.-]setup|^setupTests$`)
 )
 
 // isTestPath follows the runners' default patterns, and takes the helpers beside the tests too.

@@ -3,7 +3,6 @@ package script
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"strings"
 	"sync"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/syntax"
 )
@@ -58,9 +58,7 @@ func (*frontEnd) Parse(name string, text []byte) (*syntax.File, error) {
 }
 
 // newerSyntax captures what the grammars predate: a type-only export of all, a type parameter's variance, and a using declaration.
-var newerSyntax = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)\bexport\s+(type)\s+\*|[<,]\s*(in out|in|out) [A-Z]|^[ \t]*((?:await +)?using) +[\w$]+ *=`)
-})
+var newerSyntax = lazy.Regexp(`(?m)\bexport\s+(type)\s+\*|[<,]\s*(in out|in|out) [A-Z]|^[ \t]*((?:await +)?using) +[\w$]+ *=`)
 
 // respell writes newer syntax in an older way of the same length.
 func respell(text []byte) []byte {

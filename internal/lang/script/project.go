@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"neuroflake/internal/analysis/ir"
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/project/sourcetree"
 )
 
@@ -234,17 +234,13 @@ func (p *project) importedBy(file *ir.File, relays int) string {
 	return ""
 }
 
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // Configurations are programs. These patterns read the settings that are written as plain literals.
 var (
-	testDirSetting = pattern(`\btestDir\s*:\s*["']([^"']*)["']`)
-	relativeImport = pattern(`(?:from\s*|require\()["'](\.[^"']*)["']`)
-	switchedOn     = pattern(`(?m)^(?:[^/\n]|/[^/\n])*?\b(restoreMocks|resetMocks|mockReset|clearMocks|unstubEnvs|unstubGlobals|resetModules)["']?\s*:\s*true`)
-	setUpSetting   = pattern(`\b(?:setupFiles|setupFilesAfterEnv)["']?\s*:\s*(\[[^\]]*\]|["'][^"']*["'])`)
-	textLiteral    = pattern(`["'](?:<rootDir>/)?([^"']+)["']`)
+	testDirSetting = lazy.Regexp(`\btestDir\s*:\s*["']([^"']*)["']`)
+	relativeImport = lazy.Regexp(`(?:from\s*|require\()["'](\.[^"']*)["']`)
+	switchedOn     = lazy.Regexp(`(?m)^(?:[^/\n]|/[^/\n])*?\b(restoreMocks|resetMocks|mockReset|clearMocks|unstubEnvs|unstubGlobals|resetModules)["']?\s*:\s*true`)
+	setUpSetting   = lazy.Regexp(`\b(?:setupFiles|setupFilesAfterEnv)["']?\s*:\s*(\[[^\]]*\]|["'][^"']*["'])`)
+	textLiteral    = lazy.Regexp(`["'](?:<rootDir>/)?([^"']+)["']`)
 )
 
 // testDir returns the folder from which Playwright names files, as a configuration or one that it imports sets it.

@@ -1,12 +1,11 @@
 package script
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode/utf16"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/lang/syntax"
 )
 
@@ -215,7 +214,7 @@ func (c *converter) isTextual(sum *syntax.Node, s *scope) bool {
 	return isText(c.evaluate(value{right, s}).node) || isText(c.evaluate(value{left, s}).node) || left.Is("binary_expression")
 }
 
-var plainNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(0|-?[1-9]\d{0,14})(\.\d{0,5}[1-9])?$`) })
+var plainNumber = lazy.Regexp(`^(0|-?[1-9]\d{0,14})(\.\d{0,5}[1-9])?$`)
 
 // isPlainLiteral recognises a value other than text that prints as it is written.
 func (c *converter) isPlainLiteral(n *syntax.Node) bool {
@@ -246,7 +245,7 @@ func unescape(text string, isEscape bool) string {
 	}
 }
 
-var surrogatePair = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\x00[0-9a-f]{4}){2}`) })
+var surrogatePair = lazy.Regexp(`(\x00[0-9a-f]{4}){2}`)
 
 func joinSurrogates(text string) string {
 	if !strings.Contains(text, surrogate) {
@@ -262,7 +261,7 @@ func joinSurrogates(text string) string {
 // quotedByVitest stands around text from a row's property, which Vitest puts in quotes and Jest does not.
 const quotedByVitest = "\x01"
 
-var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`%[sdifjopO#$%]|\$[\w#]+(\.\w+)*`) })
+var placeholder = lazy.Regexp(`%[sdifjopO#$%]|\$[\w#]+(\.\w+)*`)
 
 // fillTitle puts a row's values into the title of .each. It returns the title as it is if one of them is not known.
 func (c *converter) fillTitle(title string, row []value, index int) (filled string, isExact bool) {

@@ -6,12 +6,11 @@ package buildlog
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/track/testreport"
 )
 
@@ -79,12 +78,8 @@ func linesOf(log string) []string {
 	return lines
 }
 
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
 // timestamp is what CI systems and Maven's logger can put before each line.
-var timestamp = lazyPattern(`^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?Z?\]? `)
+var timestamp = lazy.Regexp(`^\[?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?Z?\]? `)
 
 func withoutTimestamp(line string) string {
 	if len(line) < 9 || line[1] < '0' || line[1] > '9' {
@@ -117,11 +112,11 @@ func (a *Account) ended(index int, runner string, failed int) {
 }
 
 var (
-	failureWord = lazyPattern(`(?i)(?:^|[\s\[(])(?:\w*errors?|\w*exception|fail(?:s|ed|ures?|ing)?|fatal|panic|traceback|abort(?:ed|ing)?|crash(?:ed)?|killed|` +
+	failureWord = lazy.Regexp(`(?i)(?:^|[\s\[(])(?:\w*errors?|\w*exception|fail(?:s|ed|ures?|ing)?|fatal|panic|traceback|abort(?:ed|ing)?|crash(?:ed)?|killed|` +
 		`interrupted|\w*leak(?:s|ed)?|threshold|violations?|segmentation|exit status|timed out)(?:[\s:,!)\]]|\.?$)`)
-	noFailure = lazyPattern(`(?i)\b(?:0|no|without) (?:errors?|fail\w*|leaks?|violations?)\b|\b(?:errors?|fail\w*): 0\b`)
+	noFailure = lazy.Regexp(`(?i)\b(?:0|no|without) (?:errors?|fail\w*|leaks?|violations?)\b|\b(?:errors?|fail\w*): 0\b`)
 	// relayed matches how npm, Yarn, pnpm, make, tox, nox and CI systems pass on a runner's exit code.
-	relayed = lazyPattern(`^\s*(?:npm (?:ERR!|error)|error Command failed|ELIFECYCLE|\[ELIFECYCLE\]|g?make(?:\[\d+\])?: \*\*\* |[\w.-]+: FAIL (?:code|✖)|evaluation failed|nox > |` +
+	relayed = lazy.Regexp(`^\s*(?:npm (?:ERR!|error)|error Command failed|ELIFECYCLE|\[ELIFECYCLE\]|g?make(?:\[\d+\])?: \*\*\* |[\w.-]+: FAIL (?:code|✖)|evaluation failed|nox > |` +
 		`ERROR: InvocationError|ERROR: +\S+ commands failed|(?:##\[error\]|Error: )Process completed with exit code|error: script "|exit status 1$)`)
 )
 
@@ -136,7 +131,7 @@ func (a *Account) checkForAlarm(line string) {
 	}
 }
 
-var countedWord = lazyPattern(`(\d+) ([a-z]+(?: out| failed)?)`)
+var countedWord = lazy.Regexp(`(\d+) ([a-z]+(?: out| failed)?)`)
 
 // count adds up the numbers before some words, in a summary such as "1 failed, 2 passed".
 func count(summary string, words ...string) (sum int) {

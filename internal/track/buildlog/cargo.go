@@ -1,12 +1,16 @@
 package buildlog
 
-import "strings"
+import (
+	"strings"
+
+	"neuroflake/internal/base/lazy"
+)
 
 var (
-	nextestSummary = lazyPattern(`^\s+Summary \[.*\] (\d+)(?:/(\d+))? tests? run: (.*)`)
+	nextestSummary = lazy.Regexp(`^\s+Summary \[.*\] (\d+)(?:/(\d+))? tests? run: (.*)`)
 	// nextestRecap is a line of the list of failed tests after the summary.
-	nextestRecap = lazyPattern(`^\s+(?:TRY \d+ )?[A-Z][A-Z+ -]*(?:\d+/\d+ )?\[.*s\] `)
-	cargoTargets = lazyPattern(`^error: \d+ targets? failed`)
+	nextestRecap = lazy.Regexp(`^\s+(?:TRY \d+ )?[A-Z][A-Z+ -]*(?:\d+/\d+ )?\[.*s\] `)
+	cargoTargets = lazy.Regexp(`^error: \d+ targets? failed`)
 )
 
 // readCargo reads cargo-nextest and cargo test. Both begin each of their own errors with "error".

@@ -1,10 +1,14 @@
 package buildlog
 
-import "strings"
+import (
+	"strings"
 
-var goPackageEnd = lazyPattern(`^(ok|FAIL)\s+(\S+)\s+(?:\[(?:build|setup) failed\]|\d|\(cached\))`)
+	"neuroflake/internal/base/lazy"
+)
 
-var goProgress = lazyPattern(`^go: (?:downloading|finding|found|extracting|added|upgraded|warning:) `)
+var goPackageEnd = lazy.Regexp(`^(ok|FAIL)\s+(\S+)\s+(?:\[(?:build|setup) failed\]|\d|\(cached\))`)
+
+var goProgress = lazy.Regexp(`^go: (?:downloading|finding|found|extracting|added|upgraded|warning:) `)
 
 // readGo reads the plain output of go test, and gotestsum's last line. A stream of events is a report, and tells more.
 func readGo(a *Account, lines []string) {

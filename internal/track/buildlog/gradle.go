@@ -2,14 +2,16 @@ package buildlog
 
 import (
 	"strings"
+
+	"neuroflake/internal/base/lazy"
 )
 
 var (
-	gradleTask     = lazyPattern(`Execution failed for task '([^']+)'`)
-	gradleProgress = lazyPattern(`^> Task (\S+) FAILED$`)
-	gradleFailures = lazyPattern(`^FAILURE: Build completed with (\d+) failures`)
-	gradleTotals   = lazyPattern(`^\d+ tests? completed, (\d+) failed`)
-	gradleReport   = lazyPattern(`([^/]+)/build/reports/`)
+	gradleTask     = lazy.Regexp(`Execution failed for task '([^']+)'`)
+	gradleProgress = lazy.Regexp(`^> Task (\S+) FAILED$`)
+	gradleFailures = lazy.Regexp(`^FAILURE: Build completed with (\d+) failures`)
+	gradleTotals   = lazy.Regexp(`^\d+ tests? completed, (\d+) failed`)
+	gradleReport   = lazy.Regexp(`([^/]+)/build/reports/`)
 )
 
 func readGradle(a *Account, lines []string) {

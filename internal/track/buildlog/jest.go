@@ -3,12 +3,14 @@ package buildlog
 import (
 	"slices"
 	"strings"
+
+	"neuroflake/internal/base/lazy"
 )
 
 var (
-	jestFile    = lazyPattern(`^ ?FAIL +(.*?)(?: \([\d.]+ s.*\))?$`)
-	jestStopped = lazyPattern(`\d+ of \d+ total`)
-	jestSkipped = lazyPattern(`(\d+) skipped.* (\d+) of (\d+) total`)
+	jestFile    = lazy.Regexp(`^ ?FAIL +(.*?)(?: \([\d.]+ s.*\))?$`)
+	jestStopped = lazy.Regexp(`\d+ of \d+ total`)
+	jestSkipped = lazy.Regexp(`(\d+) skipped.* (\d+) of (\d+) total`)
 )
 
 func readJest(a *Account, lines []string) {
@@ -57,7 +59,7 @@ func jestLeftFilesOut(summary string) bool {
 	return jestStopped().MatchString(summary)
 }
 
-var vitestSummary = lazyPattern(`^\s*(Test Files|Tests) {2,}(.*)\((\d+)\)$`)
+var vitestSummary = lazy.Regexp(`^\s*(Test Files|Tests) {2,}(.*)\((\d+)\)$`)
 
 func readVitest(a *Account, lines []string) {
 	failedFiles, failedSuites := 0, 0

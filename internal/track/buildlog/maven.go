@@ -4,24 +4,25 @@ import (
 	"cmp"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/track/testreport"
 )
 
 var (
-	mavenGoal    = lazyPattern(`Failed to execute goal (?:[\w.-]+:)?(\S+) \(\S+\) on project (\S+):(.*)`)
-	mavenTotals  = lazyPattern(`Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?$`)
-	mavenModule  = lazyPattern(`^\[INFO\] (.*?) \.* ?(SKIPPED|FAILURE)(?: \[.*\])?$`)
-	mavenRun     = lazyPattern(`^(?:\[\w+\])?\s+Run (\d+): (.*)`)
-	mavenReports = lazyPattern(`([^/\\]+)[/\\]target[/\\].* for the individual test results`)
+	mavenGoal    = lazy.Regexp(`Failed to execute goal (?:[\w.-]+:)?(\S+) \(\S+\) on project (\S+):(.*)`)
+	mavenTotals  = lazy.Regexp(`Tests run: (\d+), Failures: (\d+), Errors: (\d+), Skipped: \d+(?:, Flakes: \d+)?$`)
+	mavenModule  = lazy.Regexp(`^\[INFO\] (.*?) \.* ?(SKIPPED|FAILURE)(?: \[.*\])?$`)
+	mavenRun     = lazy.Regexp(`^(?:\[\w+\])?\s+Run (\d+): (.*)`)
+	mavenReports = lazy.Regexp(`([^/\\]+)[/\\]target[/\\].* for the individual test results`)
 	// testsFailed is all that a goal says when only tests failed. Some versions of Surefire say nothing.
-	testsFailed   = lazyPattern(`^(?:There (?:are|were) test failures\.?|There (?:is|are) \d+ flakes? and failOnFlakeCount is set to \d+\.?)?$`)
-	testPlugin    = lazyPattern(`surefire|failsafe|scalatest`)
-	mavenTestGoal = lazyPattern(`^\[INFO\] --- (?:maven-)?(?:surefire|failsafe)\S* \(.*\) @ (\S+) ---`)
+	testsFailed   = lazy.Regexp(`^(?:There (?:are|were) test failures\.?|There (?:is|are) \d+ flakes? and failOnFlakeCount is set to \d+\.?)?$`)
+	testPlugin    = lazy.Regexp(`surefire|failsafe|scalatest`)
+	mavenTestGoal = lazy.Regexp(`^\[INFO\] --- (?:maven-)?(?:surefire|failsafe)\S* \(.*\) @ (\S+) ---`)
 	// ignoredElsewhere is what the frontend, Invoker and ScalaTest plugins log under maven.test.failure.ignore.
-	ignoredElsewhere = lazyPattern(`^(?:\[ERROR\] )?Failed to run task: |^\[WARNING\] Ignoring that \d+ builds? failed|^\*\*\* (?:\d+ (?:TEST|SUITE)S? |RUN )(?:FAILED|ABORTED) \*\*\*`)
-	helpLink         = lazyPattern(`\s*-> \[Help \d+\]$`)
+	ignoredElsewhere = lazy.Regexp(`^(?:\[ERROR\] )?Failed to run task: |^\[WARNING\] Ignoring that \d+ builds? failed|^\*\*\* (?:\d+ (?:TEST|SUITE)S? |RUN )(?:FAILED|ABORTED) \*\*\*`)
+	helpLink         = lazy.Regexp(`\s*-> \[Help \d+\]$`)
 	// mavenAdvice is what Maven and Surefire add to any failure.
-	mavenAdvice = lazyPattern(`^(?:$|(?:See|Please refer to) (?:dump files|.* for the individual test results)|To see the full stack trace|Re-run Maven|` +
+	mavenAdvice = lazy.Regexp(`^(?:$|(?:See|Please refer to) (?:dump files|.* for the individual test results)|To see the full stack trace|Re-run Maven|` +
 		`For more information about the errors|\[Help \d+\] |After correcting the problems|mvn .* -r)`)
 )
 

@@ -1,15 +1,19 @@
 package buildlog
 
-import "strings"
+import (
+	"strings"
+
+	"neuroflake/internal/base/lazy"
+)
 
 var (
-	pytestSummary = lazyPattern(`^(?:=+ )?(\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|subtests?)\b.*) in \d[\d.]*(?:s| seconds)\b`)
-	pytestSection = lazyPattern(`^=+ (.+?) =+$`)
+	pytestSummary = lazy.Regexp(`^(?:=+ )?(\d+ (?:failed|passed|skipped|deselected|xfailed|xpassed|warnings?|errors?|subtests?)\b.*) in \d[\d.]*(?:s| seconds)\b`)
+	pytestSection = lazy.Regexp(`^=+ (.+?) =+$`)
 	// pytestQuotes are the sections that quote tests, their names and their output.
-	pytestQuotes = lazyPattern(`^(?:test session starts|FAILURES|ERRORS|PASSES|XFAILURES|XPASSES|RERUNS|warnings summary.*|(?:short|rerun) test summary info|slowest .*)$`)
+	pytestQuotes = lazy.Regexp(`^(?:test session starts|FAILURES|ERRORS|PASSES|XFAILURES|XPASSES|RERUNS|warnings summary.*|(?:short|rerun) test summary info|slowest .*)$`)
 	// pytestComplaint is how hooks complain when the last test has ended, before any section.
-	pytestComplaint = lazyPattern(`^(?:ERROR|FATAL|FAIL|FAILED): `)
-	pytestBanner    = lazyPattern(`^!{3,} (.*) !{3,}$`)
+	pytestComplaint = lazy.Regexp(`^(?:ERROR|FATAL|FAIL|FAILED): `)
+	pytestBanner    = lazy.Regexp(`^!{3,} (.*) !{3,}$`)
 )
 
 func readPytest(a *Account, lines []string) {

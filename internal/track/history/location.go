@@ -2,9 +2,9 @@ package history
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // Kind is the kind of place in which a history is.
@@ -18,13 +18,9 @@ const (
 )
 
 var (
-	postgresAddress = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:postgres(?:ql)?://|(?:host|hostaddr|port|dbname|user|password|service|sslmode)\s*=)`)
-	})
+	postgresAddress = lazy.Regexp(`^(?:postgres(?:ql)?://|(?:host|hostaddr|port|dbname|user|password|service|sslmode)\s*=)`)
 	// otherAddress would make an odd file name, which messages would then repeat.
-	otherAddress = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?is)://|(?:^|[/\\\s"'=])(?:postgres|postgresql|https?|jdbc):|password\s*=|\bpwd=|^[^/\\:]{2,}:.*@`)
-	})
+	otherAddress = lazy.Regexp(`(?is)://|(?:^|[/\\\s"'=])(?:postgres|postgresql|https?|jdbc):|password\s*=|\bpwd=|^[^/\\:]{2,}:.*@`)
 )
 
 // KindOf tells an address from a file's name. Its error does not repeat the location, which may hold a password.

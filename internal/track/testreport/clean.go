@@ -6,16 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/base/textfile"
 )
 
@@ -25,11 +24,7 @@ const (
 	chunkBytes     = 16 << 10
 )
 
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-var characterReference = lazyPattern(`&#(?:x[0-9a-fA-F]{1,6}|[0-9]{1,7});`)
+var characterReference = lazy.Regexp(`&#(?:x[0-9a-fA-F]{1,6}|[0-9]{1,7});`)
 
 // cleanReader streams a report as UTF-8 with LF line endings. It also removes
 // the control characters that runners copy from tests' output, which XML forbids.
@@ -41,7 +36,7 @@ type cleanReader struct {
 	err     error
 }
 
-var declaredCharset = lazyPattern(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)["']`)
+var declaredCharset = lazy.Regexp(`^\s*<\?xml\s[^>]*?encoding\s*=\s*["']([^"']+)["']`)
 
 // declarationBytes leaves room for the longest XML declaration.
 const declarationBytes = 256

@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"slices"
 	"strings"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // collector gathers attempts under distinct tests.
@@ -102,7 +104,7 @@ func (e *excerpt) add(text string) {
 	}
 }
 
-var colourCode = lazyPattern(`(?:\x1b|` + escapeStandIn + `|#x1B)\[[0-9;]*[A-Za-z]`)
+var colourCode = lazy.Regexp(`(?:\x1b|` + escapeStandIn + `|#x1B)\[[0-9;]*[A-Za-z]`)
 
 // String returns the text without colour codes and surrounding space.
 func (e *excerpt) String() string {

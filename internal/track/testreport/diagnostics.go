@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"neuroflake/internal/base/lazy"
 )
 
 const maxDiagnostics = 500
@@ -29,9 +31,9 @@ var diagnosticForms = sync.OnceValue(func() []*regexp.Regexp {
 })
 
 var (
-	rustError    = lazyPattern(`^error(?:\[E\d+\])?: (.+)`)
-	rustLocation = lazyPattern(`^--> (\S+):(\d+):\d+`)
-	explanation  = lazyPattern(`^(?:\[ERROR\]\s+)?((?:symbol|location|required|found|reason)\s*:.*|(?:have|want) \(.*)`)
+	rustError    = lazy.Regexp(`^error(?:\[E\d+\])?: (.+)`)
+	rustLocation = lazy.Regexp(`^--> (\S+):(\d+):\d+`)
+	explanation  = lazy.Regexp(`^(?:\[ERROR\]\s+)?((?:symbol|location|required|found|reason)\s*:.*|(?:have|want) \(.*)`)
 )
 
 // Diagnostics finds the errors of javac, Maven, Go, rustc, TypeScript, Kotlin, gcc and clang in a log.

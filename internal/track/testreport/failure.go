@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"strings"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // maxMessageBytes is a judgement: enough for a diff, small enough to store with each failure.
@@ -14,10 +16,10 @@ const maxMessageBytes = 8 << 10
 const maxHeadlineBytes = 300
 
 var (
-	typePrefix  = lazyPattern(`^((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Failed|Throwable|Exit))(?: \[\w+\])?(?::\s*|$)`)
-	firstFrame  = lazyPattern(`(?m)^\s*(?:at \S.*(?:\)|:\d+)|❯ .*:\d+|stack backtrace:|note: run with .*)\s*$`)
-	pytestError = lazyPattern(`(?m)^\s*E {3}(.*)$`)
-	goFraming   = lazyPattern(`^(?:=== [A-Z]+ |--- (?:FAIL|PASS|SKIP): |# |FAIL\s|FAIL$|PASS$|exit status \d+$)`)
+	typePrefix  = lazy.Regexp(`^((?:[\w$]+\.)*[\w$]*(?:Error|Exception|Failure|Failed|Throwable|Exit))(?: \[\w+\])?(?::\s*|$)`)
+	firstFrame  = lazy.Regexp(`(?m)^\s*(?:at \S.*(?:\)|:\d+)|❯ .*:\d+|stack backtrace:|note: run with .*)\s*$`)
+	pytestError = lazy.Regexp(`(?m)^\s*E {3}(.*)$`)
+	goFraming   = lazy.Regexp(`^(?:=== [A-Z]+ |--- (?:FAIL|PASS|SKIP): |# |FAIL\s|FAIL$|PASS$|exit status \d+$)`)
 )
 
 // NewFailure completes what a runner gave: a missing type or message is taken from the text.
@@ -81,7 +83,7 @@ func shorten(text string, limit int) string {
 	return fmt.Sprintf("%s… #%x", strings.ToValidUTF8(text[:limit-17], ""), hash[:6])
 }
 
-var raceReport = lazyPattern(`WARNING: DATA RACE|race detected during execution of test|WARNING: ThreadSanitizer: data race|fatal error: concurrent map `)
+var raceReport = lazy.Regexp(`WARNING: DATA RACE|race detected during execution of test|WARNING: ThreadSanitizer: data race|fatal error: concurrent map `)
 
 // IsDataRace reports whether a race detector found a race. That is a fault of the code, however seldom it shows.
 func (f *Failure) IsDataRace() bool { return raceReport().MatchString(f.Text) }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // Frame is a place in the source that a failure's text names.
@@ -23,12 +25,12 @@ type Frame struct {
 const maxFrames = 200
 
 var (
-	javaFrame     = lazyPattern(`^at (?:\S*/)?([\w$.<> -]+)\(([\w$-]+\.\w+):(\d+)\)`)
-	pythonFrame   = lazyPattern(`^(?:E +)?File "([^"]+)", line (\d+)`)
-	plainFrame    = lazyPattern(`(?:^|[\s(])(?:file://)?((?:[A-Za-z]:)?[^\s():'"]+\.(?:go|rs|py|[cm]?[jt]sx?)):(\d+)`)
-	javaLibrary   = lazyPattern(`^(?:javax?|jdk|sun|com\.sun|kotlin|junit|org\.(?:junit|testng|opentest4j|assertj|hamcrest|mockito|awaitility|gradle|apache\.maven)|com\.google\.common\.truth)\.`)
-	libraryFolder = lazyPattern(`(?:^|/)(?:node_modules|site-packages|dist-packages|lib/python[\d.]+|pkg/mod|\.cargo|rustc|src/(?:testing|runtime|reflect))/|^internal/.*\.js$`)
-	lambdaNumber  = lazyPattern(`\$\d+`)
+	javaFrame     = lazy.Regexp(`^at (?:\S*/)?([\w$.<> -]+)\(([\w$-]+\.\w+):(\d+)\)`)
+	pythonFrame   = lazy.Regexp(`^(?:E +)?File "([^"]+)", line (\d+)`)
+	plainFrame    = lazy.Regexp(`(?:^|[\s(])(?:file://)?((?:[A-Za-z]:)?[^\s():'"]+\.(?:go|rs|py|[cm]?[jt]sx?)):(\d+)`)
+	javaLibrary   = lazy.Regexp(`^(?:javax?|jdk|sun|com\.sun|kotlin|junit|org\.(?:junit|testng|opentest4j|assertj|hamcrest|mockito|awaitility|gradle|apache\.maven)|com\.google\.common\.truth)\.`)
+	libraryFolder = lazy.Regexp(`(?:^|/)(?:node_modules|site-packages|dist-packages|lib/python[\d.]+|pkg/mod|\.cargo|rustc|src/(?:testing|runtime|reflect))/|^internal/.*\.js$`)
+	lambdaNumber  = lazy.Regexp(`\$\d+`)
 )
 
 // Frames returns the places named in the text, the innermost first.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
 )
@@ -20,8 +21,8 @@ const maxLineBytes = 64 << 20
 
 var (
 	// Before Go 1.24 a failed build is a line of plain text among the events.
-	plainBuildFailure = lazyPattern(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
-	goCrash           = lazyPattern(`^(?:panic: |fatal error: |\*\*\* Test killed|signal: |SIG[A-Z]+: )`)
+	plainBuildFailure = lazy.Regexp(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
+	goCrash           = lazy.Regexp(`^(?:panic: |fatal error: |\*\*\* Test killed|signal: |SIG[A-Z]+: )`)
 )
 
 type goEvent struct {
@@ -213,7 +214,7 @@ func (g *goReader) packageFailed(p *goPackage, e goEvent) {
 	}
 }
 
-var goClosingLine = lazyPattern(`^(?:FAIL\s|coverage: |exit status 1$|$)`)
+var goClosingLine = lazy.Regexp(`^(?:FAIL\s|coverage: |exit status 1$|$)`)
 
 func (p *goPackage) noteTeardown(line string) {
 	const maxLines = 1000 // A judgement.

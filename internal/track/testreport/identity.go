@@ -5,10 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/core"
 )
 
-var scriptFile = lazyPattern(`\.[cm]?[jt]sx?$`)
+var scriptFile = lazy.Regexp(`\.[cm]?[jt]sx?$`)
 
 // setupNames are what Surefire and Gradle call the entry of a class's failed set-up or teardown.
 var setupNames = []string{"", "initializationError", "classMethod", "executionError", "<beforeAll>", "<afterAll>"}
@@ -60,7 +61,7 @@ func (c *junitCase) scriptIdentity(file, suite string) Test {
 }
 
 // sentenceWithCase matches a numbered case of a method whose name has spaces, as Kotlin's may.
-var sentenceWithCase = lazyPattern(`^([^\[]*?[^\s\[])((?:[({][\w.$, \[\]]+[)}])?\[\d+(?:: .*)?\])$`)
+var sentenceWithCase = lazy.Regexp(`^([^\[]*?[^\s\[])((?:[({][\w.$, \[\]]+[)}])?\[\d+(?:: .*)?\])$`)
 
 // splitJavaName separates a method from its parameter case, and spells the
 // case alike for Gradle and for every version of Surefire.
@@ -84,7 +85,7 @@ func cutBefore(text, anyOf string) (before, rest string) {
 	return text, ""
 }
 
-var plainName = lazyPattern(`^[\p{L}_$][\p{L}\p{N}_$]*[/\[({]`)
+var plainName = lazy.Regexp(`^[\p{L}_$][\p{L}\p{N}_$]*[/\[({]`)
 
 // SplitID undoes Test.FullID, for an id that a person gave.
 func SplitID(full string) (id, testCase string) {

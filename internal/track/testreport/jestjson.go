@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
 )
@@ -36,7 +37,7 @@ type jestTest struct {
 	Duration                                      float64
 }
 
-var jestWorkerCrash = lazyPattern(`(?i)jest worker (?:encountered|ran out|process)|call retries were exceeded`)
+var jestWorkerCrash = lazy.Regexp(`(?i)jest worker (?:encountered|ran out|process)|call retries were exceeded`)
 
 // ReadJestJSON reads what Jest or Vitest wrote in the folder root. The ids are those of their JUnit reports.
 func ReadJestJSON(path string, dialect Dialect, root string) (*Report, error) {

@@ -7,16 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/core"
 )
 
 var (
 	// libtestBinary captures a test binary's file and its target, as cargo announces it with and without --verbose.
-	libtestBinary  = lazyPattern(`^\s*Running (?:(?:unittests )?\S+\.rs \(|\x60).*?(([\w-]+?)(?:-[0-9a-f]{16}(?:\.exe)?|(?:\.exe)?\)$))`)
-	libtestDocs    = lazyPattern(`^\s*Doc-tests (\S+)$`)
-	libtestStart   = lazyPattern(`^running \d+ tests?$`)
-	libtestTest    = lazyPattern(`^test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\. ?(.*)`)
-	libtestFailure = lazyPattern(`^---- (.+) stdout ----$`)
+	libtestBinary  = lazy.Regexp(`^\s*Running (?:(?:unittests )?\S+\.rs \(|\x60).*?(([\w-]+?)(?:-[0-9a-f]{16}(?:\.exe)?|(?:\.exe)?\)$))`)
+	libtestDocs    = lazy.Regexp(`^\s*Doc-tests (\S+)$`)
+	libtestStart   = lazy.Regexp(`^running \d+ tests?$`)
+	libtestTest    = lazy.Regexp(`^test (.+?)(?: - should panic| - compile fail| - compile)? \.\.\. ?(.*)`)
+	libtestFailure = lazy.Regexp(`^---- (.+) stdout ----$`)
 )
 
 // CargoFailures returns the failed tests in the plain output of `cargo test`, which need not be whole.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/project/checkout"
 )
 
@@ -46,9 +47,9 @@ func (f *Failure) pin(linesOf func(file string) []string) {
 }
 
 var (
-	goLogEntry = lazyPattern(`^ {4,}(\S+\.go):(\d+):`)
-	goLogCall  = lazyPattern(`^\s*[\w.()]+\.Logf?\(`)
-	goFailCall = lazyPattern(`\.(?:Errorf?|Fatalf?)\(|\b(?:assert|require)\.`)
+	goLogEntry = lazy.Regexp(`^ {4,}(\S+\.go):(\d+):`)
+	goLogCall  = lazy.Regexp(`^\s*[\w.()]+\.Logf?\(`)
+	goFailCall = lazy.Regexp(`\.(?:Errorf?|Fatalf?)\(|\b(?:assert|require)\.`)
 )
 
 // goErrors returns the entries of a Go test's log whose source is no call of Log, or "" if
@@ -90,7 +91,7 @@ func lineAt(lines []string, number int) string {
 	return strings.TrimSpace(lines[number-1])
 }
 
-var trailingComment = lazyPattern(`\s+(?://|#) .*$`)
+var trailingComment = lazy.Regexp(`\s+(?://|#) .*$`)
 
 // statementAt returns the call that starts on a line, with the condition that guards it, and its
 // number among equal ones in its function. It returns "" for a line that can be no assertion.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/base/textfile"
 	"neuroflake/internal/core"
 )
@@ -176,12 +177,12 @@ func settlePytest(test *Test, areRetries bool) {
 
 var (
 	// caseOnlyName is a display name of JUnit 5 that does not say which method it belongs to.
-	caseOnlyName = lazyPattern(`^\[\d+\]|^\d+ ?[-:=] |^repetition \d+ of \d+`)
-	methodName   = lazyPattern(`^[\p{L}_$][\p{L}\p{N}_$]*$`)
+	caseOnlyName = lazy.Regexp(`^\[\d+\]|^\d+ ?[-:=] |^repetition \d+ of \d+`)
+	methodName   = lazy.Regexp(`^[\p{L}_$][\p{L}\p{N}_$]*$`)
 	// uniqueName is a method without parameters, or a numbered row.
-	uniqueName = lazyPattern(`\(\)$|^[\p{L}_$][\p{L}\p{N}_$]*(?:\([^)]*\))?\[\d+[\]:]`)
+	uniqueName = lazy.Regexp(`\(\)$|^[\p{L}_$][\p{L}\p{N}_$]*(?:\([^)]*\))?\[\d+[\]:]`)
 	// sourcedParameters are those that only the rows of a parameterised test can fill.
-	sourcedParameters = lazyPattern(`^[\p{L}_$][\p{L}\p{N}_$]*\((?:[a-z]+|String|Integer|Long|Double|Boolean)[,)\[]`)
+	sourcedParameters = lazy.Regexp(`^[\p{L}_$][\p{L}\p{N}_$]*\((?:[a-z]+|String|Integer|Long|Double|Boolean)[,)\[]`)
 )
 
 // mayBeShared reports whether Gradle can give several tests a name: a display name, a row without

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"neuroflake/internal/base/lazy"
 )
 
 type mask struct {
@@ -39,14 +41,14 @@ var masks = sync.OnceValue(func() []mask {
 })
 
 var (
-	causedBy = lazyPattern(`(?m)^\s*Caused by: (.*)$`)
+	causedBy = lazy.Regexp(`(?m)^\s*Caused by: (.*)$`)
 	// bareMessage says nothing about which assertion failed.
-	bareMessage = lazyPattern(`(?i)^(?:[\W_]|\S+\.go:?|Test: \S+|error|trace|should|nil|fail(?:ed)?|expect(?:ed|ing)?|received|but|was|found|not|null|true|false|value|to|be|assert|tobe\w*|object|is|equality)*$`)
+	bareMessage = lazy.Regexp(`(?i)^(?:[\W_]|\S+\.go:?|Test: \S+|error|trace|should|nil|fail(?:ed)?|expect(?:ed|ing)?|received|but|was|found|not|null|true|false|value|to|be|assert|tobe\w*|object|is|equality)*$`)
 )
 
 var (
-	actualValue = lazyPattern(`(?i)\b(?:but was|but found|got|received|actual|left)[:= ]*[<\[]?(\d+(?:\.\d+)?)|\b(?:assert|expected) (\d+(?:\.\d+)?) (?:==|<=?|>=?|to) `)
-	anyNumber   = lazyPattern(`\b\d+(?:\.\d+)?`)
+	actualValue = lazy.Regexp(`(?i)\b(?:but was|but found|got|received|actual|left)[:= ]*[<\[]?(\d+(?:\.\d+)?)|\b(?:assert|expected) (\d+(?:\.\d+)?) (?:==|<=?|>=?|to) `)
+	anyNumber   = lazy.Regexp(`\b\d+(?:\.\d+)?`)
 )
 
 // maskNearMisses hides an actual value that is of the size of a large expected

@@ -3,19 +3,21 @@ package testreport
 import (
 	"slices"
 	"strings"
+
+	"neuroflake/internal/base/lazy"
 )
 
 var (
-	innermostList = lazyPattern(`\[[^\[\]{}]*\]|\{[^\[\]{}]*\}`)
+	innermostList = lazy.Regexp(`\[[^\[\]{}]*\]|\{[^\[\]{}]*\}`)
 	// orderDetail matches the lines in which pytest, AssertJ and testify say where two lists part.
-	orderDetail = lazyPattern(`^(?:At index \d+ diff: |[-+?] |--- Expected|\+\+\+ Actual|@@ |\(\w+\) .*,$|\(\S+\) \(len=\d+\) \{$|[\[\]{}]$|\S+,$)`)
-	orderIndex  = lazyPattern(`(?s)not in the same order, at index \d+.*`)
-	jestDiff    = lazyPattern(`(?m)^\s*- Expected +- \d+\n\s*\+ Received +\+ \d+\n`)
+	orderDetail = lazy.Regexp(`^(?:At index \d+ diff: |[-+?] |--- Expected|\+\+\+ Actual|@@ |\(\w+\) .*,$|\(\S+\) \(len=\d+\) \{$|[\[\]{}]$|\S+,$)`)
+	orderIndex  = lazy.Regexp(`(?s)not in the same order, at index \d+.*`)
+	jestDiff    = lazy.Regexp(`(?m)^\s*- Expected +- \d+\n\s*\+ Received +\+ \d+\n`)
 
-	word = lazyPattern(`[-_]?[A-Za-z0-9]{4,}`)
+	word = lazy.Regexp(`[-_]?[A-Za-z0-9]{4,}`)
 	// A generated name mixes digits or capitals among its letters, or has more consonants in a row than words do.
 	// After a hyphen or an underscore, one digit is enough. All of this is a judgement.
-	randomWord = lazyPattern(`^[-_](?:\d{4,}|[A-Za-z]*\d[A-Za-z0-9]*[A-Za-z][A-Za-z0-9]*|[A-Za-z]{4,}\d+)$|\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]{1,}\w\w|` +
+	randomWord = lazy.Regexp(`^[-_](?:\d{4,}|[A-Za-z]*\d[A-Za-z0-9]*[A-Za-z][A-Za-z0-9]*|[A-Za-z]{4,}\d+)$|\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]{1,}\w\w|` +
 		`[b-df-hj-np-tv-xz]{5}|^[-_].*[b-df-hj-np-tv-xz]{4}|(?:[a-z][A-Z]+[a-z]?){2}[A-Z]|^[A-Za-z]+\d{5,}$`)
 )
 

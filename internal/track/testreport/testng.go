@@ -6,12 +6,13 @@ import (
 	"strings"
 	"time"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/core"
 )
 
 var (
-	objectHash     = lazyPattern(`@[0-9a-f]+$`)
-	hashedInstance = lazyPattern(`instance:([\w.$]+@[0-9a-f]+)`)
+	objectHash     = lazy.Regexp(`@[0-9a-f]+$`)
+	hashedInstance = lazy.Regexp(`instance:([\w.$]+@[0-9a-f]+)`)
 )
 
 // testNGReader reads testng-results.xml.

@@ -3,6 +3,7 @@ package triage
 import (
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/track/testreport"
 )
 
@@ -21,11 +22,11 @@ const (
 )
 
 var (
-	syntaxError = lazyPattern(`(?m)^\s*(?:\w+: )?(?:Indentation|Tab|Syntax)Error\b|Transform failed|Parse failure|Failed to parse source|Jest encountered an unexpected token`)
-	timedOut    = lazyPattern(`(?i)timed? ?out|timeout|deadline exceeded|all goroutines are asleep`)
-	assertion   = lazyPattern(`(?im)` + anyOf(`ComparisonFailure`, `MultipleFailures`, `assert`, `^(?:Error: )?expect(?:ed)?\b`, `^Failed: DID NOT`))
-	crashed     = lazyPattern(`(?m)^(?:panic|fatal error): |panicked at |WARNING: DATA RACE`)
-	logError    = lazyPattern(`(?m)^(?:\[ERROR\] |FAILURE: |\* What went wrong|npm (?:ERR!|error) |go: .*(?:rror|cannot|failed|not|disabled)|error(?:\[\w+\])?: |ERROR: |Traceback \(|[\w.]*Error: |.*: (?:command )?not found$|.*: No module named |Killed$)`)
+	syntaxError = lazy.Regexp(`(?m)^\s*(?:\w+: )?(?:Indentation|Tab|Syntax)Error\b|Transform failed|Parse failure|Failed to parse source|Jest encountered an unexpected token`)
+	timedOut    = lazy.Regexp(`(?i)timed? ?out|timeout|deadline exceeded|all goroutines are asleep`)
+	assertion   = lazy.Regexp(`(?im)` + anyOf(`ComparisonFailure`, `MultipleFailures`, `assert`, `^(?:Error: )?expect(?:ed)?\b`, `^Failed: DID NOT`))
+	crashed     = lazy.Regexp(`(?m)^(?:panic|fatal error): |panicked at |WARNING: DATA RACE`)
+	logError    = lazy.Regexp(`(?m)^(?:\[ERROR\] |FAILURE: |\* What went wrong|npm (?:ERR!|error) |go: .*(?:rror|cannot|failed|not|disabled)|error(?:\[\w+\])?: |ERROR: |Traceback \(|[\w.]*Error: |.*: (?:command )?not found$|.*: No module named |Killed$)`)
 )
 
 // CategoryOf returns the kind of one of a test's failures.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/project/checkout"
 )
 
@@ -114,8 +115,8 @@ func parseChanges(patch []byte) []*change {
 }
 
 var (
-	ownVersion = lazyPattern(`^\s*(?:"version"\s*:|version\s*=)`)
-	pomVersion = lazyPattern(`^\s*<(?:version|tag|project\.build\.outputTimestamp)>`)
+	ownVersion = lazy.Regexp(`^\s*(?:"version"\s*:|version\s*=)`)
+	pomVersion = lazy.Regexp(`^\s*<(?:version|tag|project\.build\.outputTimestamp)>`)
 )
 
 // onlyReleases reports whether a hunk just gives the project a new version.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/testreport"
 )
@@ -173,4 +174,4 @@ func decideCompile(e *evidence) decision {
 	return testDoesNotFitSource.because("the test does not compile against the source, and either may be wrong")
 }
 
-var isSyntaxMessage = lazyPattern(`(?i)syntax error|^expected |^missing '|expected$|illegal (?:start|character)|unclosed|end of file|not a statement|delimiter|TS1\d\d\d:|not used`)
+var isSyntaxMessage = lazy.Regexp(`(?i)syntax error|^expected |^missing '|expected$|illegal (?:start|character)|unclosed|end of file|not a statement|delimiter|TS1\d\d\d:|not used`)

@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/testreport"
 )
 
 // unresolvedDependency matches how Maven, Gradle, Go, npm, Yarn, pip and Cargo say that they cannot get a dependency.
-var unresolvedDependency = lazyPattern(`(?m)^(?:\[(?:ERROR|FATAL)\] .*(?:Could not (?:resolve dependencies|collect dependencies|find artifact|transfer artifact)|could not be resolved|Non-resolvable )|` +
+var unresolvedDependency = lazy.Regexp(`(?m)^(?:\[(?:ERROR|FATAL)\] .*(?:Could not (?:resolve dependencies|collect dependencies|find artifact|transfer artifact)|could not be resolved|Non-resolvable )|` +
 	`\s*> Could not (?:resolve all \w+ for configuration|resolve \S+:\S+)|Plugin \[id: .* was not found|` +
 	`go: .*(?:unknown revision|module lookup disabled|reading \S+: 4\d\d|dial tcp)|` +
 	`npm (?:ERR!|error) (?:code (?:E404|ETARGET|ERESOLVE)|404 |notarget )|error Couldn't find (?:package|any versions for) |` +
@@ -49,8 +50,8 @@ func decideUnresolved(e *evidence) decision {
 }
 
 var (
-	coordinate = lazyPattern(`[A-Za-z0-9][\w.-]*\w`)
-	markup     = lazyPattern(`</?\w+>`)
+	coordinate = lazy.Regexp(`[A-Za-z0-9][\w.-]*\w`)
+	markup     = lazy.Regexp(`</?\w+>`)
 )
 
 // addsNameIn reports whether an edit adds a version, or a name of several words, that a message holds.

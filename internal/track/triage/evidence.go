@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
@@ -43,7 +44,7 @@ type evidence struct {
 	past past
 }
 
-var mentionedFile = lazyPattern(`[\w./\\@-]+\.(?:py|[cm]?[jt]sx?)\b`)
+var mentionedFile = lazy.Regexp(`[\w./\\@-]+\.(?:py|[cm]?[jt]sx?)\b`)
 
 func (c *code) gather(s *subject, record *history.Record, origin checkout.Origin, exitCode int) *evidence {
 	e := &evidence{subject: s, category: categoryOf(s), exitCode: exitCode, changes: c.changes}

@@ -3,15 +3,17 @@ package triage
 import (
 	"slices"
 	"strings"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // This file reads code that has no front end, such as Rust, Groovy and C, by the look of its lines.
 
 var (
-	guessedToken = lazyPattern(`"(?:\\.|[^"\\])*"|//|/\*.*?\*/|\d[\w.]*|[\w$]+|\S`)
-	guessedTest  = lazyPattern(`^\s*(?:#\[(?:\w+::)?test|@\w*Test\b)`)
+	guessedToken = lazy.Regexp(`"(?:\\.|[^"\\])*"|//|/\*.*?\*/|\d[\w.]*|[\w$]+|\S`)
+	guessedTest  = lazy.Regexp(`^\s*(?:#\[(?:\w+::)?test|@\w*Test\b)`)
 	// guessedName captures the name after a keyword, or that of a function in the manner of C.
-	guessedName = lazyPattern(`^\s*(?:[\w()]+ )*(?:fn|def|struct|trait|mod|enum|class) (\w+)|^(?:pub )?(?:const|static) (\w+)(?::| =)|^\s*(?:[\w<>\[\]*&:]+ )+[*&]?(\w+)\(.*\) ?\{\s*\}?$`)
+	guessedName = lazy.Regexp(`^\s*(?:[\w()]+ )*(?:fn|def|struct|trait|mod|enum|class) (\w+)|^(?:pub )?(?:const|static) (\w+)(?::| =)|^\s*(?:[\w<>\[\]*&:]+ )+[*&]?(\w+)\(.*\) ?\{\s*\}?$`)
 )
 
 func guessTokens(line string) (found []string) {

@@ -1,14 +1,14 @@
 package triage
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // These match the errors of every language together, since a log does not say which one it speaks of. Each captures the name concerned.
 var (
-	missingModule = lazyPattern(anyOf(
+	missingModule = lazy.Regexp(anyOf(
 		// The JVM.
 		`package ([\w.]+) does not exist`, `(?:NoClassDefFoundError|ClassNotFoundException): ([\w./$]+)(?m:$)`,
 		// Go.
@@ -20,7 +20,7 @@ var (
 		// Rust.
 		"can't find crate for `(\\w+)`", "use of (?:undeclared crate or module|unresolved module or unlinked crate) `(\\w+)`"))
 
-	missingSymbol = lazyPattern(anyOf(
+	missingSymbol = lazy.Regexp(anyOf(
 		// The JVM.
 		`symbol ?: (?:method|class|variable|static) ([\w$]+)`, `NoSuch(?:Method|Field)(?:Error|Exception): '?(?:\S+ )?(?:[\w$]+\.)*([\w$]+)`,
 		`Unresolved reference:? '?(\w+)`,
@@ -35,7 +35,7 @@ var (
 		// Rust.
 		"cannot find [\\w, ]+ `(\\w+)`", "no [\\w ]+ named `(\\w+)`", "no field `(\\w+)`", "unresolved import `(?:\\w+::)*(\\w+)`"))
 
-	wrongArguments = lazyPattern(anyOf(
+	wrongArguments = lazy.Regexp(anyOf(
 		// The JVM.
 		`(?:method|constructor) ([\w$]+) in \w+ \S+ cannot be applied`, `no suitable (?:method|constructor) found for ([\w$]+)`,
 		// Go.
@@ -45,14 +45,10 @@ var (
 )
 
 var (
-	wordPattern = lazyPattern(`[A-Za-z_$][\w$]*`)
+	wordPattern = lazy.Regexp(`[A-Za-z_$][\w$]*`)
 	// quotedOrNumber finds the values that a message shows.
-	quotedOrNumber = lazyPattern(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\x60[^\x60]*\x60|\d[\w.]*|[\w$]+`)
+	quotedOrNumber = lazy.Regexp(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\x60[^\x60]*\x60|\d[\w.]*|[\w$]+`)
 )
 
 // anyOf returns an expression that matches one of the patterns, and captures nothing of its own.
 func anyOf(patterns ...string) string { return "(?:" + strings.Join(patterns, "|") + ")" }
-
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 )
@@ -124,7 +125,7 @@ func mentions(lines []string, name string) bool {
 	})
 }
 
-var saysRemoval = lazyPattern(`(?i)\b(?:remov|delet|drop|renam|retir|replac|mov)\w*`)
+var saysRemoval = lazy.Regexp(`(?i)\b(?:remov|delet|drop|renam|retir|replac|mov)\w*`)
 
 func isDeliberate(ch *change, definer *fileChange, name string) bool {
 	return saysRemoval().MatchString(ch.subject) && mentions([]string{ch.subject}, name) || slices.ContainsFunc(ch.files, func(f *fileChange) bool {

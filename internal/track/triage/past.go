@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"neuroflake/internal/base/lazy"
 	"neuroflake/internal/core"
 	"neuroflake/internal/project/checkout"
 	"neuroflake/internal/track/history"
@@ -131,7 +132,7 @@ func (c *code) blameOnset(o *onset, testFile string, clean []history.Tally, to s
 	})
 }
 
-var commitID = lazyPattern(`^[0-9a-f]{7,64}$`)
+var commitID = lazy.Regexp(`^[0-9a-f]{7,64}$`)
 
 // compare returns the difference between two commits, or nil if git cannot tell.
 func (c *code) compare(from, to string) *change {

@@ -2,11 +2,11 @@ package javaedit
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // Has reports whether the module's tests can use a library: one of its sources imports from
@@ -28,14 +28,10 @@ func (p *Project) Version(jar string) string {
 	return ""
 }
 
-var declaredLevel = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:<(?:maven\.compiler\.)?(?:testRelease|testSource|release|source)>|<(?:java|jdk)\.version>|` +
-		`sourceCompatibility\b\D{0,30}?|JavaLanguageVersion\.of\(|options\.release\D{0,8}?)\s*(?:1[._])?(\d+)`)
-})
+var declaredLevel = lazy.Regexp(`(?:<(?:maven\.compiler\.)?(?:testRelease|testSource|release|source)>|<(?:java|jdk)\.version>|` +
+	`sourceCompatibility\b\D{0,30}?|JavaLanguageVersion\.of\(|options\.release\D{0,8}?)\s*(?:1[._])?(\d+)`)
 
-var featuresOfJava8 = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\) -> |\(\w+ -> |\w::\w+\)|import java\.(?:time|util\.stream|util\.function)\.|import org\.junit\.jupiter\.`)
-})
+var featuresOfJava8 = lazy.Regexp(`\) -> |\(\w+ -> |\w::\w+\)|import java\.(?:time|util\.stream|util\.function)\.|import org\.junit\.jupiter\.`)
 
 // Level returns the newest Java that the module's sources may use, such as 7 or 17. Where the build's
 // files do not tell it, it is 8 if the sources show features of Java 8, and otherwise 6.

@@ -1,17 +1,15 @@
 package javasyntax
 
 import (
-	"regexp"
-	"sync"
 	"unicode/utf8"
+
+	"neuroflake/internal/base/lazy"
 )
 
 // tokenPattern splits Java finely enough to respell it. An unclosed comment or literal takes the rest of its file or line.
-var tokenPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`//.*|/\*(?s:.*?)(?:\*/|\z)` +
-		`|"""(?s:\\.|.)*?(?:"""|\z)|"(?:\\.|[^"\n])*"?|'(?:\\.|[^'\n])*'?` +
-		`|\.\.\.|->|\.?\d(?:[eEpP][+-]|[\w.])*|(?:[\w$]|[^\x00-\x7f])+|\S`)
-})
+var tokenPattern = lazy.Regexp(`//.*|/\*(?s:.*?)(?:\*/|\z)` +
+	`|"""(?s:\\.|.)*?(?:"""|\z)|"(?:\\.|[^"\n])*"?|'(?:\\.|[^'\n])*'?` +
+	`|\.\.\.|->|\.?\d(?:[eEpP][+-]|[\w.])*|(?:[\w$]|[^\x00-\x7f])+|\S`)
 
 // tokens are the parts of a text other than comments. Writing to one changes the text.
 type tokens [][]byte
