@@ -18,7 +18,7 @@ var fixedPort = &Rule{
 
 	onResource: func(p *pass, r *state.Resource) {
 		switch {
-		case r.Act == state.OpensPort && r.IsDirect() && !(r.At.InCallee() && p.backdrop().usesDoubles):
+		case r.Act == state.OpensPort && r.IsDirect() && (!r.At.InCallee() || !p.backdrop().usesDoubles):
 			p.report(atResource(r))
 		case r.Act == state.OpensPort || r.Act == state.NamesPort:
 			p.report(atResource(r).weighted(perhapsNeverOpened).onlyRanks())

@@ -152,9 +152,10 @@ func (r *read) isIndirect() bool { return r.calls > 1 || r.reach != isAsserted }
 // neighbourhood is all that is reached from one static field or, for any other state, its own object.
 func (r *read) neighbourhood(test *ir.Test) audience {
 	all := audience{State: State{root: r.root, part: r.part}, module: test.Class.File.Module}
-	if r.root.kind == staticRoot {
+	switch r.root.kind {
+	case staticRoot:
 		all.part = nil
-	} else if r.root.kind == settingRoot || r.root.kind == fileRoot {
+	case settingRoot, fileRoot:
 		all.key = r.key
 	}
 	return all
