@@ -8,7 +8,7 @@ import (
 )
 
 // Release is the number of the release. The release script reads it from --version.
-const Release = "1.0.0"
+const Release = "1.1.0"
 
 // stamp is set by the release script: the commit, and "-dirty" after it for uncommitted changes.
 // Go's own record is missing where GOFLAGS has -buildvcs=false.
