@@ -46,7 +46,8 @@ func PullModel(ctx context.Context, options PullModelOptions) (*PullModelResult,
 
 func (o PullModelOptions) spec() (encoder.Spec, error) {
 	name := cmp.Or(o.Name, FusedModel)
-	if file, err := os.Stat(name); !slices.Contains(BuiltInModels(), name) && (err != nil || file.IsDir()) {
+	file, err := os.Stat(name)
+	if isFile := err == nil && !file.IsDir(); !isFile && !slices.Contains(BuiltInModels(), name) {
 		return encoder.Spec{Model: o.Name, Precision: encoder.Int8, DataFlow: encoder.KnowsDataFlow(o.Name)}, nil
 	}
 	head, err := loadModel(name)

@@ -151,7 +151,7 @@ func (u *unit) declarePrimaryConstructor(class, superArguments *node, o *owner) 
 		if !p.Is("class_parameter") {
 			continue
 		}
-		name, typeName := p.First("simple_identifier"), u.typeAfter(p, ":")
+		name, typeName := p.First("simple_identifier"), u.declaredType(p)
 		parameters, method.EndLine = append(parameters, u.declare(u.name(name), typeName, p, nil)), p.EndLine
 		if p.First("=") != nil || u.hasModifier(p, "vararg") {
 			method.Modifiers |= ir.AnyArity

@@ -28,7 +28,7 @@ func TestIDsAreThoseMarked(t *testing.T) {
 			}
 		}
 	}
-	for _, test := range analyse(t, features.Options{}, sources) {
+	for _, test := range analyse(t, sources) {
 		if test.Disabled {
 			test.ID += " (disabled)"
 		}
@@ -50,7 +50,7 @@ func TestFrameworks(t *testing.T) {
 		"kotlin.test": "import kotlin.test.*\nclass A { @Test fun a() {} }",
 		"kotest":      "import io.kotest.core.spec.style.*\nclass A : AnnotationSpec() { @Test fun a() {}\n fun testData() {} }",
 	} {
-		if tests := analyse(t, features.Options{}, map[string]string{"A.kt": source}); len(tests) != 1 || tests[0].Framework != want {
+		if tests := analyse(t, map[string]string{"A.kt": source}); len(tests) != 1 || tests[0].Framework != want {
 			t.Errorf("%s: got %+v", want, tests)
 		}
 	}
@@ -59,7 +59,7 @@ func TestFrameworks(t *testing.T) {
 func TestTestsAreInheritedBetweenTheLanguages(t *testing.T) {
 	t.Parallel()
 	var got []string
-	for _, test := range analyse(t, features.Options{}, map[string]string{
+	for _, test := range analyse(t, map[string]string{
 		"JavaBase.java": "package p; public abstract class JavaBase { @org.junit.Test public void fromJava() {} }",
 		"InJava.java":   "package p; public class InJava extends KotlinBase {}",
 		"Both.kt":       "package p\nclass InKotlin : JavaBase()\nabstract class KotlinBase { @org.junit.Test fun fromKotlin() {} }",

@@ -14,9 +14,9 @@ import (
 )
 
 // analyse returns the tests in sources, which are given by path.
-func analyse(t *testing.T, options features.Options, sources map[string]string) (tests []*features.Test) {
+func analyse(t *testing.T, sources map[string]string) (tests []*features.Test) {
 	t.Helper()
-	builder := features.NewBuilder(options)
+	builder := features.NewBuilder(features.Options{})
 	for path, source := range sources {
 		if info, err := builder.Add(path, []byte(source)); err != nil || info.ErrorLine != 0 {
 			t.Fatalf("%s: syntax error on line %d, %v\n%s", path, info.ErrorLine, err, source)
@@ -77,7 +77,7 @@ func TestMessagesSpellKotlin(t *testing.T) {
 	t.Parallel()
 	var messages strings.Builder
 	for _, name := range []string{"Coroutines.kt", "Main.kt"} {
-		for _, test := range analyse(t, features.Options{}, projects(t)[name]) {
+		for _, test := range analyse(t, projects(t)[name]) {
 			for _, finding := range test.Findings {
 				fmt.Fprintln(&messages, finding.Message)
 			}
@@ -93,7 +93,7 @@ func TestMessagesSpellKotlin(t *testing.T) {
 func TestOnlyTestsOfOneModuleShareState(t *testing.T) {
 	t.Parallel()
 	for reader, want := range map[string]bool{"core/common/test/B.kt": true, "ui/test/B.kt": false, "ui/src/test/kotlin/B.kt": false} {
-		tests := analyse(t, features.Options{}, map[string]string{
+		tests := analyse(t, map[string]string{
 			"core/jvm/test/A.kt": "import kotlin.test.*\nobject Mode { var level = 0 }\nclass A { @Test fun sets() { Mode.level = 1 } }",
 			reader:               "import kotlin.test.*\nclass B { @Test fun reads() = assertEquals(0, Mode.level) }",
 		})
@@ -122,7 +122,7 @@ func TestDefiniteFindingsAreExactlyThoseMarked(t *testing.T) {
 					}
 				}
 			}
-			tests := analyse(t, features.Options{}, sources)
+			tests := analyse(t, sources)
 			for _, test := range tests {
 				for _, finding := range test.Findings {
 					if entry := finding.Occurrences[0].Entry; finding.Definite {

@@ -14,7 +14,7 @@ import (
 // modelInputs describes all that a model may know of each test.
 func modelInputs(t *testing.T, sources map[string]string) (described []string) {
 	t.Helper()
-	for _, test := range analyse(t, features.Options{}, sources) {
+	for _, test := range analyse(t, sources) {
 		var text strings.Builder
 		fmt.Fprintln(&text, test.ID, test.BodyCalls, test.FixtureCalls, test.Flow)
 		for _, token := range test.Tokens {

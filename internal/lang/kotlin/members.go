@@ -76,7 +76,7 @@ func (u *unit) field(n, nameAt *node, name, typeName string, o *owner, value *co
 }
 
 func (u *unit) declareProperty(n *node, custom accessors, o *owner) {
-	name, typeName := propertyName(n), u.typeAfter(n.First("variable_declaration"), ":")
+	name, typeName := propertyName(n), u.declaredType(n.First("variable_declaration"))
 	if name == nil {
 		u.initialise(o, u.statement(n))
 		return
@@ -163,12 +163,12 @@ func (u *unit) receiverParameter(extended *node, label string, method *ir.Method
 	return []*code{u.declareReceiver(label, method.Extended, extended, nil)}
 }
 
-func (u *unit) declareFunction(n *node, o *owner) *ir.Method {
+func (u *unit) declareFunction(n *node, o *owner) {
 	name := n.First("simple_identifier")
 	if name == nil || u.hasModifier(n, "expect") {
-		return nil
+		return
 	}
-	method := &ir.Method{Declaration: u.declaration(n, name), ResultName: u.typeAfter(n, ":")}
+	method := &ir.Method{Declaration: u.declaration(n, name), ResultName: u.declaredType(n)}
 	isMarked, body := len(method.Annotations) > 0, n.First("function_body")
 	if o.static && (!isMarked || o.class.Is(ir.Namespace) || strings.Contains(u.tree.Source[n.Start:name.Start], "JvmStatic")) {
 		method.Modifiers |= ir.Static // JUnit runs the tests of an object as those of any instance.
@@ -190,14 +190,14 @@ func (u *unit) declareFunction(n *node, o *owner) *ir.Method {
 	if isTest {
 		u.testBody = after(body, "=")
 	}
-	return u.Method(o.class, method, asTest, u.functionBody(body, !isTest && method.ResultName != "void"), parameters...)
+	u.Method(o.class, method, asTest, u.functionBody(body, !isTest && method.ResultName != "void"), parameters...)
 }
 
 // parameters declares a function's parameters, and notes on method, if there is one, how it may be called.
 func (u *unit) parameters(list *node, method *ir.Method) (declared []*code) {
 	for p := range list.Parts {
 		if p.Is("parameter") {
-			declared = append(declared, u.declare(u.name(p.Operand()), u.typeAfter(p, ":"), p, nil))
+			declared = append(declared, u.declare(u.name(p.Operand()), u.declaredType(p), p, nil))
 		} else if method != nil && p.Is("parameter_modifiers") && strings.Contains(u.tree.Text(p), "vararg") {
 			method.Modifiers |= ir.AnyArity
 		}

@@ -117,7 +117,7 @@ func (u *unit) declareSpecStatements(statements *node, o *owner, path string) {
 			u.declareSpecLambda(u.specMethod(c.name, c.name, path, n, nil), nil, c.lambda, o)
 		case n.Is("property_declaration") && propertyName(n) != nil:
 			value, name := u.initialValue(n), propertyName(n)
-			u.field(n, name, u.share(u.name(name), o), u.typeAfter(n.First("variable_declaration"), ":"), o, value).Local = true
+			u.field(n, name, u.share(u.name(name), o), u.declaredType(n.First("variable_declaration")), o, value).Local = true
 		case n.Is("function_declaration"):
 			u.declareFunction(n, o)
 		case n.Is("class_declaration"):

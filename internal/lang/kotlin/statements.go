@@ -64,7 +64,7 @@ func (u *unit) not(condition *code, at *node) *code {
 // declareVariables declares one variable, or those into which a value is taken apart.
 func (u *unit) declareVariables(n *node, value *code) (declared []*code) {
 	if n.Is("variable_declaration") {
-		return []*code{u.declare(u.name(n.Operand()), u.typeAfter(n, ":"), n, value)}
+		return []*code{u.declare(u.name(n.Operand()), u.declaredType(n), n, value)}
 	}
 	for part := range n.Parts {
 		declared = append(declared, u.declareVariables(part, nil)...)
@@ -141,7 +141,7 @@ func (u *unit) whenCondition(entry *node, subject *code) *code {
 
 func (u *unit) try(n *node) *code {
 	outer := u.context.expectsTimeout
-	u.context.expectsTimeout = outer || strings.HasSuffix(u.typeAfter(n.First("catch_block"), ":"), "CancellationException")
+	u.context.expectsTimeout = outer || strings.HasSuffix(u.declaredType(n.First("catch_block")), "CancellationException")
 	parts := []*code{u.block(n.First("statements")), nil}
 	u.context.expectsTimeout = outer
 	for part := range n.Parts {
@@ -150,7 +150,7 @@ func (u *unit) try(n *node) *code {
 			parts[1] = u.block(part.First("statements"))
 		case "catch_block":
 			mark := u.open()
-			caught := u.declare(u.name(part.Operand()), u.typeAfter(part, ":"), part, nil)
+			caught := u.declare(u.name(part.Operand()), u.declaredType(part), part, nil)
 			parts = append(parts, u.block(part.First("statements"), caught))
 			u.close(mark)
 		}

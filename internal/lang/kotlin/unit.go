@@ -140,8 +140,8 @@ func (u *unit) typeName(n *node) string {
 	return name
 }
 
-// typeAfter returns the type that follows a mark among a node's children, as a declared one follows its colon.
-func (u *unit) typeAfter(n *node, mark string) string { return u.typeName(after(n, mark)) }
+// declaredType returns the type that follows the colon among a node's children.
+func (u *unit) declaredType(n *node) string { return u.typeName(after(n, ":")) }
 
 // after returns the child that follows the first one of a kind, past any modifiers of a type.
 func after(n *node, kind string) *node {
@@ -158,7 +158,8 @@ func after(n *node, kind string) *node {
 }
 
 func lastPart(n *node) (last *node) {
-	for last = range n.Parts {
+	for part := range n.Parts {
+		last = part
 	}
 	return last
 }

@@ -92,9 +92,10 @@ func (l *lexer) code(inTemplate bool) {
 		case c == '}' && braces == 0 && inTemplate:
 			return
 		default:
-			if c == '{' {
+			switch c {
+			case '{':
 				braces++
-			} else if c == '}' {
+			case '}':
 				braces--
 			}
 			l.emit(mark, rest[:markLength(rest)], l.at, l.at+markLength(rest))
