@@ -10,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"neuroflake/features"
+	"neuroflake/internal/testutil/archivetest"
 	"neuroflake/internal/testutil/tier"
 	"neuroflake/internal/track/testreport"
 )
@@ -32,9 +33,9 @@ func listing(tests []*features.Test) (lines []string) {
 // The comment of each archive lists its tests.
 func TestDiscovery(t *testing.T) {
 	t.Parallel()
-	eachArchive(t, "discovery", func(t *testing.T, archive *txtar.Archive) {
+	archivetest.Each(t, "discovery", func(t *testing.T, archive *txtar.Archive) {
 		want := slices.Sorted(strings.SplitSeq(strings.TrimSpace(string(archive.Comment)), "\n"))
-		if got := listing(analyse(t, archive)); !slices.Equal(got, want) {
+		if got := listing(archivetest.Analyse(t, archive)); !slices.Equal(got, want) {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
 	})
@@ -44,9 +45,9 @@ func TestIDsAreThoseOfPytestsReport(t *testing.T) {
 	t.Parallel()
 	pytest, _ := filepath.Abs("../../../.tools/runners/venv/bin/pytest")
 	tier.Second(t, pytest)
-	eachArchive(t, "discovery", func(t *testing.T, archive *txtar.Archive) {
+	archivetest.Each(t, "discovery", func(t *testing.T, archive *txtar.Archive) {
 		run := exec.Command(pytest, "--junitxml=report.xml")
-		run.Dir = unpack(t, archive)
+		run.Dir = archivetest.Unpack(t, archive)
 		output, _ := run.CombinedOutput() // Without a plugin for it, the async test fails.
 		report, err := testreport.ReadFile(filepath.Join(run.Dir, "report.xml"))
 		if err != nil {
@@ -56,7 +57,7 @@ func TestIDsAreThoseOfPytestsReport(t *testing.T) {
 		for _, test := range report.Tests {
 			reported = append(reported, test.ID)
 		}
-		for _, test := range analyse(t, archive) {
+		for _, test := range archivetest.Analyse(t, archive) {
 			found = append(found, test.ID)
 		}
 		slices.Sort(found)

@@ -12,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"neuroflake/features"
+	"neuroflake/internal/testutil/archivetest"
 )
 
 // seenByModel returns all that a test's score is computed from.
@@ -60,14 +61,14 @@ func perturb(source []byte, chance *rand.Rand) []byte {
 
 func TestRenamingDeadCodeAndLineEndsChangeNothing(t *testing.T) {
 	t.Parallel()
-	eachArchive(t, "hazards", func(t *testing.T, archive *txtar.Archive) {
-		want := seenByModel(analyse(t, archive))
+	archivetest.Each(t, "hazards", func(t *testing.T, archive *txtar.Archive) {
+		want := seenByModel(archivetest.Analyse(t, archive))
 		for seed := range uint64(4) {
 			chance, changed := rand.New(rand.NewPCG(seed, 0)), &txtar.Archive{Files: slices.Clone(archive.Files)}
 			for i := range changed.Files {
 				changed.Files[i].Data = perturb(changed.Files[i].Data, chance)
 			}
-			got := seenByModel(analyse(t, changed))
+			got := seenByModel(archivetest.Analyse(t, changed))
 			if len(got) != len(want) {
 				t.Fatalf("seed %d: %d tests, want %d", seed, len(got), len(want))
 			}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
+	"neuroflake/internal/testutil/archivetest"
 	"neuroflake/internal/testutil/tier"
 	"neuroflake/internal/track/testreport"
 )
@@ -29,9 +30,9 @@ func checkIDs(t *testing.T, got, want []string) {
 
 func TestIDs(t *testing.T) {
 	t.Parallel()
-	eachArchive(t, "runners", func(t *testing.T, archive *txtar.Archive) {
+	archivetest.Each(t, "runners", func(t *testing.T, archive *txtar.Archive) {
 		var got []string
-		for _, test := range analyse(t, archive) {
+		for _, test := range archivetest.Analyse(t, archive) {
 			got = append(got, test.ID)
 		}
 		_, want := expected(archive)
@@ -42,7 +43,7 @@ func TestIDs(t *testing.T) {
 func TestIDsAreThoseOfTheRunners(t *testing.T) {
 	t.Parallel()
 	tier.Second(t, "node")
-	eachArchive(t, "runners", func(t *testing.T, archive *txtar.Archive) {
+	archivetest.Each(t, "runners", func(t *testing.T, archive *txtar.Archive) {
 		command, want := expected(archive)
 		tools := "script"
 		if command[0] == "jest" || command[0] == "vitest" {
@@ -83,7 +84,7 @@ func TestIDsAreThoseOfTheRunners(t *testing.T) {
 
 func TestMarks(t *testing.T) {
 	t.Parallel()
-	tests := analyse(t, txtar.Parse([]byte(`-- a.test.js --
+	tests := archivetest.Analyse(t, txtar.Parse([]byte(`-- a.test.js --
 describe.skip("off", () => { it("a", () => {}) });
 it("b", () => {});
 it.each(load())("c %s", () => {});

@@ -16,6 +16,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/lang"
 	"neuroflake/internal/lang/script"
+	"neuroflake/internal/testutil/archivetest"
 	"neuroflake/model"
 )
 
@@ -26,7 +27,7 @@ func outcomes(t *testing.T, archive *txtar.Archive) (ids, all []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, test := range analyse(t, archive) {
+	for _, test := range archivetest.Analyse(t, archive) {
 		prediction, err := m.Predict(t.Context(), test, nil)
 		if err != nil {
 			t.Fatal(err)
@@ -68,7 +69,7 @@ var (
 
 func TestOnlyWhatCodeDoesMatters(t *testing.T) {
 	t.Parallel()
-	eachArchive(t, "hazards", func(t *testing.T, archive *txtar.Archive) {
+	archivetest.Each(t, "hazards", func(t *testing.T, archive *txtar.Archive) {
 		random := rand.New(rand.NewPCG(1, 2))
 		ids, want := outcomes(t, archive)
 		for name, rewrite := range map[string]func(string) string{

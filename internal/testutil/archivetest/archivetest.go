@@ -1,4 +1,5 @@
-package script_test
+// Package archivetest gives the tests of front ends small projects, each kept in one txtar archive.
+package archivetest
 
 import (
 	"os"
@@ -12,8 +13,8 @@ import (
 	"neuroflake/internal/lang/languages"
 )
 
-// analyse returns the tests of the project in an archive, which it writes to disk for the sake of its settings.
-func analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
+// Unpack writes an archive as a checkout.
+func Unpack(t testing.TB, archive *txtar.Archive) string {
 	t.Helper()
 	root := t.TempDir()
 	if err := txtar.Write(archive, root); err != nil {
@@ -22,7 +23,13 @@ func analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
 	if err := os.Mkdir(filepath.Join(root, ".git"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	builder := features.NewBuilder(features.Options{Root: root})
+	return root
+}
+
+// Analyse returns the tests of the project in an archive, which it writes to disk for the sake of its settings.
+func Analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
+	t.Helper()
+	builder := features.NewBuilder(features.Options{Root: Unpack(t, archive)})
 	for _, file := range archive.Files {
 		if languages.Supports(file.Name) {
 			if info, err := builder.Add(file.Name, file.Data); err != nil || info.ErrorLine != 0 {
@@ -40,8 +47,8 @@ func analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
 	return tests
 }
 
-// eachArchive runs a subtest for each archive in a folder of testdata.
-func eachArchive(t *testing.T, folder string, run func(*testing.T, *txtar.Archive)) {
+// Each runs a subtest for each archive in a folder of testdata.
+func Each(t *testing.T, folder string, run func(*testing.T, *txtar.Archive)) {
 	t.Helper()
 	paths, _ := filepath.Glob(filepath.Join("testdata", folder, "*.txtar"))
 	if len(paths) == 0 {
