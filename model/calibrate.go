@@ -95,7 +95,7 @@ func (m *Model) calibrate(held []heldOut) {
 		info.Threshold = min(c.bestThreshold(held, info.Config.usesFacts()), maxThresholdLift*info.BaseRate)
 	}
 	if info.Config.usesFacts() {
-		m.stored.Definite = c.fitDefinite(held, info.Threshold)
+		m.stored.Definite = c.fitDefinite(held, info.Threshold, info.CalibratedOn == assumedRate)
 	}
 }
 

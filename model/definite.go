@@ -140,7 +140,8 @@ func (c *calibration) ruleRecords(held []heldOut, d *definiteRisks) map[string]r
 }
 
 // fitDefinite gives each rule the risk that, with the scores of its tests, amounts to its precision.
-func (c *calibration) fitDefinite(held []heldOut, threshold float64) *definiteRisks {
+// Under an assumed rate no precision is known, so no rule is doubted.
+func (c *calibration) fitDefinite(held []heldOut, threshold float64, rateIsAssumed bool) *definiteRisks {
 	d := &definiteRisks{ByRule: map[string]float64{}, Unmeasured: max(assumedPrecision, threshold)}
 	if c.overstatesScores(held, threshold) {
 		d.Without = threshold
@@ -149,7 +150,7 @@ func (c *calibration) fitDefinite(held []heldOut, threshold float64) *definiteRi
 		precision := (record.flaky + assumedPrecision*assumedTests) / (record.tests + assumedTests)
 		explained := record.explained / (record.tests + assumedTests)
 		d.ByRule[rule] = max(precision-explained, 0) / (1 - explained)
-		if precision >= minPrecision {
+		if precision >= minPrecision || rateIsAssumed {
 			d.ByRule[rule] = max(d.ByRule[rule], threshold)
 		}
 	}

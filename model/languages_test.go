@@ -74,3 +74,13 @@ func TestDrawnLabelsGiveEachLanguageTheAssumedRate(t *testing.T) {
 		t.Errorf("the offsets %v do not make up for Java's length", offsets)
 	}
 }
+
+func TestAFindingOutranksACleanTestInAnyLanguage(t *testing.T) {
+	t.Parallel()
+	others := defaultModel(t).Others()
+	for rule, risk := range others.stored.Definite.ByRule {
+		if risk < others.Info().Threshold {
+			t.Errorf("a finding of %s has a risk of %.3f, which tests without one may pass", rule, risk)
+		}
+	}
+}

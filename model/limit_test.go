@@ -40,7 +40,7 @@ func TestScoresAreLimitedOnlyWhereTheLabelsSaySo(t *testing.T) {
 			{row: &row{Example: &Example{Test: test, Label: features.Flaky}, stands: want.flaky}},
 			{row: &row{Example: &Example{Test: test, Label: features.NonFlaky}, stands: want.others}},
 		}
-		if got := c.fitDefinite(held, 0.2).Without == 0.2; got != want.limited {
+		if got := c.fitDefinite(held, 0.2, false).Without == 0.2; got != want.limited {
 			t.Errorf("%+v: got %v", want, got)
 		}
 	}
