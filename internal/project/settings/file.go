@@ -23,8 +23,8 @@ const (
 // isSensitive recognises the settings that load code, write files or hold a secret. A file that
 // was merely found may have come with a stranger's repository, so only a named one may set them.
 func isSensitive(name string) bool {
-	return slices.Contains([]string{"onnxruntime", "cache-dir", "pull", "from", "command", "listen",
-		"output", "report", "predictions", "write-baseline", "token", "token-file", "history"}, name)
+	return slices.Contains([]string{"onnxruntime", "python", "cache-dir", "pull", "from", "command", "listen",
+		"output", "report", "predictions", "labels", "write", "write-baseline", "token", "token-file", "history"}, name)
 }
 
 // file is a settings file that was checked against the commands.
