@@ -110,7 +110,7 @@ func (g *gradle) call(plan plan, parsed arguments, more ...string) (*Call, error
 		flags = append(flags, "--continue")
 	}
 	w := &watcher{places: func() []string { return expand(g.Reports) }}
-	return &Call{Args: slices.Concat(g.program, parsed.words(), more, flags), Env: []string{s.variable()}, EndsOnStderr: true, Watch: w.start, Read: func(_ context.Context, exit *proc.Exit) *Results {
+	return &Call{Args: slices.Concat(g.program, parsed.words(), more, flags), Env: []string{s.variable()}, StderrLast: true, Watch: w.start, Read: func(_ context.Context, exit *proc.Exit) *Results {
 		r := g.read(s, exit, w)
 		if plan.Only == nil {
 			g.checkEnd(r, exit)

@@ -38,8 +38,8 @@ type Call struct {
 	Args, Env []string
 	// OneStream asks for stdout and stderr in their exact order.
 	OneStream bool
-	// EndsOnStderr says that the tool prints its summary there.
-	EndsOnStderr bool
+	// EndsOnStderr says that the tool prints its summary there, and StderrLast that it writes to stdout meanwhile.
+	EndsOnStderr, StderrLast bool
 	// Show, if set, turns each line of stdout into what the user's own command would have printed.
 	Show func(w io.Writer, line []byte)
 	// Aside lists the user's reports that the call would overwrite.

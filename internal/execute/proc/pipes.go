@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -19,7 +20,9 @@ const (
 
 // pipes copies a program's streams to their readers as they come, and to one log by whole lines.
 type pipes struct {
-	log     *os.File
+	log *os.File
+	// tail, if set, holds the second stream until the end, so that no line of the first can fall into it.
+	tail    *os.File
 	streams []*stream
 	copying sync.WaitGroup
 	ended   atomic.Bool
@@ -29,7 +32,7 @@ type pipes struct {
 type stream struct {
 	*pipes
 	from, writer *os.File
-	to           io.Writer
+	to, kept     io.Writer
 	ahead        *stream // If set, it is emptied before anything of this one is passed on.
 
 	mu           sync.Mutex
@@ -39,15 +42,19 @@ type stream struct {
 func (p *pipes) open(to io.Writer) (*os.File, error) {
 	reader, writer, err := os.Pipe()
 	if err == nil {
-		p.streams = append(p.streams, &stream{pipes: p, from: reader, writer: writer, to: to, buffer: make([]byte, 64<<10)})
+		p.streams = append(p.streams, &stream{pipes: p, from: reader, writer: writer, to: to, kept: p.log, buffer: make([]byte, 64<<10)})
 	}
 	return writer, err
 }
 
 func (p *pipes) start(endsOnSecond bool) {
-	if len(p.streams) == 2 && endsOnSecond {
+	switch {
+	case len(p.streams) < 2:
+	case p.tail != nil:
+		p.streams[1].kept = p.tail
+	case endsOnSecond:
 		p.streams[1].ahead = p.streams[0]
-	} else if len(p.streams) == 2 {
+	default:
 		p.streams[0].ahead = p.streams[1]
 	}
 	for _, s := range p.streams {
@@ -90,9 +97,9 @@ func (s *stream) pass(chunk []byte) {
 	}
 }
 
-func (p *pipes) keep(lines []byte) {
-	if _, err := p.log.Write(lines); err != nil {
-		p.failure.Store(&err)
+func (s *stream) keep(lines []byte) {
+	if _, err := s.kept.Write(lines); err != nil {
+		s.failure.Store(&err)
 	}
 }
 
@@ -111,5 +118,9 @@ func (p *pipes) drain() error {
 	if err := p.failure.Load(); err != nil {
 		return *err
 	}
-	return nil
+	if p.tail == nil {
+		return nil
+	}
+	_, err := io.Copy(p.log, io.NewSectionReader(p.tail, 0, math.MaxInt64))
+	return err
 }

@@ -27,6 +27,7 @@ func TestTheSummaryFollowsWhatTheOtherStreamHadSaid(t *testing.T) {
 	defer host.Close(t.Context())
 	for _, r := range []Relayed{
 		{Args: []string{"sh", "-c", "echo task; sleep 0.01; echo failed; echo summary >&2"}, Stdout: slowReader{}, Stderr: io.Discard, EndsOnStderr: true},
+		{Args: []string{"sh", "-c", "echo failed >&2; sleep 0.05; echo task; sleep 0.05; echo summary >&2"}, Stdout: io.Discard, Stderr: io.Discard, StderrLast: true},
 		{Args: []string{"sh", "-c", "echo task >&2; sleep 0.01; echo failed >&2; echo summary"}, Stdout: io.Discard, Stderr: slowReader{}},
 	} {
 		exit, err := host.Relay(t.Context(), r)

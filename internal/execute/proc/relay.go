@@ -29,7 +29,9 @@ type Relayed struct {
 	// EndsOnStderr says that its summary goes there, and not to Stdout. Two pipes have no order between
 	// them, so whatever it wrote to the other stream before its summary is put ahead of that in the copy.
 	EndsOnStderr bool
-	Timeout      time.Duration
+	// StderrLast puts all of that stream after the other in the copy, for a program that ends on both at once.
+	StderrLast bool
+	Timeout    time.Duration
 }
 
 // Relay runs a program to its end, and fails only when it cannot start. Exit.Output has a copy of both streams.
@@ -57,6 +59,12 @@ func (h *Host) Relay(ctx context.Context, r Relayed) (*Exit, error) {
 	}
 	ownGroup(cmd)
 	pipes := &pipes{log: log}
+	if r.StderrLast {
+		if pipes.tail, err = os.OpenFile(h.Path("errors"), os.O_RDWR|os.O_CREATE, 0o600); err != nil {
+			return nil, err
+		}
+		defer pipes.tail.Close()
+	}
 	cmd.Stdout, err = pipes.open(r.Stdout)
 	if cmd.Stderr = cmd.Stdout; err == nil && r.Stderr != nil {
 		cmd.Stderr, err = pipes.open(r.Stderr)

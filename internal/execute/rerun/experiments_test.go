@@ -10,6 +10,7 @@ import (
 	"neuroflake/features"
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
+	"neuroflake/internal/testutil/tier"
 )
 
 const victim = "A#victim"
@@ -173,6 +174,7 @@ func falseCauses(rate float64, trials int) (flakes, caused, runs int) {
 
 func TestRandomFailuresRarelyGetACause(t *testing.T) {
 	t.Parallel()
+	tier.Long(t)
 	for _, rate := range []float64{0.1, 0.5} {
 		if flakes, caused, _ := falseCauses(rate, 100); flakes < 90 || caused > 2 {
 			t.Errorf("rate %g: %d of %d flakes got a cause", rate, caused, flakes)

@@ -5,6 +5,7 @@ import (
 
 	"neuroflake/internal/core"
 	"neuroflake/internal/execute/runner"
+	"neuroflake/internal/testutil/tier"
 )
 
 func TestPytest(t *testing.T) {
@@ -33,6 +34,9 @@ func TestPytest(t *testing.T) {
 func TestJestAndVitest(t *testing.T) {
 	for _, tool := range []string{"jest", "vitest"} {
 		t.Run(tool, func(t *testing.T) {
+			if tool == "vitest" {
+				tier.Long(t)
+			}
 			p := newProject(t, "script", "node", tools("runners/node_modules/.bin", tool))
 			p.useInstalledRunners()
 			if tool == "jest" {

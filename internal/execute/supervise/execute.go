@@ -62,7 +62,8 @@ func (s *session) execute(ctx context.Context, purpose Purpose, call *buildtool.
 }
 
 func (s *session) relay(ctx context.Context, purpose Purpose, call *buildtool.Call, limit time.Duration) (*proc.Exit, error) {
-	relayed := proc.Relayed{Args: call.Args, Env: slices.Concat(s.Env, call.Env), Stdout: s.Stdout, Stderr: s.Stderr, EndsOnStderr: call.EndsOnStderr, Timeout: limit}
+	relayed := proc.Relayed{Args: call.Args, Env: slices.Concat(s.Env, call.Env), Stdout: s.Stdout, Stderr: s.Stderr,
+		EndsOnStderr: call.EndsOnStderr, StderrLast: call.StderrLast, Timeout: limit}
 	if purpose == First {
 		relayed.Stdin = s.Stdin
 	}

@@ -26,6 +26,9 @@ func TestRerunProvesWhatAScanOfAnExampleFlags(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			if name != "go" {
+				tier.Long(t)
+			}
 			tier.Second(t, "sh", example.runner)
 			dir := t.TempDir()
 			shellIn(t, dir, 0, fmt.Sprintf("cp -r '%[1]s/examples/%[2]s/.' . && ln -s '%[1]s/.tools/runners/node_modules' .", top, name))
