@@ -13,30 +13,13 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"neuroflake/features"
+	"neuroflake/internal/testutil/archivetest"
 )
 
 // judged are the rules whose definite findings the scenarios list.
 var judged = []string{"polluted-state", "missing-setup", "self-pollution", "leaked-mock", "fixed-port", "real-network"}
 
 var expectation = regexp.MustCompile(`// want (.*)`)
-
-func analyse(t *testing.T, files []txtar.File) (tests []*features.Test) {
-	t.Helper()
-	builder := features.NewBuilder(features.Options{})
-	for _, file := range files {
-		if info, err := builder.Add(file.Name, file.Data); err != nil || info.ErrorLine != 0 {
-			t.Fatalf("%s: syntax error on line %d, %v", file.Name, info.ErrorLine, err)
-		}
-	}
-	index, err := builder.Build()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i := range index.Len() {
-		tests = append(tests, index.Test(i))
-	}
-	return tests
-}
 
 func definiteRules(test *features.Test) string {
 	var rules []string
@@ -79,7 +62,7 @@ func eachScenario(t *testing.T, check func(t *testing.T, files []txtar.File)) {
 func TestScenarios(t *testing.T) {
 	t.Parallel()
 	eachScenario(t, func(t *testing.T, files []txtar.File) {
-		for _, test := range analyse(t, files) {
+		for _, test := range archivetest.Tests(t, "", files) {
 			if got, want := definiteRules(test), wantedRules(files, test); got != want {
 				t.Errorf("%s: got %q, want %q%s", test.ID, got, want, describe(test))
 			}
@@ -102,7 +85,7 @@ func TestAnUnrelatedFileChangesNothing(t *testing.T) {
 		@Test void eats() { System.setProperty("diet", "ants"); assertEquals(0, eat()); }
 	}`)}
 	eachScenario(t, func(t *testing.T, files []txtar.File) {
-		alone, together := analyse(t, files), analyse(t, append(slices.Clip(files), unrelated))
+		alone, together := archivetest.Tests(t, "", files), archivetest.Tests(t, "", append(slices.Clip(files), unrelated))
 		together = slices.DeleteFunc(together, func(test *features.Test) bool { return test.File == unrelated.Name })
 		for i, test := range alone {
 			if fmt.Sprint(test.Facts, test.Findings) != fmt.Sprint(together[i].Facts, together[i].Findings) {
@@ -121,7 +104,7 @@ func TestVictimsShareTheRootCause(t *testing.T) {
 		"@Test void a() { Shop.setVat(0); } @Test void b() { Shop.setVat(5); }": "vat",
 	} {
 		sources := map[string]string{"Shop.java": shop, "T.java": "class T {\n" + victims + polluters + "}"}
-		tests := analyse(t, []txtar.File{{Name: "Shop.java", Data: []byte(shop)}, {Name: "T.java", Data: []byte(sources["T.java"])}})
+		tests := archivetest.Tests(t, "", []txtar.File{{Name: "Shop.java", Data: []byte(shop)}, {Name: "T.java", Data: []byte(sources["T.java"])}})
 		for _, victim := range tests[:2] {
 			if len(victim.Findings) != 1 {
 				t.Fatalf("%s has%s", victim.ID, describe(victim))
@@ -177,7 +160,7 @@ func TestStateThatCouldFailAWholeSuiteOnlyRanks(t *testing.T) {
 		for i := range readers {
 			source += fmt.Sprintf("@Test void reads%d() { assertEquals(0, mode); }\n", i)
 		}
-		reader := analyse(t, []txtar.File{{Name: "ModeTest.java", Data: []byte(source + "}")}})[1]
+		reader := archivetest.Tests(t, "", []txtar.File{{Name: "ModeTest.java", Data: []byte(source + "}")}})[1]
 		if got := definiteRules(reader); got != want || len(reader.Findings) == 0 {
 			t.Errorf("with %d readers, the definite findings are %q of %d, want %q", readers, got, len(reader.Findings), want)
 		}

@@ -11,28 +11,13 @@ import (
 
 	"neuroflake/features"
 	"neuroflake/internal/core"
+	"neuroflake/internal/testutil/archivetest"
 )
 
 // analyse returns the tests in files, of which no other is on disk unless root is given.
-func analyse(t testing.TB, root string, files ...txtar.File) (tests []*features.Test) {
+func analyse(t testing.TB, root string, files ...txtar.File) []*features.Test {
 	t.Helper()
-	builder := features.NewBuilder(features.Options{Root: root})
-	for _, file := range files {
-		if !strings.HasSuffix(file.Name, ".go") {
-			continue
-		}
-		if info, err := builder.Add(file.Name, file.Data); err != nil || info.ErrorLine != 0 {
-			t.Fatalf("%s: syntax error on line %d, %v", file.Name, info.ErrorLine, err)
-		}
-	}
-	index, err := builder.Build()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i := range index.Len() {
-		tests = append(tests, index.Test(i))
-	}
-	return tests
+	return archivetest.Tests(t, root, files)
 }
 
 func fixtures(t testing.TB) map[string][]txtar.File {

@@ -10,26 +10,20 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rogpeppe/go-internal/txtar"
+
 	"neuroflake/features"
+	"neuroflake/internal/testutil/archivetest"
 )
 
 // analyse returns the tests in sources, which are given by path.
-func analyse(t *testing.T, sources map[string]string) (tests []*features.Test) {
+func analyse(t *testing.T, sources map[string]string) []*features.Test {
 	t.Helper()
-	builder := features.NewBuilder(features.Options{})
+	var files []txtar.File
 	for path, source := range sources {
-		if info, err := builder.Add(path, []byte(source)); err != nil || info.ErrorLine != 0 {
-			t.Fatalf("%s: syntax error on line %d, %v\n%s", path, info.ErrorLine, err, source)
-		}
+		files = append(files, txtar.File{Name: path, Data: []byte(source)})
 	}
-	index, err := builder.Build()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i := range index.Len() {
-		tests = append(tests, index.Test(i))
-	}
-	return tests
+	return archivetest.Tests(t, "", files)
 }
 
 // projects returns each file and each folder of testdata/hazards, by name.

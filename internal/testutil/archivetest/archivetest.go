@@ -27,10 +27,16 @@ func Unpack(t testing.TB, archive *txtar.Archive) string {
 }
 
 // Analyse returns the tests of the project in an archive, which it writes to disk for the sake of its settings.
-func Analyse(t testing.TB, archive *txtar.Archive) (tests []*features.Test) {
+func Analyse(t testing.TB, archive *txtar.Archive) []*features.Test {
 	t.Helper()
-	builder := features.NewBuilder(features.Options{Root: Unpack(t, archive)})
-	for _, file := range archive.Files {
+	return Tests(t, Unpack(t, archive), archive.Files)
+}
+
+// Tests returns the tests in the sources among some files. Manifests are read from root, which may be empty.
+func Tests(t testing.TB, root string, files []txtar.File) (tests []*features.Test) {
+	t.Helper()
+	builder := features.NewBuilder(features.Options{Root: root})
+	for _, file := range files {
 		if languages.Supports(file.Name) {
 			if info, err := builder.Add(file.Name, file.Data); err != nil || info.ErrorLine != 0 {
 				t.Fatalf("%s: syntax error on line %d, %v", file.Name, info.ErrorLine, err)

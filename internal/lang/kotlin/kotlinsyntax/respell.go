@@ -1,27 +1,23 @@
 package kotlinsyntax
 
-import "strings"
+import (
+	"strings"
 
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}
+	"neuroflake/internal/lang"
+)
 
 var (
 	// openEnded holds the keywords that cannot end an expression.
-	openEnded = setOf("as is in if else when for while do try catch finally throw val var fun class interface object typealias by import package")
+	openEnded = lang.NameSet("as is in if else when for while do try catch finally throw val var fun class interface object typealias by import package")
 	// modifierOrName holds the modifiers that are common as names too, and beginsDeclaration what may follow a modifier.
-	modifierOrName    = setOf("actual expect value data open inner annotation operator final external sealed inline infix const")
-	beginsDeclaration = setOf(`class interface object fun val var typealias constructor companion get set enum abstract override private protected internal public
+	modifierOrName    = lang.NameSet("actual expect value data open inner annotation operator final external sealed inline infix const")
+	beginsDeclaration = lang.NameSet(`class interface object fun val var typealias constructor companion get set enum abstract override private protected internal public
 		suspend lateinit tailrec vararg actual expect value data open inner annotation operator final external sealed inline infix const`)
 	// keptAsWritten holds the keywords that begin like else and in, which the grammar looks for by their first letters.
-	keptAsWritten   = setOf("else enum expect external in init inner internal inline infix interface")
-	continuesLine   = setOf("as where by")
-	beginsStatement = setOf("( [ + - in ! :: ..")
-	assignments     = setOf("= += -= *= /= %=")
+	keptAsWritten   = lang.NameSet("else enum expect external in init inner internal inline infix interface")
+	continuesLine   = lang.NameSet("as where by")
+	beginsStatement = lang.NameSet("( [ + - in ! :: ..")
+	assignments     = lang.NameSet("= += -= *= /= %=")
 )
 
 // scope is what is known about the code within one pair of brackets.
